@@ -38,6 +38,26 @@ func As(mimeType, text string) Output {
 	return Output{Data: object{mimeType: text, mimePlain: text}}
 }
 
+// Alt returns the display of v with a description, for those who cannot see
+// its picture.
+func Alt(v any, description string) Output {
+	out := Render(v)
+	out.Data[mimePlain] = description
+	out.Metadata["alt"] = description
+	for mimeType := range out.Data {
+		if strings.HasPrefix(mimeType, "image/") {
+			var facts object
+			_ = json.Unmarshal(encode(out.Metadata[mimeType]), &facts) // keeps the size, if it has one
+			if facts == nil {
+				facts = object{}
+			}
+			facts["alt"] = description
+			out.Metadata[mimeType] = facts
+		}
+	}
+	return out
+}
+
 var registered sync.Map // reflect.Type to func(any) Output
 
 // Register sets how values of the concrete type T display. It is for types of

@@ -1,0 +1,256 @@
+// Package throttle paces and bounds the output of a request, so that neither
+// the Jupyter server nor the browser is overrun.
+//
+// Writing never blocks the cell. The first output leaves at once, later output
+// in batches, and what exceeds the server's rate waits in a queue. A flood is
+// thinned where nobody can tell: of the queued updates to one display only the
+// last is sent, and nothing that a queued clear_output would erase. Past the
+// limits output is cut, which the cell is told, and the end of the text is kept.
+package throttle
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/wire"
+)
+
+const (
+	batchGap  = 25 * time.Millisecond
+	chunkSize = 128 << 10
+	// floodSize is the number of messages after which output is thinned.
+	floodSize = 500
+)
+
+// An item is a queued message, or queued text if its type is "stream".
+type item struct {
+	outlet.Message
+	name      string
+	text      []byte
+	displayID string
+	remark    bool
+}
+
+// An Output carries the output of one request. It is safe for concurrent use,
+// and stays usable after Flush, for goroutines that outlive their cell.
+type Output struct {
+	send func(outlet.Message)
+
+	mu        sync.Mutex
+	queue     []*item
+	updates   map[string]*item // queued update_display_data by display ID
+	queued    int              // bytes of queued messages other than text
+	messages  int              // ever queued
+	window    window
+	lastBatch time.Time
+	scheduled bool
+	flushing  bool
+	due       int // how many queued items Flush waits for
+	budget
+}
+
+// New returns an Output that hands its messages to send, which must not block.
+func New(send func(outlet.Message)) *Output {
+	return &Output{send: send, updates: map[string]*item{}}
+}
+
+// Stream adds text to "stdout" or "stderr".
+func (o *Output) Stream(name, text string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if text == "" || !o.admitText(name, text) {
+		return
+	}
+	if it := o.openText(name); it != nil {
+		it.text = append(it.text, text...)
+	} else {
+		o.push(&item{Message: outlet.Message{Type: "stream"}, name: name, text: []byte(text)})
+	}
+	o.pump()
+}
+
+// openText finds queued text that may be extended. In a flood it looks past
+// the other stream, giving up the order between the two.
+func (o *Output) openText(name string) *item {
+	reach := 1
+	if len(o.queue) > floodSize {
+		reach = 2
+	}
+	for i := len(o.queue) - 1; i >= max(len(o.queue)-reach, o.due) && o.queue[i].Type == "stream"; i-- {
+		if o.queue[i].name == name && !o.queue[i].remark {
+			return o.queue[i]
+		}
+	}
+	return nil
+}
+
+// Publish adds any other message.
+func (o *Output) Publish(m outlet.Message) {
+	it := &item{Message: m}
+	if m.Type == "update_display_data" {
+		var content struct {
+			Transient struct {
+				ID string `json:"display_id"`
+			}
+		}
+		_ = json.Unmarshal(m.Content, &content) // without an ID it is not thinned
+		it.displayID = content.Transient.ID
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	flood := o.messages > floodSize
+	if earlier := o.updates[it.displayID]; earlier != nil && flood {
+		o.queued += len(m.Content) - len(earlier.Content)
+		earlier.Message = m
+		return
+	}
+	switch m.Type {
+	case "clear_output":
+		if flood {
+			o.remove(func(it *item) bool {
+				return it.Type == "stream" || it.Type == "display_data" || it.Type == "clear_output"
+			})
+		}
+		o.budget = budget{}
+	case "execute_result":
+		o.pushTails()
+	}
+	if o.admitMessage(m) {
+		o.push(it)
+		o.pump()
+	}
+}
+
+func (o *Output) push(it *item) {
+	o.queue = append(o.queue, it)
+	o.queued += len(it.Content)
+	o.messages++
+	if it.displayID != "" {
+		o.updates[it.displayID] = it
+	}
+}
+
+// forget undoes the bookkeeping of push, for an item that leaves the queue.
+func (o *Output) forget(it *item) {
+	o.queued -= len(it.Content)
+	if o.updates[it.displayID] == it {
+		delete(o.updates, it.displayID)
+	}
+}
+
+// remove takes the items that match out of the queue, and returns them.
+func (o *Output) remove(match func(*item) bool) (removed []*item) {
+	kept, due := o.queue[:0], o.due
+	for i, it := range o.queue {
+		if !match(it) {
+			kept = append(kept, it)
+			continue
+		}
+		removed = append(removed, it)
+		o.forget(it)
+		if i < due {
+			o.due--
+		}
+	}
+	clear(o.queue[len(kept):])
+	o.queue = kept
+	return removed
+}
+
+// pump sends a batch now if it is time for one, and schedules the next.
+func (o *Output) pump() {
+	if o.scheduled || o.flushing || len(o.queue) == 0 {
+		return
+	}
+	wait := batchGap - time.Since(o.lastBatch)
+	if wait <= 0 {
+		wait = o.drain(len(o.queue))
+		o.lastBatch = time.Now()
+	}
+	if wait > 0 {
+		o.scheduled = true
+		time.AfterFunc(min(wait, batchGap), func() {
+			o.mu.Lock()
+			defer o.mu.Unlock()
+			o.scheduled = false
+			o.pump()
+		})
+	}
+}
+
+// drain sends the first n items and returns 0, or sends what the window allows
+// and says how long to wait.
+func (o *Output) drain(n int) time.Duration {
+	for n > 0 {
+		it := o.queue[0]
+		m, rest := it.Message, []byte(nil)
+		c := cost{at: time.Now(), data: len(m.Content)}
+		if it.Type == "stream" {
+			end := runeStart(it.text, chunkSize)
+			m, rest = streamMessage(it.name, string(it.text[:end])), it.text[end:]
+			c.text = len(m.Content) + envelopeSize
+		}
+		if !it.remark {
+			if wait := o.window.admit(c); wait > 0 {
+				return wait
+			}
+		}
+		o.send(m)
+		if it.text = rest; len(rest) == 0 {
+			o.forget(it)
+			o.queue[0] = nil
+			o.queue = o.queue[1:]
+			o.due = max(o.due-1, 0)
+			n--
+		}
+	}
+	return 0
+}
+
+// Hurry sends the next batch now.
+func (o *Output) Hurry() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.drain(len(o.queue))
+}
+
+// Flush sends all that was written so far. It waits only if that exceeds the
+// server's rate, and then cuts the rest if ctx ends. The caller is to publish
+// an idle status next, at which the server starts to count afresh.
+func (o *Output) Flush(ctx context.Context) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.flushing = true
+	o.pushTails()
+	o.due = len(o.queue)
+	for wait := o.drain(o.due); wait > 0; wait = o.drain(o.due) {
+		if ctx.Err() != nil {
+			o.abandon()
+			break
+		}
+		o.mu.Unlock()
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+		o.mu.Lock()
+	}
+	o.flushing, o.window, o.lastBatch = false, window{}, time.Now()
+	o.pump()
+}
+
+func streamMessage(name, text string) outlet.Message {
+	return outlet.Message{Type: "stream", Content: wire.JSON(map[string]string{"name": name, "text": text})}
+}
+
+// runeStart returns the first offset from i on that does not split a character.
+func runeStart(text []byte, i int) int {
+	for limit := i + utf8.UTFMax; i < min(len(text), limit) && !utf8.RuneStart(text[i]); {
+		i++
+	}
+	return min(i, len(text))
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,51 @@ import (
 	"github.com/bvtlab/bvtlab/install"
 	"github.com/bvtlab/bvtlab/notebooks"
 )
+
+func labCommand() *cobra.Command {
+	var lab install.Lab
+	cmd := &cobra.Command{
+		Use:   "lab [DIR]",
+		Short: "Open the lessons in JupyterLab, setting up whatever is missing",
+		Long: `Lab registers the kernel, copies the lessons to DIR (default ~/bvtlab-lessons)
+without overwriting your edits, and opens JupyterLab there, on loopback and with
+a token. If there is no JupyterLab it sets up a private one.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return openLab(cmd.Context(), lab, args, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	cmd.Flags().BoolVar(&lab.NoBrowser, "no-browser", false, "print the address without opening it")
+	cmd.Flags().IntVar(&lab.Port, "port", 0, "listen on this port, or the next free one (default 8888)")
+	return cmd
+}
+
+func openLab(ctx context.Context, lab install.Lab, args []string, out, log io.Writer) error {
+	dir, copies, err := copyLessons(args, out)
+	if err != nil {
+		return err
+	}
+	spec, err := installKernel(ctx, "", out)
+	if err != nil {
+		return err
+	}
+	jupyter, err := install.ProvideJupyter(ctx, out)
+	if err != nil {
+		return err
+	}
+	// The lessons run without the next two, as they must when offline.
+	if err := jupyter.ProvideWidgets(ctx, out); err != nil && ctx.Err() == nil {
+		fmt.Fprintln(log, "Sliders will show their first frame only:", err)
+	}
+	if err := jupyter.Trust(ctx, copies.Pristine); err != nil && ctx.Err() == nil {
+		fmt.Fprintln(log, "Saved figures will be hidden until you run their cells:", err)
+	}
+	lab.Dir, lab.Kernel, lab.Log = dir, spec, log
+	lab.Ready = func(address string) {
+		fmt.Fprintf(out, "\nJupyterLab is running at\n\n    %s\n\nPress Ctrl-C to stop it.\n", address)
+	}
+	return jupyter.Serve(ctx, lab)
+}
 
 func lessonsCommand() *cobra.Command {
 	return &cobra.Command{

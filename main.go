@@ -37,6 +37,7 @@ func main() {
 		},
 	}
 	root.AddCommand(
+		labCommand(),
 		lessonsCommand(),
 		installCommand(),
 		uninstallCommand(),

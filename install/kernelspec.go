@@ -10,6 +10,7 @@ package install
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +23,9 @@ import (
 
 // name is what Jupyter and notebooks call the kernel.
 const name = "bvtlab"
+
+//go:embed logo.svg
+var logo []byte
 
 // A Kernelspec is the absolute path of the folder that registers the kernel.
 type Kernelspec string
@@ -101,6 +105,9 @@ func (k Kernelspec) Write(env map[string]string) error {
 		return err
 	}
 	if err := replaceFile(k.file(name), binary, 0o755); err != nil {
+		return err
+	}
+	if err := replaceFile(k.file("logo-svg.svg"), logo, 0o644); err != nil {
 		return err
 	}
 	// Last, since it is what makes Jupyter offer the kernel.

@@ -1,0 +1,172 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// A privateEnv is a Python environment that bvtlab makes for itself, so as to
+// leave the user's own alone.
+type privateEnv struct {
+	folder   string
+	title    string
+	packages []string // spelt alike on conda-forge and PyPI
+}
+
+const widgetsPackage = "jupyterlab_widgets>=3,<4"
+
+var (
+	privateLab     = privateEnv{"jupyterlab", "a private JupyterLab", []string{"jupyterlab>=4,<5", widgetsPackage}}
+	privateWidgets = privateEnv{"widgets", "the front end for sliders", []string{widgetsPackage}}
+)
+
+// privateDir returns the folder of the private environments. It is not in the
+// cache, since emptying that must not harm a running JupyterLab.
+func privateDir() (string, error) {
+	data, err := userDataDir()
+	return filepath.Join(data, name), err
+}
+
+// RemovePrivate deletes all that was set up for JupyterLab, and returns the
+// folder that held it, or "" if there was none.
+func RemovePrivate() (string, error) {
+	dir, err := privateDir()
+	if err != nil || !exists(dir) {
+		return "", err
+	}
+	return dir, os.RemoveAll(dir)
+}
+
+// find returns the environment's folder, and whether its set-up ran to the end.
+// Environments cannot be moved, so they are built in place and then marked.
+func (e privateEnv) find() (dir string, ready bool, err error) {
+	parent, err := privateDir()
+	dir = filepath.Join(parent, e.folder)
+	return dir, err == nil && exists(readyMark(dir)), err
+}
+
+func readyMark(dir string) string { return filepath.Join(dir, ".ready") }
+
+// provide returns the environment's folder. If it is not ready, or works says
+// that it is broken, the first installer that succeeds builds it afresh.
+func (e privateEnv) provide(ctx context.Context, works func(dir string) bool, out io.Writer) (string, error) {
+	dir, _, err := e.find()
+	if err != nil {
+		return "", err
+	}
+	lock, err := lockFile(dir + ".lock")
+	if err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	if exists(readyMark(dir)) && works(dir) {
+		return dir, nil
+	}
+	installers := e.installers(dir)
+	if len(installers) == 0 {
+		return "", fmt.Errorf("setting up %s needs micromamba, conda or Python 3, and none is on the PATH; "+
+			"install one of them (on Debian and Ubuntu: sudo apt install python3-venv)", e.title)
+	}
+	var failures []error
+	for _, with := range installers {
+		if ctx.Err() != nil {
+			return "", ctx.Err()
+		}
+		fmt.Fprintf(out, "Setting up %s in %s, with %s. This happens once.\n", e.title, dir, with.name)
+		err := with.build(ctx, dir, out)
+		if err == nil {
+			return dir, os.WriteFile(readyMark(dir), nil, 0o644)
+		}
+		failures = append(failures, fmt.Errorf("  %s: %w (%s)", with.name, err, with.advice))
+	}
+	return "", fmt.Errorf("could not set up %s:\n%w", e.title, errors.Join(failures...))
+}
+
+// An installer is one way to build an environment.
+type installer struct {
+	name   string
+	steps  [][]string
+	advice string
+}
+
+// installers lists the ways that this machine has to build e in dir, best first.
+func (e privateEnv) installers(dir string) []installer {
+	var found []installer
+	// These are often shell functions, whose programs the variables name.
+	for _, names := range [][]string{{"micromamba", "mamba", os.Getenv("MAMBA_EXE")}, {"conda", os.Getenv("CONDA_EXE")}} {
+		if program := firstProgram(names...); program != "" {
+			create := []string{program, "create", "--yes", "--prefix", dir, "--override-channels", "--channel", "conda-forge"}
+			found = append(found, installer{
+				name:   filepath.Base(program),
+				steps:  [][]string{append(create, e.packages...)},
+				advice: "it must be able to reach conda-forge",
+			})
+		}
+	}
+	if python := firstProgram("python3"); python != "" {
+		pip := []string{filepath.Join(dir, "bin", "python"), "-m", "pip", "install", "--disable-pip-version-check"}
+		found = append(found, installer{
+			name:   "a Python venv",
+			steps:  [][]string{{python, "-m", "venv", dir}, append(pip, e.packages...)},
+			advice: "it must be able to reach PyPI, and on Debian and Ubuntu needs the package python3-venv",
+		})
+	}
+	return found
+}
+
+func (in installer) build(ctx context.Context, dir string, out io.Writer) error {
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	for _, step := range in.steps {
+		cmd := command(ctx, step[0], step[1:]...)
+		cmd.Stdout, cmd.Stderr = out, out
+		if err := cmd.Run(); err != nil {
+			return errors.Join(err, os.RemoveAll(dir))
+		}
+	}
+	return nil
+}
+
+// firstProgram returns the absolute path of the first name that is a program, or "".
+func firstProgram(names ...string) string {
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// lockFile waits until no other process holds path. Closing the file lets go.
+func lockFile(path string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// pathList puts folders before those that an environment variable lists.
+func pathList(variable string, folders ...string) string {
+	folders = append(folders, filepath.SplitList(os.Getenv(variable))...)
+	return variable + "=" + strings.Join(folders, string(filepath.ListSeparator))
+}

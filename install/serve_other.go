@@ -1,0 +1,9 @@
+//go:build !linux
+
+package install
+
+import "syscall"
+
+// serverAttributes keeps Ctrl-C from JupyterLab, which it would stop without
+// tidying up; Serve asks it to quit instead.
+func serverAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

@@ -17,6 +17,9 @@ const (
 	Error   = "error"
 )
 
+// Update is the type of the message that replaces a Display.
+const Update = "update_display_data"
+
 // A Bundle maps MIME types to the forms of one value, or to facts about them.
 type Bundle = map[string]json.RawMessage
 
@@ -34,8 +37,8 @@ type Output struct {
 	ErrorName, ErrorValue string
 	Traceback             []string
 
-	// Frames holds, for the caption of a slider that was drawn in advance, the
-	// outputs for each of its values. It is not stored in a notebook.
+	// Frames is set on a Display that stands for a slider drawn in advance. It
+	// follows the slider's caption, and cannot be stored in a notebook.
 	Frames *Frames
 
 	displayID string
@@ -43,7 +46,8 @@ type Output struct {
 
 // Form returns one textual or base64 form of a Display or Result.
 func (o *Output) Form(mimeType string) (text string, ok bool) {
-	return text, json.Unmarshal(o.Data[mimeType], &text) == nil
+	err := json.Unmarshal(o.Data[mimeType], &text)
+	return text, err == nil
 }
 
 // Plain returns the text that a terminal would show.
@@ -119,7 +123,7 @@ func (a *Area) Apply(messageType string, content json.RawMessage) bool {
 			a.clearIfDue()
 		}
 		return true
-	case "update_display_data":
+	case Update:
 		for _, it := range a.items {
 			if it.displayID != "" && it.displayID == c.Transient.DisplayID {
 				a.size += sizeOf(c.Data) - sizeOf(it.Data)
@@ -191,4 +195,14 @@ func sizeOf(data Bundle) int {
 		size += len(form)
 	}
 	return size
+}
+
+// StripEscapes removes the codes that set colours on a terminal.
+func StripEscapes(text string) string {
+	pieces := strings.Split(text, "\x1b[")
+	for i, piece := range pieces[1:] {
+		// A code runs to its first letter.
+		pieces[i+1] = piece[strings.IndexFunc(piece, func(r rune) bool { return r >= '@' && r <= '~' })+1:]
+	}
+	return strings.Join(pieces, "")
 }

@@ -15,13 +15,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
 )
 
 // Show displays each value as if it were the last expression of a cell.
 func Show(values ...any) {
 	for _, v := range values {
-		show("display_data", "", Render(v))
+		show(output.Display, "", Render(v))
 	}
 }
 
@@ -45,12 +46,12 @@ type View struct{ id string }
 // Live displays v and returns the View that shows it.
 func Live(v any) *View {
 	view := &View{id: newID()}
-	show("display_data", view.id, Render(v))
+	show(output.Display, view.id, Render(v))
 	return view
 }
 
 // Update replaces what the view shows.
-func (view *View) Update(v any) { show("update_display_data", view.id, Render(v)) }
+func (view *View) Update(v any) { show(output.Update, view.id, Render(v)) }
 
 // object is a JSON object.
 type object = map[string]any

@@ -70,7 +70,7 @@ func (f *framing) show(outputs []output.Output) {
 	messageType := output.Display
 	known, ok := f.stage.slots.LoadOrStore(f.slider, max(len(outputs), 1))
 	if ok {
-		messageType = "update_display_data"
+		messageType = output.Update
 	}
 	slots := known.(int)
 	for slot := range slots {

@@ -39,6 +39,7 @@ func main() {
 	root.AddCommand(
 		labCommand(),
 		lessonsCommand(),
+		runCommand(),
 		installCommand(),
 		uninstallCommand(),
 		kernelCommand(),

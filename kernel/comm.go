@@ -61,7 +61,7 @@ func (k *kernel) deliver(ctx context.Context, req *request) (object, *session.Er
 	m := session.Message{Type: req.Header.Type, Content: req.Content, Metadata: req.Metadata}
 	k.trackComm(m)
 	front := k.newFrontend(req, false)
-	err := protect(func() *session.Error { return k.engine.Deliver(ctx, m, front) })
+	err := protect(func() *session.Error { return k.engine.Deliver(ctx, m, k.stage.Wrap(front)) })
 	front.finish(ctx)
 	if err != nil {
 		k.publish(req, message("error", errorContent(err)))

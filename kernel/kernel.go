@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/socket"
+	"github.com/bvtlab/bvtlab/kernel/internal/stage"
 	"github.com/bvtlab/bvtlab/kernel/internal/wire"
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
@@ -91,6 +92,7 @@ type kernel struct {
 	history history
 	failure *failure
 	front   *frontend
+	stage   stage.Stage
 }
 
 // start opens the five channels. Requests wait in their queues until serve.

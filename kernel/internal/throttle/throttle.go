@@ -46,6 +46,7 @@ type Output struct {
 	queued    int              // bytes of queued messages other than text
 	messages  int              // ever queued
 	window    window
+	overran   bool // whether the window was ever full
 	lastBatch time.Time
 	scheduled bool
 	flushing  bool
@@ -102,7 +103,7 @@ func (o *Output) Publish(m outlet.Message) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	flood := o.messages > floodSize
+	flood := o.messages > floodSize || o.overran
 	if earlier := o.updates[it.displayID]; earlier != nil && flood {
 		o.queued += len(m.Content) - len(earlier.Content)
 		earlier.Message = m
@@ -116,6 +117,8 @@ func (o *Output) Publish(m outlet.Message) {
 			})
 		}
 		o.budget = budget{}
+	case "display_data":
+		clear(o.updates) // it may repeat an ID, and a later update must not pass it
 	case "execute_result":
 		o.pushTails()
 	}
@@ -196,6 +199,7 @@ func (o *Output) drain(n int) time.Duration {
 		}
 		if !it.remark {
 			if wait := o.window.admit(c); wait > 0 {
+				o.overran = true
 				return wait
 			}
 		}

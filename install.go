@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bvtlab/bvtlab/install"
+	"github.com/bvtlab/bvtlab/install/cache"
+	"github.com/bvtlab/bvtlab/install/toolchain"
 )
 
 func installCommand() *cobra.Command {
@@ -32,12 +34,28 @@ func installKernel(ctx context.Context, prefix string, out io.Writer) (install.K
 	if err != nil {
 		return "", err
 	}
-	if err := spec.Write(nil); errors.Is(err, fs.ErrPermission) && prefix != "" {
+	c, err := cache.Open()
+	if err != nil {
+		return "", err
+	}
+	tools, err := toolchain.Find(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	env := map[string]string{toolchain.PathVariable: tools.Folders()}
+	if err := spec.Write(env); errors.Is(err, fs.ErrPermission) && prefix != "" {
 		return "", fmt.Errorf("%w\nRun this as the owner of %s, or leave out --prefix to install for yourself alone", err, prefix)
 	} else if err != nil {
 		return "", err
 	}
 	fmt.Fprintf(out, "Registered the kernel \"Go (bvtlab)\" in %s\n", spec)
+	if prefix != "" {
+		for _, path := range []string{string(spec), tools.Go, tools.CC[0]} {
+			if closed := install.ClosedToOthers(path); closed != "" {
+				fmt.Fprintf(out, "Note: other users need %s, but have no access to %s.\n", path, closed)
+			}
+		}
+	}
 	return spec, ctx.Err()
 }
 
@@ -69,5 +87,39 @@ func uninstall(prefix string, out io.Writer) error {
 	} else {
 		fmt.Fprintln(out, "No kernel is registered in", spec)
 	}
-	return nil
+	if prefix != "" {
+		return nil
+	}
+	private, err := install.RemovePrivate()
+	if err != nil {
+		return err
+	}
+	if private != "" {
+		fmt.Fprintln(out, "Removed", private)
+	}
+	return clean(out)
 }
+
+func cleanCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "clean",
+		Short: "Empty the build cache, sparing what running kernels use",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return clean(cmd.OutOrStdout()) },
+	}
+}
+
+func clean(out io.Writer) error {
+	c, err := cache.Open()
+	if err != nil {
+		return err
+	}
+	freed, kept, err := c.Clean()
+	fmt.Fprintf(out, "Removed %s from %s\n", megabytes(freed), c.Dir)
+	if kept > 0 && err == nil {
+		fmt.Fprintf(out, "Kept %s that running kernels use\n", megabytes(kept))
+	}
+	return err
+}
+
+func megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }

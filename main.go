@@ -21,7 +21,7 @@ import (
 	"github.com/bvtlab/bvtlab/kernel"
 )
 
-//go:embed go.mod go.sum internal kernel
+//go:embed go.mod go.sum bvt internal kernel
 var sources embed.FS
 
 func main() {
@@ -42,6 +42,7 @@ func main() {
 		runCommand(),
 		installCommand(),
 		uninstallCommand(),
+		cleanCommand(),
 		kernelCommand(),
 	)
 	if err := root.Execute(); err != nil {

@@ -122,6 +122,20 @@ func (k Kernelspec) Remove() (bool, error) {
 	return true, os.RemoveAll(string(k))
 }
 
+// ClosedToOthers returns the outermost folder or program on the way to an
+// absolute path whose mode shuts out other users, or "" if none does.
+func ClosedToOthers(path string) string {
+	if parent := filepath.Dir(path); parent != path {
+		if closed := ClosedToOthers(parent); closed != "" {
+			return closed
+		}
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o001 == 0 {
+		return path
+	}
+	return ""
+}
+
 func runningBinary() ([]byte, error) {
 	self, err := os.Executable()
 	if err != nil {

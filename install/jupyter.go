@@ -98,7 +98,7 @@ func (j *Jupyter) command(ctx context.Context, args ...string) *exec.Cmd {
 // Kernel returns the kernelspec that j uses when started by hand, or "".
 func (j *Jupyter) Kernel() Kernelspec {
 	for _, dir := range j.paths.Data {
-		if spec := Kernelspec(filepath.Join(dir, "kernels", name)); exists(spec.file("kernel.json")) {
+		if spec := Kernelspec(filepath.Join(dir, "kernels", name)); spec.Registered() {
 			return spec
 		}
 	}

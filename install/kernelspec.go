@@ -114,6 +114,15 @@ func (k Kernelspec) Write(env map[string]string) error {
 	return replaceFile(k.file("kernel.json"), append(text, '\n'), 0o644)
 }
 
+// Registered reports whether the kernelspec exists.
+func (k Kernelspec) Registered() bool { return exists(k.file("kernel.json")) }
+
+// Current reports whether the kernelspec holds the running binary.
+func (k Kernelspec) Current() bool {
+	binary, err := runningBinary()
+	return err == nil && holds(k.file(name), binary)
+}
+
 // Remove unregisters the kernel and reports whether it was registered.
 func (k Kernelspec) Remove() (bool, error) {
 	if _, err := os.Lstat(string(k)); errors.Is(err, fs.ErrNotExist) {

@@ -40,6 +40,7 @@ func main() {
 		labCommand(),
 		lessonsCommand(),
 		runCommand(),
+		publishCommand(),
 		installCommand(),
 		uninstallCommand(),
 		cleanCommand(),

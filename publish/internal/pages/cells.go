@@ -17,7 +17,9 @@ const (
 	removeOutput = "remove-output"
 )
 
-func hidesSource(cell *notebook.Cell) bool { return cell.HasTag(removeCell) || cell.HasTag(removeInput) }
+func hidesSource(cell *notebook.Cell) bool {
+	return cell.HasTag(removeCell) || cell.HasTag(removeInput)
+}
 
 func hidesOutputs(cell *notebook.Cell) bool {
 	return cell.HasTag(removeCell) || cell.HasTag(removeOutput)

@@ -178,9 +178,13 @@ func withAllMethods(value reflect.Value) any {
 	if reflect.PointerTo(value.Type()).NumMethod() <= value.NumMethod() {
 		return value.Interface()
 	}
-	pointer := reflect.New(value.Type())
-	pointer.Elem().Set(value)
-	return pointer.Interface()
+	return addressable(value).Addr().Interface()
+}
+
+func addressable(value reflect.Value) reflect.Value {
+	variable := reflect.New(value.Type()).Elem()
+	variable.Set(value)
+	return variable
 }
 
 func ownForms(v any) object {

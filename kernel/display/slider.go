@@ -149,7 +149,7 @@ func names(values []reflect.Value) []string {
 		for i, v := range values {
 			texts[i] = name(v, digits)
 		}
-		if len(slices.Compact(slices.Clone(texts))) == len(texts) {
+		if len(slices.Compact(slices.Sorted(slices.Values(texts)))) == len(texts) {
 			return texts
 		}
 	}

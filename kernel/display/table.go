@@ -71,7 +71,14 @@ func (g grid) note() string {
 	if g.rows > 0 && g.rows <= maxRows && g.columns <= maxColumns {
 		return ""
 	}
-	return fmt.Sprintf("%d rows × %d columns", g.rows, g.columns)
+	return counted(g.rows, "row") + " × " + counted(g.columns, "column")
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 func tableHTML(lines [][]string, note string) string {
@@ -141,6 +148,9 @@ func structTable(list reflect.Value) Output {
 	if len(fields) == 0 {
 		return Output{}
 	}
+	if list.Kind() == reflect.Array {
+		list = addressable(list) // for cellText
+	}
 	g := grid{
 		rows:    list.Len(),
 		columns: len(fields),
@@ -206,9 +216,7 @@ func isRecord(t reflect.Type) bool {
 func cellText(field reflect.Value) string {
 	// Without this an unexported field could not use its String method, and a
 	// time would show as three numbers.
-	if field.CanAddr() {
-		field = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-	}
+	field = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 	if field.Kind() == reflect.Pointer && !formatsItself(field.Type()) {
 		field = field.Elem()
 	}

@@ -74,7 +74,7 @@ type engine struct {
 // New returns at once, and loads Temml in the background.
 func New() *Typesetter {
 	t := &Typesetter{engine: sync.OnceValues(load)}
-	go t.engine() //nolint:errcheck // Typeset reports it
+	go func() { _, _ = t.engine() }() // Typeset reports any error
 	return t
 }
 

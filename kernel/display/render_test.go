@@ -1,0 +1,234 @@
+package display
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"math/big"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+)
+
+func form(t *testing.T, v any, mimeType string) string {
+	t.Helper()
+	out := Render(v)
+	if _, err := json.Marshal(out); err != nil {
+		t.Fatalf("the output does not encode: %v", err)
+	}
+	text, ok := out.Data[mimeType].(string)
+	if !ok {
+		t.Fatalf("%T has no %s, only %v", v, mimeType, out.Data)
+	}
+	return text
+}
+
+func wantAll(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("missing %q in:\n%.2000s", part, text)
+		}
+	}
+}
+
+type celsius float64
+
+func (c celsius) String() string { return fmt.Sprintf("%.1f°C", float64(c)) }
+
+type node struct {
+	Name string
+	next *node
+}
+
+func TestOrdinaryValuesPrintAsFmtDoes(t *testing.T) {
+	ring := &node{Name: "a"}
+	ring.next = ring
+	number := 3
+	for _, v := range []any{
+		nil, 7, "ab", []int{3, 9}, true, 1e21, float32(0.1), 2i, 'x', []byte("hi"), [0]int{}, []string(nil), map[int]int(nil),
+		errors.New("no"), time.Second, big.NewInt(12), celsius(3), []celsius{1}, &number, (*int)(nil), ring, []*node{ring, nil},
+		(*big.Int)(nil), (*time.Time)(nil), make(chan int), fmt.Sprint, reflect.ValueOf([]int{1}), reflect.TypeFor[int](), &[]int{1},
+		struct {
+			hidden celsius
+			Shown  celsius
+			err    error
+			any    any
+		}{1, 2, nil, &number},
+		map[any]int{"b": 1, "a": 2, 3: 3, 1: 4, nil: 5, 2.5: 6},
+		map[[2]bool]int{{true, false}: 1, {false, true}: 2},
+		map[float64]int{math.NaN(): 1, -1: 2},
+		map[complex128]int{1i: 1, -1i: 2, -1: 3},
+	} {
+		if got, want := form(t, v, mimePlain), fmt.Sprint(v); got != want {
+			t.Errorf("%T: got %q, want %q", v, got, want)
+		}
+	}
+}
+
+func TestRandomValuesPrintAsFmtDoes(t *testing.T) {
+	type key struct {
+		A uint8
+		B string
+	}
+	type value struct {
+		Table map[key][]float64
+		Rows  [2]map[int16]*string
+		Next  *key
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		v := rapid.Make[value]().Draw(t, "value")
+		if want := fmt.Sprint(v); len(want) < maxTextBytes && Render(v).Data[mimePlain] != want {
+			t.Fatalf("got %q, want %q", Render(v).Data[mimePlain], want)
+		}
+	})
+}
+
+func TestHugeAndCyclicValuesAreCutShort(t *testing.T) {
+	loop := map[string]any{}
+	loop["self"] = loop
+	ring := make([]any, 2)
+	ring[0], ring[1] = 1, ring
+	var doubling, deep any
+	for range 200 {
+		doubling, deep = []any{doubling, doubling}, []any{deep}
+	}
+	wide := map[int]int{}
+	for i := range 50_000 {
+		wide[i] = i
+	}
+	for name, c := range map[string]struct {
+		value any
+		want  string
+	}{
+		"map cycle":    {loop, "map[self:<cycle>]"},
+		"slice cycle":  {ring, "[1 <cycle>]"},
+		"in a table":   {[]struct{ M any }{{loop}}, "<cycle>"},
+		"2^200 leaves": {doubling, "… 1 more]"},
+		"deep":         {deep, "[…]"},
+		"long":         {make([]byte, 10_000_000), " 0 … 9999000 more]"},
+		"empty items":  {make([]struct{}, 1<<40), "more]"},
+		"wide map":     {wide, " 998:998 999:999 … 49000 more]"},
+		"string":       {"x" + strings.Repeat("é", 1_000_000), "é… 1934466 more bytes"},
+	} {
+		text := form(t, c.value, mimePlain)
+		if len(text) > 2*maxTextBytes || !utf8.ValidString(text) || !strings.Contains(text, c.want) {
+			t.Errorf("%s: %d bytes ending in %q, want %q in them", name, len(text), text[max(len(text)-60, 0):], c.want)
+		}
+	}
+}
+
+type markup struct{ text string }
+
+func (m *markup) HTML() string     { return "<b>" + m.text + "</b>" }
+func (m *markup) Markdown() string { return "**" + m.text + "**" }
+func (m *markup) LaTeX() string    { return m.text }
+
+type broken struct{}
+
+func (broken) HTML() string   { panic("no HTML today") }
+func (broken) String() string { return "broken" }
+
+type chooser struct{ markup }
+
+func (chooser) MIMEBundle() (data, metadata map[string]any) {
+	return object{"text/csv": []byte("a,b"), "application/json": math.NaN()}, object{"kept": 1, "lost": math.Inf(1)}
+}
+
+func TestMethodsGiveForms(t *testing.T) {
+	for _, v := range []any{&markup{"x"}, markup{"x"}} {
+		for mimeType, want := range map[string]string{mimeHTML: "<b>x</b>", mimeMarkdown: "**x**", mimeLaTeX: "$$x$$", mimePlain: fmt.Sprint(v)} {
+			if got := form(t, v, mimeType); got != want {
+				t.Errorf("%T as %s: got %q, want %q", v, mimeType, got, want)
+			}
+		}
+	}
+	out := Render(chooser{})
+	if out.Data["text/csv"] != "a,b" || out.Data[mimeHTML] != nil || !reflect.DeepEqual(out.Metadata, object{"kept": 1}) {
+		t.Errorf("MIMEBundle gave %v", out)
+	}
+	wantAll(t, form(t, chooser{}, mimePlain), "application/json is not shown", "NaN")
+	wantAll(t, form(t, broken{}, mimePlain), "broken\n", "no HTML today")
+	wantAll(t, form(t, markup{strings.Repeat("x", maxFormBytes)}, mimePlain), "text/html is not shown", "16 MiB")
+	if got := Render((*markup)(nil)).Data; !reflect.DeepEqual(got, object{mimePlain: "<nil>"}) {
+		t.Errorf("a nil receiver gave %v", got)
+	}
+}
+
+func TestFormulasGetDelimitersOnce(t *testing.T) {
+	for formula, want := range map[string]string{`x^2`: `$$x^2$$`, `$x$`: `$x$`, `\[x\]`: `\[x\]`, `\$5`: `$$\$5$$`, `a\\[2pt]b`: `$$a\\[2pt]b$$`} {
+		if got := delimited(formula); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestSlicesOfStructsAreTables(t *testing.T) {
+	type place struct{ City string }
+	type person struct {
+		place
+		Name string
+		Age  *int
+		born time.Time
+	}
+	age := 36
+	ada := person{place{"London"}, "<script>$a$&", &age, time.Date(1815, 12, 10, 0, 0, 0, 0, time.UTC)}
+	for _, list := range []any{[]person{ada}, []*person{&ada, nil}, [1]person{ada}} {
+		wantAll(t, form(t, list, mimeHTML), "<th>City</th><th>Name</th><th>Age</th><th>born</th>",
+			"<td>London</td><td>&lt;script&gt;<span>$</span>a<span>$</span>&amp;</td><td>36</td><td>1815-12-10")
+	}
+	long := form(t, make([]place, 1_000_000), mimeHTML)
+	wantAll(t, long, "<th>9</th>", "⋮", "<th>999999</th>", "1000000 rows × 1 column<")
+	if rows := strings.Count(long, "<tr>"); rows != 22 {
+		t.Errorf("a long table has %d rows, want a heading, 10, a gap and 10", rows)
+	}
+	if out := Render([]time.Time{{}}); out.Data[mimeHTML] != nil {
+		t.Errorf("times became a table: %v", out.Data)
+	}
+}
+
+func TestMatrices(t *testing.T) {
+	m := mat.NewDense(2, 2, []float64{1, -2.5, 1.0 / 3, 40})
+	for _, v := range []any{m, *m, m.T().T()} {
+		if got, want := form(t, v, mimePlain), "[       1  -2.5]\n[0.333333    40]"; got != want {
+			t.Errorf("%T: got\n%s\nwant\n%s", v, got, want)
+		}
+		wantAll(t, form(t, v, mimeHTML), "<th>1</th><td>0.333333</td><td>40</td>")
+	}
+	wantAll(t, form(t, mat.NewCDense(1, 1, []complex128{1 + 2i}), mimePlain), "(1+2i)")
+	wantAll(t, form(t, mat.NewDiagDense(100_000, nil), mimePlain), "⋮", "…", "100000 rows × 100000 columns")
+	wantAll(t, form(t, mat.Dense{}, mimePlain), "0 rows × 0 columns")
+}
+
+func TestImages(t *testing.T) {
+	red := color.NRGBA{R: 255, A: 255}
+	small := image.NewNRGBA(image.Rect(5, 5, 8, 7))
+	small.Set(5, 5, red)
+	for img, want := range map[image.Image]image.Point{small: {3, 2}, image.NewUniform(red): {1414, 1414}} {
+		encoded, _ := Render(img).Data[mimePNG].([]byte)
+		decoded, err := png.Decode(bytes.NewReader(encoded))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if size, corner := decoded.Bounds().Size(), color.NRGBAModel.Convert(decoded.At(0, 0)); size != want || corner != red {
+			t.Errorf("%T: size %v and corner %v, want %v and red", img, size, corner, want)
+		}
+	}
+	wantAll(t, form(t, &image.RGBA{}, mimePlain), "0 × 0")
+}
+
+func TestAltKeepsTheSize(t *testing.T) {
+	sized := Output{object{mimePNG: []byte{1}}, object{mimePNG: map[string]int{"width": 40}}}
+	got := string(encode(Alt(sized, "A dot.")))
+	wantAll(t, got, `"text/plain":"A dot."`, `"image/png":{"alt":"A dot.","width":40}`)
+}

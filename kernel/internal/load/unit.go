@@ -1,14 +1,35 @@
 // Package load brings compiled code into the worker. It imports the standard
-// library only.
+// library only. Each linker has its half here, chosen by a build tag.
 package load
+
+import "fmt"
 
 // A Unit is one file for the worker to load, as the build package made it. It
 // travels as JSON and means nothing to any other package.
 type Unit struct {
 	Path string
+	// Entry names the symbol that leads to a cell's entry function.
+	Entry string `json:",omitempty"`
+	// Packages lists the packages that are new in the unit.
+	Packages []string `json:",omitempty"`
 }
 
 // Open loads a unit and initialises the packages that are new in it. For a
 // cell it returns the entry function, and for imports nil. A panic in a
 // package's initialiser passes through.
-func Open(u Unit) (entry func(), err error) { return nil, nil }
+func Open(u Unit) (entry func(), err error) {
+	if path, found := unfinished.among(u.Packages); found {
+		return nil, fmt.Errorf("an earlier import of %s did not finish, and Go initialises a package only once: restart the kernel to try again", path)
+	}
+	unfinished.add(u.Packages)
+	returned := false
+	defer func() {
+		if !returned {
+			unfinished.narrow(u.Packages)
+		}
+	}()
+	entry, err = open(u)
+	returned = true
+	unfinished.remove(u.Packages)
+	return entry, err
+}

@@ -1,0 +1,71 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+
+	"github.com/bvtlab/bvtlab/install/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/internal/link"
+	"github.com/bvtlab/bvtlab/kernel/internal/load"
+)
+
+// A CompileError holds what the compiler printed.
+type CompileError struct{ Output string }
+
+func (e *CompileError) Error() string { return e.Output }
+
+// Cell compiles and links one file of package main, whose imports the worker
+// has loaded. The package's initialiser never runs. If the compiler rejects
+// the source, the error is a *CompileError.
+func (b *Builder) Cell(ctx context.Context, source []byte) (unit load.Unit, err error) {
+	err = b.mending(ctx, func() error {
+		b.cells++
+		cell := link.Cell{Name: "cell" + strconv.Itoa(b.cells)}
+		cell.Archive = b.temp.Path(cell.Name + ".a")
+		defer func() { _ = os.Remove(cell.Archive) }()
+		if cell.ImportConfig, err = b.writeImportConfig(); err != nil {
+			return err
+		}
+		if err := b.compile(ctx, cell, source); err != nil {
+			return err
+		}
+		unit, err = b.linker.Cell(ctx, cell)
+		return err
+	})
+	return unit, err
+}
+
+func (b *Builder) writeImportConfig() (string, error) {
+	if b.importConfig == "" {
+		path, err := b.tools.WriteImportConfig("cell.cfg", slices.Collect(maps.Values(b.resolved)))
+		if err != nil {
+			return "", err
+		}
+		b.importConfig = path
+	}
+	return b.importConfig, nil
+}
+
+func (b *Builder) compile(ctx context.Context, cell link.Cell, source []byte) error {
+	files := []string{"cell.go"}
+	err := os.WriteFile(b.temp.Path("cell.go"), source, 0o600)
+	if glue := b.linker.Glue(cell.Name); glue != nil && err == nil {
+		files = append(files, "glue.go")
+		err = os.WriteFile(b.temp.Path("glue.go"), glue, 0o600)
+	}
+	if err != nil {
+		return err
+	}
+	flags := append([]string{"-complete"}, b.linker.CompileFlags()...)
+	err = b.tools.Compile(ctx, "main", cell.ImportConfig, cell.Archive, flags, files...)
+	failure, ran := errors.AsType[*toolchain.RunError](err)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ran && ok && exit.Exited() {
+		return &CompileError{Output: failure.Output}
+	}
+	return err
+}

@@ -1,0 +1,163 @@
+package build
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/load"
+)
+
+// testSources is this module with the small worker of testdata, and only what that needs.
+func testSources(t testing.TB) fstest.MapFS {
+	t.Helper()
+	sources := fstest.MapFS{}
+	root := os.DirFS("../../..")
+	add := func(name, from string) {
+		data, err := fs.ReadFile(root, from)
+		must(t, err)
+		sources[name] = &fstest.MapFile{Data: data}
+	}
+	add("go.mod", "go.mod")
+	add("go.sum", "go.sum")
+	add("kernel/internal/worker/main/main.go", "kernel/internal/build/testdata/worker/main.go")
+	must(t, fs.WalkDir(root, "kernel/internal/load", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			add(name, name)
+		}
+		return err
+	}))
+	return sources
+}
+
+// A notebook drives a Builder and a real worker, as a session does.
+type notebook struct {
+	*Builder
+	t        testing.TB
+	requests *json.Encoder
+	replies  *bufio.Reader
+	progress []string
+}
+
+func openNotebook(t testing.TB, dir string) *notebook {
+	t.Helper()
+	b, err := Open(t.Context(), Config{Sources: testSources(t), Dir: dir}, nil)
+	must(t, err)
+	t.Cleanup(func() { must(t, b.Close()) })
+	n := &notebook{Builder: b, t: t}
+	n.startWorker()
+	return n
+}
+
+func (n *notebook) startWorker() {
+	n.t.Helper()
+	cmd, err := n.NewWorker(n.t.Context(), nil)
+	must(n.t, err)
+	in, err := cmd.StdinPipe()
+	must(n.t, err)
+	out, err := cmd.StdoutPipe()
+	must(n.t, err)
+	cmd.Stderr = os.Stderr
+	must(n.t, cmd.Start())
+	n.t.Cleanup(func() { must(n.t, errors.Join(in.Close(), cmd.Wait())) })
+	n.requests, n.replies = json.NewEncoder(in), bufio.NewReader(out)
+}
+
+func (n *notebook) report(line string) { n.progress = append(n.progress, line) }
+
+// try runs a file that lacks its package clause, and returns what it prints.
+func (n *notebook) try(ctx context.Context, source string) (string, error) {
+	source = "package main\n" + source
+	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.ImportsOnly)
+	must(n.t, err)
+	var paths []string
+	for _, spec := range file.Imports {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		paths = append(paths, path)
+	}
+	if err := n.Resolve(ctx, paths, n.report); err != nil {
+		return "", err
+	}
+	units, err := n.Imports(ctx, paths, n.report)
+	if err != nil {
+		return "", err
+	}
+	var output strings.Builder
+	for i := 0; i <= len(units); i++ {
+		var unit load.Unit
+		if i < len(units) {
+			unit = units[i]
+		} else if unit, err = n.Cell(ctx, []byte(source)); err != nil {
+			return "", err
+		}
+		must(n.t, n.requests.Encode(unit))
+		output.WriteString(n.read())
+		if failure := n.read(); failure != "" {
+			return output.String(), errors.New(failure)
+		}
+		n.Loaded(unit)
+	}
+	return output.String(), nil
+}
+
+func (n *notebook) read() string {
+	text, err := n.replies.ReadString(0)
+	must(n.t, err)
+	return strings.TrimSuffix(text, "\x00")
+}
+
+func (n *notebook) expect(source, want string) {
+	n.t.Helper()
+	got, err := n.try(n.t.Context(), source)
+	if err != nil || got != want {
+		n.t.Fatalf("%s\nprinted %q, with error %v; want %q", source, got, err, want)
+	}
+}
+
+func (n *notebook) expectError(source string, parts ...string) error {
+	n.t.Helper()
+	_, err := n.try(n.t.Context(), source)
+	mustMention(n.t, err, parts...)
+	return err
+}
+
+// printing returns a cell that imports path as p and prints an expression.
+func printing(path, expression string) string {
+	return `import "fmt"; import p "` + path + `"; func ʹrun() { fmt.Print(` + expression + `) }`
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func mustMention(t testing.TB, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Fatalf("got error %v; want one that mentions %q", err, part)
+		}
+	}
+}
+
+// writeFiles takes names and contents in turn.
+func writeFiles(t testing.TB, dir string, files ...string) {
+	t.Helper()
+	for i := 0; i < len(files); i += 2 {
+		path := filepath.Join(dir, files[i])
+		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		must(t, os.WriteFile(path, []byte(files[i+1]), 0o600))
+	}
+}

@@ -1,0 +1,37 @@
+// This worker loads and runs each unit that it reads, and answers with the
+// cell's output and a line of its own.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/load"
+)
+
+func main() {
+	for in := json.NewDecoder(os.Stdin); ; {
+		var u load.Unit
+		if in.Decode(&u) != nil {
+			return
+		}
+		fmt.Printf("\x00%s\x00", run(u))
+	}
+}
+
+func run(u load.Unit) (failure string) {
+	defer func() {
+		if r := recover(); r != nil {
+			failure = fmt.Sprint("panic: ", r)
+		}
+	}()
+	entry, err := load.Open(u)
+	if err != nil {
+		return err.Error()
+	}
+	if entry != nil {
+		entry()
+	}
+	return ""
+}

@@ -1,0 +1,74 @@
+package build
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"go/types"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/tools/go/gcexportdata"
+)
+
+// Import returns a resolved package or one of its dependencies. A path keeps
+// its *types.Package until Resolve finds the package changed, which it allows
+// only while the worker has not loaded it.
+func (b *Builder) Import(path string) (pkg *types.Package, err error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	if pkg := b.imported[path]; pkg != nil && pkg.Complete() {
+		return pkg, nil
+	}
+	if b.resolved[path] == nil {
+		return nil, notResolved(path)
+	}
+	err = b.mending(context.Background(), func() error {
+		pkg, err = b.readTypes(path)
+		return err
+	})
+	return pkg, err
+}
+
+func (b *Builder) readTypes(path string) (*types.Package, error) {
+	f, err := os.Open(b.resolved[path].Archive)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := gcexportdata.NewReader(bufio.NewReader(f))
+	if err != nil {
+		return nil, fmt.Errorf("reading the types of %s: %w", path, err)
+	}
+	pkg, err := gcexportdata.Read(data, b.fset, b.imported, path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the types of %s (if Go is newer than bvtlab, install bvtlab again): %w", path, err)
+	}
+	return pkg, nil
+}
+
+// Files returns the Go files of a resolved package or one of its dependencies.
+// Positions from Import name a file by its import path or module, so match
+// them to these by base name.
+func (b *Builder) Files(path string) []string {
+	if path == "unsafe" || path == "builtin" {
+		return []string{filepath.Join(b.tools.Toolchain.Setting("GOROOT"), "src", path, path+".go")}
+	}
+	p := b.resolved[path]
+	if p == nil {
+		return nil
+	}
+	files := make([]string, len(p.GoFiles))
+	for i, name := range p.GoFiles {
+		files[i] = filepath.Join(p.Dir, name)
+	}
+	return files
+}
+
+// Importable returns, sorted, the paths of the public packages of the standard
+// library and of the modules at hand. It touches no network.
+func (b *Builder) Importable(ctx context.Context) ([]string, error) {
+	b.modules.Follow(b.dir)
+	return b.catalog.Importable(ctx)
+}

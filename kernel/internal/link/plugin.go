@@ -1,0 +1,136 @@
+package link
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/install/cache"
+	"github.com/bvtlab/bvtlab/kernel/internal/load"
+)
+
+// Plugin links each cell as a Go plugin.
+//
+// A plugin carries its own copy of all that it uses, but the dynamic loader
+// binds each symbol to its first definition, so types, variables and package
+// state exist once. Cells are compiled as package main and linked under another
+// path, so the linker finds no initialiser in them; packages are initialised by
+// plugins that do nothing but import them.
+type Plugin struct{ Tools *Tools }
+
+// entryVariable is exported, so that package plugin can look it up.
+const entryVariable = "Entryʹ"
+
+// Name implements Linker.
+func (Plugin) Name() string { return "plugin" }
+
+// BuildFlags implements Linker. Unlike -buildmode=plugin they suit the worker
+// too, so that the standard library is compiled once.
+func (Plugin) BuildFlags() []string {
+	return []string{"-gcflags=all=-dynlink -dwarf=false", "-asmflags=all=-dynlink"}
+}
+
+// CompileFlags implements Linker.
+func (Plugin) CompileFlags() []string { return []string{"-dynlink"} }
+
+// Preload implements Linker.
+func (Plugin) Preload() []string { return nil }
+
+// Worker implements Linker.
+func (p Plugin) Worker(ctx context.Context, packages []*Package) (*exec.Cmd, error) {
+	const program = "bvtlab-worker"
+	dir, err := p.Tools.Cached(ctx, "worker", Identify(packages), func(dir string) error {
+		config, err := p.Tools.WriteImportConfig("worker.cfg", packages)
+		if err != nil {
+			return err
+		}
+		main := packages[len(packages)-1]
+		return p.Tools.Link(ctx, "pie", nil, "-importcfg", config, "-o", filepath.Join(dir, program), main.Archive)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return exec.Command(filepath.Join(dir, program)), nil
+}
+
+// Imports implements Linker.
+func (p Plugin) Imports(ctx context.Context, fresh, loaded []*Package) ([]load.Unit, error) {
+	const library = "imports.so"
+	all := slices.Concat(loaded, fresh)
+	inputs := Identify(withDependencies(fresh, all))
+	dir, err := p.Tools.Cached(ctx, "imports", inputs, func(dir string) error {
+		config, err := p.Tools.WriteImportConfig("imports.cfg", all)
+		if err != nil {
+			return err
+		}
+		// Seeing package plugin, the linker keeps the initialisers of maps
+		// that only a later cell will use.
+		source := []byte("package main\nimport _ \"plugin\"\n")
+		for _, imported := range fresh {
+			source = fmt.Appendf(source, "import _ %q\n", imported.Path)
+		}
+		if err := os.WriteFile(filepath.Join(p.Tools.Temp, "imports.go"), source, 0o600); err != nil {
+			return err
+		}
+		name := "imports" + cache.Key(inputs...)
+		if err := p.Tools.Compile(ctx, name, config, "imports.a", p.CompileFlags(), "imports.go"); err != nil {
+			return err
+		}
+		return p.link(ctx, name, config, "imports.a", filepath.Join(dir, library))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return []load.Unit{{Path: filepath.Join(dir, library), Packages: Paths(fresh)}}, nil
+}
+
+// withDependencies returns those of all that roots reach: what goes into their plugin.
+func withDependencies(roots, all []*Package) (reached []*Package) {
+	wanted := map[string]bool{"plugin": true}
+	for _, p := range roots {
+		wanted[p.Path] = true
+	}
+	for _, p := range slices.Backward(all) {
+		if wanted[p.Path] {
+			reached = append(reached, p)
+			for _, path := range p.Imports {
+				wanted[path] = true
+			}
+		}
+	}
+	return reached
+}
+
+// Glue implements Linker. It gives the entry the symbol that Lookup expects.
+func (Plugin) Glue(name string) []byte {
+	return fmt.Appendf(nil, "package main\nimport _ \"unsafe\"\n//go:linkname %[1]s %[2]s.%[1]s\nvar %[1]s = %[3]s\n", entryVariable, name, Entry)
+}
+
+// Cell implements Linker.
+func (p Plugin) Cell(ctx context.Context, cell Cell) (load.Unit, error) {
+	// Bound locally, the cell's functions win over their earlier versions.
+	local := "-Wl,-unexported_symbol,_main.*"
+	if runtime.GOOS != "darwin" {
+		local = "-Wl,--version-script=local.map"
+		if err := os.WriteFile(filepath.Join(p.Tools.Temp, "local.map"), []byte("{ local: main.*; };\n"), 0o600); err != nil {
+			return load.Unit{}, err
+		}
+	}
+	unit := load.Unit{Path: filepath.Join(p.Tools.Temp, cell.Name+".so"), Entry: entryVariable}
+	return unit, p.link(ctx, cell.Name, cell.ImportConfig, cell.Archive, unit.Path, local)
+}
+
+func (p Plugin) link(ctx context.Context, name, config, archive, output string, ccFlags ...string) error {
+	return p.Tools.Link(ctx, "plugin", ccFlags, "-s", "-pluginpath", name, "-importcfg", config, "-o", output, archive)
+}
+
+// Loaded implements Linker.
+func (Plugin) Loaded(u load.Unit) {
+	if u.Entry != "" {
+		_ = os.Remove(u.Path) // else it goes with the notebook's folder
+	}
+}

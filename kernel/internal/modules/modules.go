@@ -1,0 +1,178 @@
+// Package modules decides which version of each module a notebook uses.
+//
+// A notebook is the main module of a go.mod that exists only in its temporary
+// folder. That file is written afresh for each go command from four sources,
+// each overruling the one before: what bvt needs, the user's module or
+// workspace, what imports have fetched, and what Get has pinned. The user's
+// modules enter it through replace lines, so their own files never change, and
+// a failed command is undone by not taking over what it wrote.
+package modules
+
+import (
+	"context"
+	"fmt"
+	"go/version"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"github.com/bvtlab/bvtlab/install/cache"
+	"github.com/bvtlab/bvtlab/kernel/internal/link"
+)
+
+// A Set is the modules of one notebook.
+type Set struct {
+	tools  *link.Tools
+	own    *own
+	ownDir string
+
+	project *project
+	problem error // why the user's project is left out
+	choices Choices
+	goMod   []byte
+	key     string
+}
+
+// Choices are the versions that a notebook has fetched and pinned.
+type Choices struct {
+	fetched, pinned map[string]string
+	sums            []byte
+}
+
+// New returns the modules of a notebook that lies in no module.
+func New(ctx context.Context, tools *link.Tools, sources fs.FS) (*Set, error) {
+	own, err := readOwn(sources)
+	if err != nil {
+		return nil, fmt.Errorf("reading bvtlab's sources: %w", err)
+	}
+	s := &Set{tools: tools, own: own}
+	if s.ownDir, err = own.extract(ctx, tools); err != nil {
+		return nil, err
+	}
+	s.project, _ = readProject("", false)
+	s.Choose(Choices{})
+	return s, nil
+}
+
+// Follow takes over what the module or workspace around dir now says.
+func (s *Set) Follow(dir string) {
+	flags := s.tools.Toolchain.Setting("GOFLAGS")
+	p, err := readProject(dir, !strings.Contains(flags, "-mod=mod") && !strings.Contains(flags, "-mod=readonly"))
+	if have := s.tools.Toolchain.Version; err == nil && version.Compare(p.goVersion, have) > 0 {
+		err = fmt.Errorf("the notebook's module needs %s and the kernel runs %s: install the newer Go and restart the kernel", p.goVersion, have)
+	}
+	if s.problem = err; err != nil {
+		p, _ = readProject("", false)
+	}
+	if !slices.Equal(p.inputs, s.project.inputs) {
+		s.project = p
+		s.Choose(s.choices)
+	}
+}
+
+// Problem says why a package cannot be looked for, if the user's module is
+// unusable and might have a say in it.
+func (s *Set) Problem(path string) error {
+	if within(path, OwnPath) || slices.ContainsFunc(cellModules, func(m string) bool { return within(path, m) }) {
+		return nil
+	}
+	return s.problem
+}
+
+func within(path, module string) bool { return path == module || strings.HasPrefix(path, module+"/") }
+
+// Key changes whenever the version or the folder of a module does.
+func (s *Set) Key() string { return s.key }
+
+// OwnKey identifies the sources of this project's own packages.
+func (s *Set) OwnKey() string { return s.own.key }
+
+// Choices returns the present choices, so that Choose can go back to them.
+func (s *Set) Choices() Choices { return s.choices }
+
+// Choose adopts choices.
+func (s *Set) Choose(c Choices) {
+	s.choices = c
+	s.goMod = s.format()
+	s.key = cache.Key(append([]string{string(s.goMod)}, s.project.inputs...)...)
+}
+
+// requirements returns the least version of each module.
+func (s *Set) requirements() map[string]string {
+	versions := maps.Clone(s.own.requires)
+	maps.Copy(versions, s.project.requires)
+	raise(versions, OwnPath, placeholder(OwnPath))
+	for path := range s.project.members {
+		raise(versions, path, placeholder(path))
+	}
+	for path, fetched := range s.choices.fetched {
+		raise(versions, path, fetched)
+	}
+	maps.Copy(versions, s.choices.pinned)
+	return versions
+}
+
+// replacements returns what stands in for each module that is not simply downloaded.
+func (s *Set) replacements() map[module.Version]module.Version {
+	all := maps.Clone(s.project.replaces)
+	replace := func(path string, with module.Version) {
+		maps.DeleteFunc(all, func(old, _ module.Version) bool { return old.Path == path })
+		all[module.Version{Path: path}] = with
+	}
+	for path, ours := range s.own.requires {
+		// Without this, gonum/plot would raise the user's older gonum.
+		theirs := module.Version{Path: path, Version: s.project.requires[path]}
+		_, replaced := all[module.Version{Path: path}]
+		if theirs.Version != "" && semver.Compare(theirs.Version, ours) < 0 && !replaced && s.choices.fetched[path] == "" {
+			with, replaced := all[theirs]
+			if !replaced {
+				with = theirs
+			}
+			replace(path, with)
+		}
+	}
+	for path, v := range s.vendored() {
+		replace(path, module.Version{Path: v.dir})
+	}
+	for path, pinned := range s.choices.pinned {
+		replace(path, module.Version{Path: path, Version: pinned})
+	}
+	for path, dir := range s.project.members {
+		replace(path, module.Version{Path: dir})
+	}
+	replace(OwnPath, module.Version{Path: s.ownDir})
+	return all
+}
+
+// vendored leaves out the modules that bvt needs, since a vendor folder holds
+// only the packages that its own module imports.
+func (s *Set) vendored() map[string]vendored {
+	usable := maps.Clone(s.project.vendored)
+	maps.DeleteFunc(usable, func(path string, _ vendored) bool { return path == OwnPath || s.own.requires[path] != "" })
+	return usable
+}
+
+func (s *Set) header() string {
+	return fmt.Sprintf("module bvtlab.notebook\n\ngo %s\n\n", strings.TrimPrefix(s.tools.Toolchain.Version, "go"))
+}
+
+func (s *Set) format() []byte {
+	spell := func(m module.Version) string { return modfile.AutoQuote(m.Path) + " " + m.Version }
+	var lines []string
+	for path, least := range s.requirements() {
+		lines = append(lines, "require "+spell(module.Version{Path: path, Version: least}))
+	}
+	for old, with := range s.replacements() {
+		lines = append(lines, "replace "+spell(old)+" => "+spell(with))
+	}
+	for _, m := range s.project.excludes {
+		lines = append(lines, "exclude "+spell(m))
+	}
+	slices.Sort(lines)
+	return []byte(s.header() + strings.Join(lines, "\n") + "\n")
+}

@@ -1,0 +1,99 @@
+package modules
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/bvtlab/bvtlab/install/cache"
+	"github.com/bvtlab/bvtlab/kernel/internal/link"
+)
+
+// OwnPath is the path of this module.
+const OwnPath = "github.com/bvtlab/bvtlab"
+
+// cellModules are the modules that bvt and display need. The kernel's other
+// dependencies must neither be downloaded nor raise a notebook's versions.
+var cellModules = []string{
+	"codeberg.org/go-fonts/liberation",
+	"codeberg.org/go-latex/latex",
+	"codeberg.org/go-pdf/fpdf",
+	"git.sr.ht/~sbinet/gg",
+	"github.com/ajstarks/svgo",
+	"github.com/golang/freetype",
+	"golang.org/x/image",
+	"golang.org/x/text",
+	"gonum.org/v1/gonum",
+	"gonum.org/v1/plot",
+}
+
+// own is the part of this module that cells compile against.
+type own struct {
+	key      string            // a hash of the files
+	files    map[string][]byte // by slash-separated name
+	requires map[string]string // the versions of cellModules
+	sums     []byte
+}
+
+func readOwn(sources fs.FS) (*own, error) {
+	o := &own{files: map[string][]byte{}, requires: map[string]string{}}
+	goMod, err := fs.ReadFile(sources, "go.mod")
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := modfile.ParseLax("go.mod", goMod, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range parsed.Require {
+		if slices.Contains(cellModules, r.Mod.Path) {
+			o.requires[r.Mod.Path] = r.Mod.Version
+		}
+	}
+	if o.sums, err = fs.ReadFile(sources, "go.sum"); err != nil {
+		return nil, err
+	}
+	// The notebook's go.mod holds the requirements, where a user's can overrule them.
+	o.files["go.mod"] = fmt.Appendf(nil, "module %s\n\ngo %s\n", OwnPath, parsed.Go.Version)
+
+	inputs := []string{string(goMod)}
+	err = fs.WalkDir(sources, ".", func(name string, d fs.DirEntry, err error) error {
+		top, _, _ := strings.Cut(name, "/")
+		switch {
+		case err != nil || name == ".":
+			return err
+		case top != "bvt" && top != "internal" && top != "kernel", d.Name() == "testdata", strings.HasSuffix(name, "_test.go"):
+			if d.IsDir() {
+				return fs.SkipDir
+			}
+		case !d.IsDir():
+			o.files[name], err = fs.ReadFile(sources, name)
+			inputs = append(inputs, name, string(o.files[name]))
+		}
+		return err
+	})
+	o.key = cache.Key(inputs...)
+	return o, err
+}
+
+// extract returns a folder that holds the files.
+func (o *own) extract(ctx context.Context, tools *link.Tools) (string, error) {
+	return tools.Cached(ctx, "sources", []string{o.key}, func(dir string) error {
+		for name, data := range o.files {
+			if err := os.MkdirAll(filepath.Join(dir, path.Dir(name)), 0o700); err != nil {
+				return err
+			}
+			if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -6,10 +6,12 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/bvtlab/bvtlab/install/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/internal/goobj"
 	"github.com/bvtlab/bvtlab/kernel/internal/link"
 	"github.com/bvtlab/bvtlab/kernel/internal/load"
 )
@@ -33,6 +35,11 @@ func (b *Builder) Cell(ctx context.Context, source []byte) (unit load.Unit, err 
 		}
 		if err := b.compile(ctx, cell, source); err != nil {
 			return err
+		}
+		if versionSuffix.Match(source) {
+			if err := hideVersions(cell.Archive); err != nil {
+				return err
+			}
 		}
 		unit, err = b.linker.Cell(ctx, cell)
 		return err
@@ -68,4 +75,23 @@ func (b *Builder) compile(ctx context.Context, cell link.Cell, source []byte) er
 		return &CompileError{Output: failure.Output}
 	}
 	return err
+}
+
+// versionSuffix tells apart the successive definitions of a name in generated code.
+var versionSuffix = regexp.MustCompile(`ʹ[0-9]+`)
+
+// hideVersions keeps version suffixes out of what %T and %+v print.
+func hideVersions(path string) error {
+	archive, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	objects, err := goobj.Read(archive)
+	if err != nil {
+		return nil // under a Go with a new format the suffixes show, and all else works
+	}
+	for _, object := range objects {
+		object.TrimReflectedNames(versionSuffix)
+	}
+	return os.WriteFile(path, archive, 0o600)
 }

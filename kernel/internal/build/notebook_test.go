@@ -51,7 +51,12 @@ type notebook struct {
 
 func openNotebook(t testing.TB, dir string) *notebook {
 	t.Helper()
-	b, err := Open(t.Context(), Config{Sources: testSources(t), Dir: dir}, nil)
+	return openSources(t, testSources(t), dir)
+}
+
+func openSources(t testing.TB, sources fs.FS, dir string) *notebook {
+	t.Helper()
+	b, err := Open(t.Context(), Config{Sources: sources, Dir: dir}, nil)
 	must(t, err)
 	t.Cleanup(func() { must(t, b.Close()) })
 	n := &notebook{Builder: b, t: t}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +42,12 @@ func (c *Catalog) list(ctx context.Context, paths []string, reach modules.Reach,
 	}
 	if err != nil {
 		return err
+	}
+	for _, l := range listings {
+		if m := l.Module; m != nil && result.Raised[m.Path] != "" && c.modules.Pinned(m.Path) != "" {
+			return fmt.Errorf("%[1]s is pinned at %[2]s, but another module needs %[3]s: run `%%get %[1]s@%[3]s`, after a restart if it is already loaded",
+				m.Path, c.modules.Pinned(m.Path), result.Raised[m.Path])
+		}
 	}
 	// The go command also adds requirements that no package here comes from.
 	// Ignoring them keeps the key under which the next kernel will look.

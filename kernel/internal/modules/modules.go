@@ -102,18 +102,20 @@ func (s *Set) Choose(c Choices) {
 	s.key = cache.Key(append([]string{string(s.goMod)}, s.project.inputs...)...)
 }
 
-// requirements returns the least version of each module.
+// requirements returns the newest version that anything asks of each module.
+// An older one is had by replacing it: the go command would raise a lower
+// requirement at some later import, and so change packages already loaded.
 func (s *Set) requirements() map[string]string {
 	versions := maps.Clone(s.own.requires)
-	maps.Copy(versions, s.project.requires)
 	raise(versions, OwnPath, placeholder(OwnPath))
 	for path := range s.project.members {
 		raise(versions, path, placeholder(path))
 	}
-	for path, fetched := range s.choices.fetched {
-		raise(versions, path, fetched)
+	for _, source := range []map[string]string{s.project.requires, s.choices.fetched, s.choices.pinned} {
+		for path, least := range source {
+			raise(versions, path, least)
+		}
 	}
-	maps.Copy(versions, s.choices.pinned)
 	return versions
 }
 
@@ -125,7 +127,6 @@ func (s *Set) replacements() map[module.Version]module.Version {
 		all[module.Version{Path: path}] = with
 	}
 	for path, ours := range s.own.requires {
-		// Without this, gonum/plot would raise the user's older gonum.
 		theirs := module.Version{Path: path, Version: s.project.requires[path]}
 		_, replaced := all[module.Version{Path: path}]
 		if theirs.Version != "" && semver.Compare(theirs.Version, ours) < 0 && !replaced && s.choices.fetched[path] == "" {

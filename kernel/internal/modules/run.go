@@ -66,11 +66,7 @@ func (s *Set) List(ctx context.Context, reach Reach, report func(string), args .
 func (s *Set) Accept(r *Result) {
 	fetched := map[string]string{}
 	maps.Copy(fetched, s.choices.fetched)
-	for path, raised := range r.Raised {
-		if s.own.requires[path] == "" || s.project.requires[path] == "" { // else the user's version holds
-			fetched[path] = raised
-		}
-	}
+	maps.Copy(fetched, r.Raised)
 	s.Choose(Choices{fetched: fetched, pinned: s.choices.pinned, sums: r.sums})
 }
 

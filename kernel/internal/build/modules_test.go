@@ -1,0 +1,228 @@
+package build
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A proxy is a module proxy in a folder. It is the only source of modules, and
+// has a module cache of its own.
+type proxy struct {
+	t   *testing.T
+	dir string
+}
+
+func newProxy(t *testing.T) proxy {
+	p := proxy{t, t.TempDir()}
+	t.Setenv("GOPROXY", (&url.URL{Scheme: "file", Path: p.dir}).String())
+	t.Setenv("GONOPROXY", "none")
+	t.Setenv("GOSUMDB", "off")
+	t.Setenv("GOMODCACHE", t.TempDir())
+	t.Setenv("GOFLAGS", "-modcacherw")
+	p.publish("example.com/lib", "v1.0.0", "", `package lib; func Version() string { return "1.0" }`)
+	p.publish("example.com/lib", "v1.1.0", "", `package lib; func Version() string { return "1.1" }`)
+	p.publish("example.com/app", "v1.0.0", "require example.com/lib v1.1.0", `package app; import "example.com/lib"; var Uses = lib.Version()`)
+	return p
+}
+
+func (p proxy) publish(path, version, requires, source string) {
+	goMod := "module " + path + "\ngo 1.21\n" + requires + "\n"
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	for name, content := range map[string]string{"go.mod": goMod, "source.go": source} {
+		f, err := w.Create(path + "@" + version + "/" + name)
+		must(p.t, err)
+		_, err = f.Write([]byte(content))
+		must(p.t, err)
+	}
+	must(p.t, w.Close())
+	dir := filepath.Join(p.dir, path, "@v")
+	list, _ := os.ReadFile(filepath.Join(dir, "list"))
+	writeFiles(p.t, dir, "list", string(list)+version+"\n", version+".mod", goMod, version+".zip", archive.String(),
+		version+".info", `{"Version":"`+version+`"}`)
+}
+
+// openOffline opens a notebook whose bvtlab needs no other module, so that the proxy need not have gonum.
+func openOffline(t *testing.T, dir string, requires ...string) *notebook {
+	sources := testSources(t)
+	sources["go.mod"].Data = []byte("module github.com/bvtlab/bvtlab\ngo 1.26.0\n" + strings.Join(requires, "\n"))
+	sources["go.sum"].Data = nil
+	return openSources(t, sources, dir)
+}
+
+func contents(t *testing.T, dir string) map[string]string {
+	files := map[string]string{}
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		data, _ := os.ReadFile(filepath.Join(dir, name))
+		files[name] = string(data)
+		return err
+	}))
+	return files
+}
+
+var libVersion = printing("example.com/lib", "p.Version()")
+
+func TestImportFetches(t *testing.T) {
+	newProxy(t)
+	n := openOffline(t, t.TempDir())
+	mustMention(t, n.ResolveOffline(t.Context(), []string{"example.com/lib"}), "example.com/lib")
+	err := n.expectError(`import (_ "example.com/lib"; _ "example.com/absent")`, "example.com/absent")
+	if failure, ok := errors.AsType[*ImportError](err); !ok || failure.Path != "example.com/absent" {
+		t.Errorf("blamed %#v", err)
+	}
+	n.expect(libVersion, "1.1")
+	if !slices.Contains(n.progress, "downloading example.com/lib v1.1.0") {
+		t.Errorf("progress was %q", n.progress)
+	}
+	paths, err := n.Importable(t.Context())
+	must(t, err)
+	if !slices.Contains(paths, "example.com/lib") || !slices.Contains(paths, "net/http") || slices.Contains(paths, "internal/abi") {
+		t.Errorf("importable are %q", paths)
+	}
+
+	t.Setenv("GOPROXY", "off")
+	offline := openOffline(t, t.TempDir())
+	must(t, offline.Resolve(t.Context(), []string{"example.com/lib"}, nil))
+	must(t, offline.Get(t.Context(), []string{"example.com/lib@v1.1.0"}, nil))
+}
+
+func TestGetPins(t *testing.T) {
+	newProxy(t)
+	n := openOffline(t, t.TempDir())
+	get := func(query string) error { return n.Get(t.Context(), []string{query}, nil) }
+	mustMention(t, get("example.com/lib@v1.9.0"), "v1.9.0")
+	mustMention(t, get("-u"), "module@version")
+	mustMention(t, get("fmt"), "fmt")
+	must(t, get("example.com/lib@v1.0.0"))
+	n.expect(libVersion, "1.0")
+	must(t, get("example.com/lib@v1.0.0"))
+	mustMention(t, get("example.com/lib@latest"), "restart", "v1.0.0", "v1.1.0")
+	n.expectError(printing("example.com/app", "p.Uses"), "pinned at v1.0.0", "restart", "%get example.com/lib@v1.1.0")
+	n.expect(libVersion, "1.0")
+
+	n.startWorker()
+	must(t, get("example.com/lib@latest"))
+	n.expect(printing("example.com/app", "p.Uses"), "1.1")
+}
+
+func TestInsideModule(t *testing.T) {
+	newProxy(t)
+	dir := filepath.Join(t.TempDir(), "my project")
+	writeFiles(t, dir,
+		"m/go.mod", "module mine/v2\ngo 1.20\nrequire (\nexample.com/lib v1.0.0\nexample.com/side v1.0.0\n)\nreplace example.com/side => ../side",
+		"m/internal/sum/sum.go", `package sum
+// static int total; static int add(int n) { return total += n; }
+import "C"
+import ("example.com/lib"; "example.com/side")
+func Add(n int) int { return int(C.add(C.int(n))) }
+var Uses = lib.Version() + side.Name`,
+		"m/notebooks/a.ipynb", "{}",
+		"side/go.mod", "module example.com/side",
+		"side/side.go", `package side; const Name = "side"`)
+	before := contents(t, dir)
+	n := openOffline(t, filepath.Join(dir, "m/notebooks"))
+	n.expect(printing("mine/v2/internal/sum", "p.Uses, p.Add(2)"), "1.0side2")
+	n.expect(printing("mine/v2/internal/sum", "p.Add(3)"), "5")
+	n.expectError(printing("example.com/app", "p.Uses"), "import example.com/app", "restart", "%get example.com/lib@v1.1.0")
+	n.expect(libVersion, "1.0")
+	if !maps.Equal(contents(t, dir), before) {
+		t.Error("the user's files changed")
+	}
+}
+
+func TestEditedSourceNeedsRestart(t *testing.T) {
+	newProxy(t)
+	dir := t.TempDir()
+	n := openOffline(t, dir)
+	cell := printing("mine", "p.N")
+	writeFiles(t, dir, "go.mod", "module mine\ngo 1.22", "a.go", `package mine; import "mine/b"; var N = b.N`, "b/b.go", "package b; const N = ")
+	n.expectError(cell, "import mine", "b.go:1")
+	writeFiles(t, dir, "b/b.go", "package b; const N = 1")
+	n.expect(cell, "1")
+	writeFiles(t, dir, "b/b.go", "package b; const N = 1 // a comment changes no code")
+	n.expect(cell, "1")
+
+	writeFiles(t, dir, "b/b.go", `package b; const N = "two"`)
+	n.expectError(cell, "mine/b has changed", "restart")
+	n.expect(`func ʹrun() {}`, "")
+	_, err := n.Import("mine")
+	must(t, err)
+	n.startWorker()
+	n.expect(cell, "two")
+	pkg, err := n.Import("mine")
+	must(t, err)
+	if got := pkg.Scope().Lookup("N").Type().String(); got != "string" {
+		t.Errorf("N is still of type %s", got)
+	}
+}
+
+func TestPanicInInitialiser(t *testing.T) {
+	newProxy(t)
+	dir := t.TempDir()
+	writeFiles(t, dir, "go.mod", "module mine\ngo 1.22",
+		"bad/bad.go", `package bad; import "mine/good"; func init() { panic(good.N) }`,
+		"good/good.go", `package good; var N = len(make(chan int)) + 42`)
+	n := openOffline(t, dir)
+	n.expectError(`import _ "mine/bad"`, "panic: 42")
+	n.expectError(`import _ "mine/bad"`, "mine/bad", "restart")
+	n.expect(printing("mine/good", "p.N"), "42")
+}
+
+func TestWorkspace(t *testing.T) {
+	newProxy(t)
+	dir := t.TempDir()
+	writeFiles(t, dir,
+		"go.work", "go 1.22\nuse ./a\nuse ./b\nreplace example.com/lib => ./fork",
+		"a/go.mod", "module example.com/a\ngo 1.22\nrequire example.com/lib v1.0.0\nreplace example.com/lib v1.0.0 => ./absent",
+		"a/a.go", `package a; import ("example.com/b"; "example.com/lib"); var Uses = b.Name + lib.Version()`,
+		"b/go.mod", "module example.com/b\ngo 1.22",
+		"b/b.go", `package b; const Name = "b"`,
+		"fork/go.mod", "module example.com/lib",
+		"fork/lib.go", `package lib; func Version() string { return "fork" }`)
+	openOffline(t, filepath.Join(dir, "b")).expect(printing("example.com/a", "p.Uses"), "bfork")
+}
+
+func TestVendorFolder(t *testing.T) {
+	newProxy(t)
+	dir := t.TempDir()
+	writeFiles(t, dir,
+		"go.mod", "module mine\ngo 1.22\nrequire (\nexample.com/private v1.0.0\nexample.com/unused v1.0.0\n)",
+		"vendor/modules.txt", "# example.com/private v1.0.0\n## explicit; go 1.22\nexample.com/private\n# example.com/unused v1.0.0\n## explicit\n",
+		"vendor/example.com/private/p.go", `package private; func Sum() (n int) { for i := range 4 { n += i }; return }`)
+	openOffline(t, dir).expect(printing("example.com/private", "p.Sum()"), "6")
+}
+
+func TestUsersVersionOverrulesOurs(t *testing.T) {
+	p := newProxy(t)
+	for _, version := range []string{"v0.1.0", "v0.2.0", "v0.3.0"} {
+		p.publish("gonum.org/v1/gonum", version, "", `package gonum; const Version = "`+version+`"`)
+	}
+	p.publish("gonum.org/v1/plot", "v0.2.0", "require gonum.org/v1/gonum v0.2.0", `package plot; import "gonum.org/v1/gonum"; const Uses = gonum.Version`)
+	for _, version := range []string{"v0.1.0", "v0.3.0"} {
+		dir := t.TempDir()
+		writeFiles(t, dir, "go.mod", "module mine\ngo 1.22\nrequire gonum.org/v1/gonum "+version)
+		n := openOffline(t, dir, "require gonum.org/v1/gonum v0.2.0", "require gonum.org/v1/plot v0.2.0", "require example.com/kernel-only v1.0.0")
+		n.expect(printing("gonum.org/v1/plot", "p.Uses"), version)
+	}
+}
+
+func TestUnusableModuleSparesOtherImports(t *testing.T) {
+	newProxy(t)
+	t.Setenv("GOTOOLCHAIN", "local")
+	for goMod, want := range map[string]string{"module mine\nrequire (": "go.mod:2", "module mine\ngo 1.999": "needs go1.999"} {
+		dir := t.TempDir()
+		writeFiles(t, dir, "go.mod", goMod, "a.go", "package mine")
+		n := openOffline(t, dir)
+		n.expectError(`import _ "mine"`, want)
+		must(t, n.Resolve(t.Context(), []string{"container/ring"}, nil))
+	}
+}

@@ -92,5 +92,12 @@ func listenUnix(path string) (net.Listener, error) {
 			_ = os.Remove(path)
 		}
 	}
-	return net.Listen("unix", path)
+	l, err := net.Listen("unix", path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chmod(path, 0o600); err != nil { // whoever can connect can read all output
+		return nil, errors.Join(err, l.Close())
+	}
+	return l, nil
 }

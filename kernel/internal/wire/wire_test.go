@@ -108,6 +108,9 @@ func TestOnlyAStaleSocketFileIsReplaced(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if info, err := os.Stat("socket"); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the socket is not private: %v, %v", info, err)
+	}
 	if _, err := listenUnix("socket"); err == nil {
 		t.Error("took the socket of a live kernel")
 	}

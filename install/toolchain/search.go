@@ -52,6 +52,14 @@ func programs(name string) iter.Seq[string] {
 	}
 }
 
+// Program returns the path of the program that the C compiler would run by that name.
+func Program(name string) (string, error) {
+	for path := range programs(name) {
+		return path, nil
+	}
+	return "", fmt.Errorf("%s is not installed", name)
+}
+
 // FindCC returns the path and arguments of the C compiler that Go's CC setting
 // names. If that is empty or one of Go's defaults, any usual compiler will do.
 func FindCC(setting string) ([]string, error) {

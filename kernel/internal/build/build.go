@@ -228,6 +228,9 @@ func explainSetUp(err error) error {
 
 // Close removes the notebook's temporary files.
 func (b *Builder) Close() error {
+	if b.linker != nil {
+		b.linker.Close()
+	}
 	if b.tools != nil {
 		b.tools.Release()
 	}

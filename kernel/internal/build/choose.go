@@ -4,23 +4,89 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
+	"time"
 
+	"github.com/bvtlab/bvtlab/install/cache"
+	"github.com/bvtlab/bvtlab/kernel/internal/catalog"
 	"github.com/bvtlab/bvtlab/kernel/internal/link"
+	"github.com/bvtlab/bvtlab/kernel/internal/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/shlib"
 )
 
 // LoaderVariable names the environment variable that forces a loader.
 const LoaderVariable = "BVTLAB_LOADER"
 
+const (
+	passed = "its self-check passed"
+	// A failure may come from the moment, as when memory ran out.
+	failureLifetime = 24 * time.Hour
+)
+
 // chooseLinker picks the linker and builds its worker.
 func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
-	switch forced := os.Getenv(LoaderVariable); forced {
-	case "":
-		b.why = "it is Go's supported way to load code"
-	case "plugin":
-		b.why = LoaderVariable + " asks for it"
-	default:
+	var linker link.Linker = link.Plugin{Tools: b.tools}
+	b.why = LoaderVariable + " asks for it"
+	switch forced := os.Getenv(LoaderVariable); {
+	case forced == "plugin":
+	case forced != "" && forced != "shared":
 		return fmt.Errorf("%s is %q, but must be plugin, shared or empty", LoaderVariable, forced)
+	case forced == "shared" && !shlib.Supported:
+		return fmt.Errorf("%s is shared, but that loader is for linux/amd64 only", LoaderVariable)
+	case forced == "shared":
+		linker = shlib.New(b.tools, b.modules.OwnKey())
+	case !shlib.Supported:
+		b.why = "the shared-library loader is for linux/amd64 only"
+	default:
+		return b.chooseByCheck(ctx, linker, report)
 	}
-	_, err := b.use(ctx, link.Plugin{Tools: b.tools}, report)
+	_, err := b.use(ctx, linker, report)
 	return err
+}
+
+// chooseByCheck uses the shared-library loader if it passes its self-check. The
+// verdict is cached, in the words that Loader returns.
+func (b *Builder) chooseByCheck(ctx context.Context, linker link.Linker, report Progress) error {
+	entry, err := b.tools.Hold("self-check", b.modules.OwnKey())
+	if err != nil {
+		return err
+	}
+	shared := shlib.New(b.tools, b.modules.OwnKey())
+	saved := readVerdict(entry.Path("verdict"))
+	if b.why = saved; saved == "" {
+		b.why = b.check(ctx, shared, report)
+	}
+	if b.why == passed {
+		linker = shared
+	}
+	// What stops both loaders, such as a full disk, is no verdict on either.
+	if _, err := b.use(ctx, linker, report); err != nil || saved != "" {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return cache.WriteFile(entry.Path("verdict"), []byte(b.why+"\n"))
+}
+
+func (b *Builder) check(ctx context.Context, shared *shlib.Linker, report Progress) (verdict string) {
+	packages := catalog.New(b.tools, b.modules, shared.BuildFlags())
+	err := shared.Check(ctx, func(paths ...string) ([]*link.Package, error) {
+		return packages.Resolve(ctx, paths, modules.Required, report.say)
+	})
+	if err == nil {
+		return passed
+	}
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return "the shared-library loader failed its self-check: " + cause
+}
+
+// readVerdict returns "" unless the file holds a whole verdict that still counts.
+func readVerdict(path string) string {
+	data, _ := os.ReadFile(path)
+	verdict, whole := strings.CutSuffix(string(data), "\n")
+	if info, err := os.Stat(path); err != nil || !whole || verdict != passed && time.Since(info.ModTime()) > failureLifetime {
+		return ""
+	}
+	return verdict
 }

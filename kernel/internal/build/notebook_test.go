@@ -31,6 +31,7 @@ func testSources(t testing.TB) fstest.MapFS {
 	add("go.mod", "go.mod")
 	add("go.sum", "go.sum")
 	add("kernel/internal/worker/main/main.go", "kernel/internal/build/testdata/worker/main.go")
+	add("kernel/internal/shlib/check/main.go", "kernel/internal/shlib/check/main.go")
 	must(t, fs.WalkDir(root, "kernel/internal/load", func(name string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {
 			add(name, name)

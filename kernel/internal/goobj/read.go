@@ -9,6 +9,7 @@ package goobj
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"iter"
 	"strconv"
@@ -18,6 +19,7 @@ const (
 	archiveMagic = "!<arch>\n"
 	memberHeader = 60
 	textHeader   = "go object "
+	cgoHeader    = "\n$$  // cgo\n"
 	textEnd      = "\n!\n"
 	magic        = "\x00go120ld"
 
@@ -33,6 +35,7 @@ const (
 
 // The blocks of an object, in file order. Those not used here have no name.
 const (
+	blockImports   = 0
 	blockNamedDefs = 6
 	blockNamedRefs = 7
 	blockRelocIdx  = 11
@@ -57,7 +60,9 @@ type Symbol struct {
 type Object struct {
 	// Toolchain is the first line, which must match throughout one link.
 	Toolchain string
-	data      []byte
+	// CFlags are the flags that a cgo package asks of the system's linker.
+	CFlags []string
+	data   []byte
 }
 
 // ErrFormat reports a file that is cut short or in an unknown format.
@@ -101,6 +106,17 @@ func readObject(member []byte) (Object, error) {
 	o := Object{Toolchain: string(line), data: member[end+len(textEnd):]}
 	if len(o.data) < offsetsStart+4*blockCount || o.offset(blockCount-1) > len(o.data) {
 		return Object{}, ErrFormat
+	}
+	if _, text, found := bytes.Cut(member[:end], []byte(cgoHeader)); found {
+		var directives [][]string
+		if json.NewDecoder(bytes.NewReader(text)).Decode(&directives) != nil {
+			return Object{}, ErrFormat
+		}
+		for _, words := range directives {
+			if len(words) == 2 && words[0] == "cgo_ldflag" {
+				o.CFlags = append(o.CFlags, words[1])
+			}
+		}
 	}
 	return o, nil
 }

@@ -11,14 +11,19 @@ const (
 // a jump to another.
 type Jump struct{ From, To Symbol }
 
-// Jumps returns an archive that defines the functions, in the order given.
-func Jumps(toolchain string, jumps []Jump) []byte {
+// Jumps returns an archive that defines the functions, in the order given, and
+// imports the packages.
+func Jumps(toolchain string, jumps []Jump, imports ...string) []byte {
 	var names []byte
 	var blocks [blockCount][]byte
 	namesStart := offsetsStart + 4*blockCount
+	appendName := func(b []byte, name string) []byte {
+		b = le.AppendUint32(le.AppendUint32(b, uint32(len(name))), uint32(namesStart+len(names)))
+		names = append(names, name...)
+		return b
+	}
 	symbol := func(block int, s Symbol, kind, flags byte, size int) {
-		b := le.AppendUint32(blocks[block], uint32(len(s.Name)))
-		b = le.AppendUint32(b, uint32(namesStart+len(names)))
+		b := appendName(blocks[block], s.Name)
 		var abi byte
 		if s.Internal {
 			abi = 1
@@ -26,7 +31,6 @@ func Jumps(toolchain string, jumps []Jump) []byte {
 		b = append(b, abi, 0, kind, flags, 0)
 		b = le.AppendUint32(b, uint32(size))
 		blocks[block] = le.AppendUint32(b, 0) // default alignment
-		names = append(names, s.Name...)
 	}
 	index := func(relocs int) {
 		blocks[blockRelocIdx] = le.AppendUint32(blocks[blockRelocIdx], uint32(relocs))
@@ -34,6 +38,9 @@ func Jumps(toolchain string, jumps []Jump) []byte {
 		blocks[blockDataIdx] = le.AppendUint32(blocks[blockDataIdx], uint32(len(blocks[blockData])))
 	}
 
+	for _, path := range imports {
+		blocks[blockImports] = le.AppendUint64(appendName(blocks[blockImports], path), 0) // any fingerprint
+	}
 	index(0)
 	for i, jump := range jumps {
 		code := []byte{0xe9, 0, 0, 0, 0} // JMP rel32

@@ -38,6 +38,8 @@ type Linker interface {
 	Cell(ctx context.Context, cell Cell) (load.Unit, error)
 	// Loaded says that the worker has loaded u.
 	Loaded(u load.Unit)
+	// Close frees what the Linker holds for its worker.
+	Close()
 }
 
 // A Cell is a compiled cell.

@@ -134,3 +134,6 @@ func (Plugin) Loaded(u load.Unit) {
 		_ = os.Remove(u.Path) // else it goes with the notebook's folder
 	}
 }
+
+// Close implements Linker.
+func (Plugin) Close() {}

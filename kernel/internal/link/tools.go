@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/version"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,8 +21,9 @@ type Tools struct {
 	// Temp is a folder that lasts as long as the notebook.
 	Temp string
 
-	held map[string]*cache.Entry
-	grew bool
+	held     map[string]*cache.Entry
+	grew     bool
+	standbys []*Standby
 }
 
 // Hold returns the cache entry for the toolchain and the inputs. It stays in
@@ -66,8 +68,11 @@ func (t *Tools) Trim() {
 	}
 }
 
-// Release lets go of all entries.
+// Release lets go of all entries, and ends the programs that stand by.
 func (t *Tools) Release() {
+	for _, s := range t.standbys {
+		s.Stop()
+	}
 	for _, entry := range t.held {
 		entry.Release()
 	}
@@ -101,11 +106,15 @@ func (t *Tools) Link(ctx context.Context, mode string, ccFlags []string, args ..
 
 // Run runs a short-lived program in Temp.
 func (t *Tools) Run(ctx context.Context, program string, args ...string) error {
+	_, err := toolchain.Output(ctx, t.command(ctx, program, args...), nil)
+	return err
+}
+
+func (t *Tools) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := t.Toolchain.Command(ctx, program, args...)
 	cmd.Dir = t.Temp
 	cmd.Env = append(cmd.Env, "GOGC=off", "GOMEMLIMIT=1GiB")
-	_, err := toolchain.Output(ctx, cmd, nil)
-	return err
+	return cmd
 }
 
 // WriteImportConfig writes, in Temp, a file for the -importcfg flag.

@@ -1,10 +1,8 @@
-//go:build !bvtlab_shared
-
 package load
 
 import "plugin"
 
-func open(u Unit) (entry func(), err error) {
+func openPlugin(u Unit) (entry func(), err error) {
 	p, err := plugin.Open(u.Path)
 	if err != nil || u.Entry == "" {
 		return nil, err

@@ -1,5 +1,6 @@
 // Package load brings compiled code into the worker. It imports the standard
-// library only. Each linker has its half here, chosen by a build tag.
+// library only. It loads plugins, unless the worker is linked with package
+// dynamic, the other loader.
 package load
 
 import "fmt"
@@ -13,6 +14,9 @@ type Unit struct {
 	// Packages lists the packages that are new in the unit.
 	Packages []string `json:",omitempty"`
 }
+
+// Opener does the work of Open. Only an initialiser may replace it.
+var Opener = openPlugin
 
 // Open loads a unit and initialises the packages that are new in it. For a
 // cell it returns the entry function, and for imports nil. A panic in a
@@ -28,7 +32,7 @@ func Open(u Unit) (entry func(), err error) {
 			unfinished.narrow(u.Packages)
 		}
 	}()
-	entry, err = open(u)
+	entry, err = Opener(u)
 	returned = true
 	unfinished.remove(u.Packages)
 	return entry, err

@@ -58,14 +58,15 @@ type ImportError = catalog.ImportError
 // A Builder serves one notebook. Call its methods one at a time. Each stops,
 // with its child processes, when ctx ends, and stays usable afterwards.
 type Builder struct {
-	dir     string
-	fset    *token.FileSet
-	temp    *cache.Entry
-	tools   *link.Tools
-	modules *modules.Set
-	catalog *catalog.Catalog
-	linker  link.Linker
-	why     string // the reason for the choice of linker
+	dir      string
+	fset     *token.FileSet
+	temp     *cache.Entry
+	tools    *link.Tools
+	modules  *modules.Set
+	catalog  *catalog.Catalog
+	compiler *link.Standby
+	linker   link.Linker
+	why      string // the reason for the choice of linker
 
 	resolved     map[string]*link.Package
 	imported     map[string]*types.Package
@@ -104,6 +105,7 @@ func (b *Builder) open(ctx context.Context, c Config, report Progress) (err erro
 		return err
 	}
 	b.tools = &link.Tools{Toolchain: chain.In(b.temp.Dir), Cache: store, Temp: b.temp.Dir}
+	b.compiler = b.tools.NewStandby()
 	if b.modules, err = modules.New(ctx, b.tools, c.Sources); err != nil {
 		return err
 	}

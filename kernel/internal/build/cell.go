@@ -27,13 +27,9 @@ func (e *CompileError) Error() string { return e.Output }
 func (b *Builder) Cell(ctx context.Context, source []byte) (unit load.Unit, err error) {
 	err = b.mending(ctx, func() error {
 		b.cells++
-		cell := link.Cell{Name: "cell" + strconv.Itoa(b.cells)}
-		cell.Archive = b.temp.Path(cell.Name + ".a")
+		cell := link.Cell{Name: "cell" + strconv.Itoa(b.cells), Archive: b.temp.Path("cell.a")}
 		defer func() { _ = os.Remove(cell.Archive) }()
-		if cell.ImportConfig, err = b.writeImportConfig(); err != nil {
-			return err
-		}
-		if err := b.compile(ctx, cell, source); err != nil {
+		if err := b.compile(ctx, &cell, source); err != nil {
 			return err
 		}
 		if versionSuffix.Match(source) {
@@ -47,29 +43,26 @@ func (b *Builder) Cell(ctx context.Context, source []byte) (unit load.Unit, err 
 	return unit, err
 }
 
-func (b *Builder) writeImportConfig() (string, error) {
+// compile feeds the compiler that stands by, which is replaced whenever the
+// resolved packages have changed.
+func (b *Builder) compile(ctx context.Context, cell *link.Cell, source []byte) error {
+	files, contents := []string{"cell.go"}, [][]byte{source}
+	if glue := b.linker.Glue(cell.Name); glue != nil {
+		files, contents = append(files, "glue.go"), append(contents, glue)
+	}
 	if b.importConfig == "" {
-		path, err := b.tools.WriteImportConfig("cell.cfg", slices.Collect(maps.Values(b.resolved)))
+		config, err := b.tools.WriteImportConfig("cell.cfg", slices.Collect(maps.Values(b.resolved)))
 		if err != nil {
-			return "", err
+			return err
 		}
-		b.importConfig = path
+		flags := append([]string{"-complete"}, b.linker.CompileFlags()...)
+		if err := b.compiler.Set(files, b.tools.CompileCommand("main", config, cell.Archive, flags, files...)...); err != nil {
+			return err
+		}
+		b.importConfig = config
 	}
-	return b.importConfig, nil
-}
-
-func (b *Builder) compile(ctx context.Context, cell link.Cell, source []byte) error {
-	files := []string{"cell.go"}
-	err := os.WriteFile(b.temp.Path("cell.go"), source, 0o600)
-	if glue := b.linker.Glue(cell.Name); glue != nil && err == nil {
-		files = append(files, "glue.go")
-		err = os.WriteFile(b.temp.Path("glue.go"), glue, 0o600)
-	}
-	if err != nil {
-		return err
-	}
-	flags := append([]string{"-complete"}, b.linker.CompileFlags()...)
-	err = b.tools.Compile(ctx, "main", cell.ImportConfig, cell.Archive, flags, files...)
+	cell.ImportConfig = b.importConfig
+	err := b.compiler.Run(ctx, contents...)
 	failure, ran := errors.AsType[*toolchain.RunError](err)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ran && ok && exit.Exited() {
 		return &CompileError{Output: failure.Output}

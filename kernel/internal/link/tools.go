@@ -82,10 +82,16 @@ func (t *Tools) Release() {
 // Compile compiles files, named relative to Temp, as the package at path. It
 // uses the toolchain's newest language version.
 func (t *Tools) Compile(ctx context.Context, path, importConfig, archive string, flags []string, files ...string) error {
-	return t.Run(ctx, t.Toolchain.Tool("compile"), slices.Concat(flags, []string{
+	command := t.CompileCommand(path, importConfig, archive, flags, files...)
+	return t.Run(ctx, command[0], command[1:]...)
+}
+
+// CompileCommand returns the command that Compile runs.
+func (t *Tools) CompileCommand(path, importConfig, archive string, flags []string, files ...string) []string {
+	return slices.Concat([]string{t.Toolchain.Tool("compile")}, flags, []string{
 		"-p", path, "-lang", version.Lang(t.Toolchain.Version), "-importcfg", importConfig,
 		"-trimpath", t.Temp, "-dwarf=false", "-nolocalimports", "-pack", "-o", archive,
-	}, files)...)
+	}, files)
 }
 
 // Link runs Go's linker, which ends by running the C compiler with ccFlags.

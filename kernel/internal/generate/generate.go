@@ -1,0 +1,190 @@
+// Package generate turns a checked cell into the source of a package that the
+// worker can load beside those of all earlier cells.
+//
+// The source is the user's own text, with line directives, changed in three ways.
+// Names are chosen so that the dynamic loader shares what cells must share: the
+// storage of a variable, and a type whose definition and methods are unchanged.
+// Flag tests let an interrupt stop the code. And whatever would end the process,
+// a goroutine's panic or os.Exit, goes through package hooks.
+package generate
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/hooks"
+	"github.com/bvtlab/bvtlab/kernel/internal/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+)
+
+const (
+	mark       = source.Mark
+	hook       = mark + "hooks."
+	flag       = mark + "flag"
+	loopedTest = "if " + flag + " != 0 { " + hook + "Looped() };"
+	wokeTest   = "if " + flag + " != 0 { " + hook + "Woke() };"
+)
+
+// A Program is the source for one cell.
+type Program struct {
+	Source []byte
+	// Imports are the packages that must be loaded first.
+	Imports []string
+
+	g *generator
+}
+
+type generator struct {
+	*scope.Unit
+	history *History
+	facts   map[*scope.Member]*facts
+	// members are those that the program holds.
+	members []*scope.Member
+	// lateCalls holds the functions that some function literal reaches by a slot.
+	lateCalls map[*scope.Member]bool
+	// watches are what the history is to watch once the program has started.
+	watches map[string]watch
+
+	names
+	effects
+	writer
+}
+
+// Generate returns the program for a cell whose function is called entry, or nil
+// if nothing needs to run.
+func (h *History) Generate(u *scope.Unit, entry string) *Program {
+	g := &generator{Unit: u, history: h, facts: map[*scope.Member]*facts{}, lateCalls: map[*scope.Member]bool{}, watches: map[string]watch{}}
+	g.names = newNames(u)
+	roots := slices.Concat(u.Steps, u.Calls, g.staleExtras())
+	if len(roots) == 0 {
+		return nil
+	}
+	g.members = scope.Reach(roots, true)
+	g.nameTypes()
+	g.findEffects()
+
+	declarations := g.capture(g.declarations)
+	steps := g.capture(g.steps)
+	variables := g.capture(g.variables)
+	prologue := g.capture(g.prologue)
+	slots := g.capture(g.slotVariables)
+
+	var b strings.Builder
+	fmt.Fprintf(&b, "package main\nimport _ \"unsafe\"\nimport %shooks %q\n", mark, hooks.Path)
+	imports := slices.Sorted(maps.Keys(g.packages))
+	for _, path := range imports {
+		fmt.Fprintf(&b, "import %s %q\n", g.packages[path], path)
+	}
+	fmt.Fprintf(&b, "var %s uint32\n%s%s%s\n//line %s:1:1\nfunc %s() {\n%s%s}\n", flag, slots, variables, declarations, mark, entry, prologue, steps)
+	return &Program{Source: []byte(b.String()), Imports: imports, g: g}
+}
+
+// declarations writes the functions, methods, constants and types.
+func (g *generator) declarations() {
+	keywords := map[source.Kind]string{source.Type: "type ", source.Const: "", source.Func: "", source.Method: ""}
+	for _, m := range g.members {
+		keyword, ok := keywords[m.Item.Kind]
+		if !ok {
+			continue
+		}
+		for line := range strings.Lines(m.Item.Doc) {
+			if line = strings.TrimSpace(line); slices.Contains(pragmas, line) && m.Item.Kind != source.Type && m.Item.Kind != source.Const {
+				g.print(line, "\n")
+			}
+		}
+		g.enter(m)
+		g.print(keyword)
+		g.placed(m.Item.Node)
+		g.print("\n")
+	}
+}
+
+// pragmas are the compiler directives that carry over to a function.
+var pragmas = []string{"//go:noinline", "//go:nosplit", "//go:norace", "//go:nocheckptr", "//go:uintptrescapes"}
+
+// variables declares each variable under the symbol that all cells know it by.
+func (g *generator) variables() {
+	declared := map[*scope.Variable]bool{}
+	for _, m := range g.members {
+		for i, id := range m.Item.Names {
+			obj := g.Info.Defs[id]
+			v := g.VariableOf(obj)
+			if v == nil || v.IsContext() || declared[v] {
+				continue
+			}
+			declared[v] = true
+			name := variableName(v)
+			g.print("//go:linkname ", name, " vars.v", strconv.Itoa(v.ID), "\nvar ")
+			if v.Unspellable {
+				g.enter(m)
+				g.inWitness = true
+				g.print(scope.Witness(m.Item, i, name, func(n ast.Node) string { return g.capture(func() { g.node(n) }) }), "\n")
+			} else {
+				g.print(name, " ", g.spell(obj.Type()), "\n")
+			}
+		}
+	}
+}
+
+// prologue tells the worker of changed types, and points slots at the newest
+// functions.
+func (g *generator) prologue() {
+	for _, m := range g.members {
+		for _, t := range g.factsOf(m).types {
+			identity, _ := g.Permanent(t)
+			extra := "_ *" + identity
+			if _, done := g.watches[extra]; done {
+				continue
+			}
+			g.watches[extra] = g.watchType(t)
+			if g.history.watches[extra].state != g.watches[extra].state {
+				g.print(hook, "Type(", strconv.Quote(identity), ", (*", g.spell(t), ")(nil))\n")
+			}
+		}
+		if key, ok := g.slotKey(m); ok && (g.lateCalls[m] || g.history.slots[key] != 0) {
+			g.lateCalls[m] = true
+			g.watches["_ = "+g.Object(m).Name()] = g.watchFunction(m)
+			g.print(g.slotName(m), " = ", g.objectName(g.Object(m)), "\n")
+		}
+	}
+	g.print(hook, "Begin(&", flag, ")\n")
+}
+
+// slotVariables declares the slots, through which a function literal that
+// outlives its cell calls the newest version of a function.
+func (g *generator) slotVariables() {
+	for _, m := range g.members {
+		if g.lateCalls[m] {
+			key, _ := g.slotKey(m)
+			g.print("//go:linkname ", g.slotName(m), " vars.f", strconv.Itoa(g.history.slots[key]), "\n")
+			g.print("var ", g.slotName(m), " ", g.spell(g.Object(m).Type()), "\n")
+		}
+	}
+}
+
+// slotKey identifies a function's slot. A new signature makes a new slot.
+func (g *generator) slotKey(m *scope.Member) (key string, ok bool) {
+	if m.Item.Kind != source.Func {
+		return "", false
+	}
+	f := g.Object(m).(*types.Func)
+	name := strings.TrimSuffix(f.Name(), mark)
+	if f.Signature().TypeParams() != nil || strings.Contains(name, mark) || name == "init" || name == "main" {
+		return "", false
+	}
+	signature, spellable := g.Permanent(f.Type())
+	return name + " " + signature, spellable
+}
+
+func (g *generator) slotName(m *scope.Member) string {
+	key, _ := g.slotKey(m)
+	if g.history.slots[key] == 0 {
+		g.history.slots[key] = len(g.history.slots) + 1
+	}
+	return mark + g.Object(m).Name() + mark + mark
+}

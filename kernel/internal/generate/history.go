@@ -1,0 +1,228 @@
+package generate
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+)
+
+// A History records what one worker has loaded.
+type History struct {
+	// typeNames maps the content of each type to its name in generated code.
+	typeNames  map[digest]string
+	plainNames map[string]bool
+	slots      map[string]int
+	// watches are keyed by a text for scope.Options.Extras.
+	watches map[string]watch
+	// shared holds the variables that code other than top-level statements can
+	// change, and captured those that code of a finished cell can still reach.
+	shared, captured map[*scope.Variable]bool
+}
+
+// A watch follows a loaded type or slot, which has to be brought up to date as
+// soon as a cell changes something that it uses.
+type watch struct {
+	state    string
+	mentions map[string]bool
+}
+
+type digest = [sha256.Size]byte
+
+// NewHistory returns the history of a new worker.
+func NewHistory() *History {
+	return &History{
+		typeNames: map[digest]string{}, plainNames: map[string]bool{}, slots: map[string]int{}, watches: map[string]watch{},
+		shared: map[*scope.Variable]bool{}, captured: map[*scope.Variable]bool{},
+	}
+}
+
+// Affected is the scope.Options.Extras that finds what a cell may make stale.
+func (h *History) Affected(rebound []string) (extras []string) {
+	for extra, w := range h.watches {
+		if slices.ContainsFunc(rebound, func(name string) bool { return w.mentions[name] }) {
+			extras = append(extras, extra)
+		}
+	}
+	slices.Sort(extras)
+	return extras
+}
+
+// Started records that the worker has begun to run the program.
+func (p *Program) Started() {
+	h := p.g.history
+	for extra, w := range p.g.watches {
+		h.watches[extra] = w
+	}
+	for v := range p.g.shared {
+		h.shared[v] = true
+	}
+	for v := range p.g.captured {
+		h.captured[v] = true
+	}
+}
+
+// Unreachable reports whether nothing can see v once it has lost its name.
+func (h *History) Unreachable(v *scope.Variable) bool { return !h.captured[v] && !v.Frozen }
+
+// staleExtras returns the watched types and slots that the cell changes.
+func (g *generator) staleExtras() (stale []*scope.Member) {
+	for _, m := range g.Extras {
+		var now watch
+		switch t := g.Object(m).Type().(type) {
+		case *types.Pointer:
+			now = g.watchType(t.Elem())
+			if named, ok := t.Elem().(*types.Named); ok && named.Obj().Name() == g.Identity(named.Obj()) {
+				delete(g.history.watches, m.Item.Text) // a redefined type is frozen
+				continue
+			}
+		default:
+			if len(m.Uses) != 1 {
+				continue
+			}
+			if key, ok := g.slotKey(m.Uses[0]); !ok || g.history.slots[key] == 0 {
+				continue
+			}
+			now = g.watchFunction(m.Uses[0])
+		}
+		if now.state != g.history.watches[m.Item.Text].state {
+			stale = append(stale, m)
+		}
+	}
+	return stale
+}
+
+func (g *generator) watchType(t types.Type) watch {
+	return g.watch(g.typesIn(t))
+}
+
+func (g *generator) watchFunction(m *scope.Member) watch { return g.watch([]*scope.Member{m}) }
+
+func (g *generator) watch(roots []*scope.Member) watch {
+	w := watch{mentions: map[string]bool{}}
+	sum := g.content(roots, func(m *scope.Member) {
+		for _, ref := range m.Item.Refs {
+			w.mentions[ref.Name] = true
+		}
+		for _, id := range m.Item.Names {
+			w.mentions[id.Name] = true
+		}
+	})
+	w.state = string(sum[:])
+	return w
+}
+
+// content digests roots and all that they reach, methods included, in a way that
+// does not depend on the order or on which cell is being built.
+func (g *generator) content(roots []*scope.Member, visit func(*scope.Member)) (sum digest) {
+	seen := map[*scope.Member]bool{}
+	for todo := slices.Clone(roots); len(todo) > 0; {
+		m := todo[len(todo)-1]
+		if todo = todo[:len(todo)-1]; seen[m] {
+			continue
+		}
+		seen[m] = true
+		if visit != nil {
+			visit(m)
+		}
+		f := g.factsOf(m)
+		for i := 0; i < len(sum); i += 8 {
+			binary.LittleEndian.PutUint64(sum[i:], binary.LittleEndian.Uint64(sum[i:])+binary.LittleEndian.Uint64(f.digest[i:]))
+		}
+		todo = append(append(todo, f.reaches...), m.Methods...)
+	}
+	return sum
+}
+
+// facts are what one walk over a member finds.
+type facts struct {
+	// digest covers the member's text and what its variables and packages are.
+	digest digest
+	// reaches is like Uses, but a variable leads to its type and not to its value.
+	reaches []*scope.Member
+	// types are the notebook's runtime types that the member defines or instantiates.
+	types []types.Type
+}
+
+func (g *generator) factsOf(m *scope.Member) *facts {
+	if f := g.facts[m]; f != nil {
+		return f
+	}
+	f, hash := &facts{}, sha256.New()
+	hash.Write(m.Item.Fingerprint[:])
+	for n := range ast.Preorder(m.Item.Node) {
+		id, ok := n.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		obj := g.Info.ObjectOf(id)
+		if used := g.Info.Uses[id]; used != nil {
+			obj = used
+		}
+		if pkg, ok := obj.(*types.PkgName); ok {
+			_, _ = fmt.Fprint(hash, pkg.Imported().Path(), ";")
+		} else if v := g.VariableOf(obj); v != nil {
+			_, _ = fmt.Fprint(hash, v.ID, ";")
+			f.reaches = append(f.reaches, g.typesIn(obj.Type())...)
+		} else if owner := g.Owner(obj); owner != nil {
+			f.reaches = append(f.reaches, owner)
+			if name, ok := obj.(*types.TypeName); ok && !name.IsAlias() {
+				_, _ = fmt.Fprint(hash, g.Identity(name), ";")
+				f.types = g.appendConcrete(f.types, id, name, owner == m)
+			}
+		}
+	}
+	f.digest, g.facts[m] = digest(hash.Sum(nil)), f
+	return f
+}
+
+// appendConcrete adds the type that id defines or instantiates, if it has values.
+func (g *generator) appendConcrete(list []types.Type, id *ast.Ident, name *types.TypeName, defines bool) []types.Type {
+	t, _ := name.Type().(*types.Named)
+	if instance, ok := g.Info.Instances[id]; ok {
+		t, _ = instance.Type.(*types.Named)
+	} else if t == nil || !defines || t.TypeParams() != nil {
+		return list
+	}
+	if constraint, ok := t.Underlying().(*types.Interface); ok && !constraint.IsMethodSet() {
+		return list
+	}
+	if _, spellable := g.Permanent(t); !spellable {
+		return list
+	}
+	return append(list, t)
+}
+
+// typesIn returns the members that define the notebook's types within t.
+func (g *generator) typesIn(t types.Type) (members []*scope.Member) {
+	scope.Speller{
+		Home: g.Package, PackageName: (*types.Package).Name,
+		TypeName: func(name *types.TypeName) string {
+			if m := g.Owner(name); m != nil {
+				members = append(members, m)
+			}
+			return ""
+		},
+	}.Spell(t)
+	return members
+}
+
+// typeName returns the name for a type with some content. Two different types
+// under one name would be taken for each other, and corrupt memory.
+func (h *History) typeName(name string, content digest, mayBePlain bool) string {
+	name = source.Unmark(name)
+	key := sha256.Sum256(append(content[:], name...))
+	if h.typeNames[key] == "" {
+		h.typeNames[key] = fmt.Sprint(name, mark, len(h.typeNames)+1)
+		if mayBePlain && !h.plainNames[name] && types.Universe.Lookup(name) == nil && !strings.HasPrefix(name, "_") {
+			h.typeNames[key], h.plainNames[name] = name, true
+		}
+	}
+	return h.typeNames[key]
+}

@@ -1,0 +1,57 @@
+package scope
+
+import (
+	"slices"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+)
+
+// order puts neighbouring var declarations in Go's order of initialisation, and
+// lists the functions that a program runs by itself.
+func (u *Unit) order() {
+	var steps, mains []*Member
+	for _, group := range groups(u.Steps) {
+		steps = append(steps, initOrder(group)...)
+	}
+	u.Steps = steps
+	for _, m := range u.Members {
+		switch {
+		case !m.Fresh || m.Item.Kind != source.Func:
+		case m.names[0] == "init":
+			u.Calls = append(u.Calls, m)
+		case m.names[0] == "main":
+			mains = append(mains, m)
+		}
+	}
+	u.Calls = append(u.Calls, mains...)
+}
+
+// initOrder repeatedly takes the first step that waits for no other.
+func initOrder(group []*Member) (ordered []*Member) {
+	if len(group) == 1 {
+		return group
+	}
+	waiting := map[*Member]bool{}
+	var rest []*Member
+	for _, step := range group {
+		if len(step.Item.Values()) == 0 {
+			ordered = append(ordered, step)
+		} else {
+			waiting[step], rest = true, append(rest, step)
+		}
+	}
+	needs := map[*Member][]*Member{}
+	for _, step := range rest {
+		needs[step] = slices.DeleteFunc(Reach([]*Member{step}, false), func(m *Member) bool { return m == step || !waiting[m] })
+	}
+	for len(rest) > 0 {
+		ready := slices.IndexFunc(rest, func(step *Member) bool {
+			return !slices.ContainsFunc(needs[step], func(m *Member) bool { return waiting[m] })
+		})
+		ready = max(ready, 0) // steps in a cycle run as written
+		delete(waiting, rest[ready])
+		ordered = append(ordered, rest[ready])
+		rest = slices.Delete(rest, ready, ready+1)
+	}
+	return ordered
+}

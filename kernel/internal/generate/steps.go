@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,26 +53,27 @@ func (g *generator) declaration(m *scope.Member) {
 		temps[b.Index] = temporary(b.Index)
 	}
 	values := m.Item.Values()
-	g.print("{ var ", commas(temps), " ")
-	if spec, ok := m.Item.Node.(*ast.ValueSpec); ok && spec.Type != nil {
-		g.node(spec.Type)
-	}
-	if len(values) > 0 {
-		g.print(" = ")
-		g.place(values[0].Pos())
-		g.spliceRange(m.Item.Node, values[0].Pos(), m.Item.Node.End(), g.node)
-	}
-	g.print(";", wokeTest)
-	for _, b := range m.Bindings {
-		name := variableName(b.Variable)
-		if len(values) == 0 && b.New && !g.jumps {
-			g.print("_ = ", temps[b.Index], ";") // new storage is zero, and may be large
-		} else {
-			g.print(name, " = ", temps[b.Index], ";")
+	// New storage is zero already, and may be too large to copy.
+	assigns := len(values) > 0 || g.jumps || slices.ContainsFunc(m.Bindings, func(b *scope.Binding) bool { return !b.New })
+	if assigns {
+		g.print("{ var ", commas(temps), " ")
+		if spec, ok := m.Item.Node.(*ast.ValueSpec); ok && spec.Type != nil {
+			g.node(spec.Type)
 		}
-		g.print(hook, "Declared(", strconv.Itoa(b.Number), ",", strconv.Itoa(b.Variable.ID), ",&", name, ");")
+		if len(values) > 0 {
+			g.print(" = ")
+			g.place(values[0].Pos())
+			g.spliceRange(m.Item.Node, values[0].Pos(), m.Item.Node.End(), g.node)
+		}
+		g.print(";", wokeTest)
+		for _, b := range m.Bindings {
+			g.print(variableName(b.Variable), " = ", temps[b.Index], ";")
+		}
+		g.print("};")
 	}
-	g.print("}")
+	for _, b := range m.Bindings {
+		g.print(hook, "Declared(", strconv.Itoa(b.Number), ",", strconv.Itoa(b.Variable.ID), ",&", variableName(b.Variable), ");")
+	}
 }
 
 // result writes the last expression.

@@ -177,7 +177,8 @@ func (g *generator) shortLived(lit *ast.FuncLit) bool {
 		return f != nil && f.Pkg() != nil && (f.Pkg().Path() == "sort" || f.Pkg().Path() == "slices")
 	case *ast.AssignStmt:
 		id, ok := parent.Lhs[0].(*ast.Ident)
-		return ok && len(parent.Lhs) == 1 && g.Info.Defs[id] != nil && !g.usedAsValue[g.Info.Defs[id]]
+		local := g.Info.Defs[id]
+		return ok && len(parent.Lhs) == 1 && local != nil && g.VariableOf(local) == nil && !g.usedAsValue[local]
 	}
 	return false
 }

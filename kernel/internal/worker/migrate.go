@@ -1,0 +1,199 @@
+package worker
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// A change of methods gives a type a new runtime type with the same layout.
+// Variables need no change, but an interface value carries the runtime type of
+// what it holds. Migration finds those that variables reach, and retypes them.
+
+// definitions is guarded by the lock of variables.
+var definitions = struct {
+	identities map[reflect.Type]string
+	newest     map[string]reflect.Type
+	changed    bool
+}{identities: map[reflect.Type]string{}, newest: map[string]reflect.Type{}}
+
+func announceType(identity string, pointer any) {
+	variables.Lock()
+	defer variables.Unlock()
+	t, old := reflect.TypeOf(pointer).Elem(), definitions.newest[identity]
+	definitions.changed = definitions.changed || old != nil && old != t
+	definitions.identities[t], definitions.newest[identity] = identity, t
+}
+
+// newest returns the runtime type that replaces t, which may be t.
+func newest(t reflect.Type) reflect.Type {
+	if identity, ok := definitions.identities[t]; ok {
+		return definitions.newest[identity]
+	}
+	if t.Name() != "" {
+		return t
+	}
+	switch t.Kind() {
+	case reflect.Map:
+		if key, elem := newest(t.Key()), newest(t.Elem()); key != t.Key() || elem != t.Elem() {
+			return reflect.MapOf(key, elem)
+		}
+	case reflect.Pointer, reflect.Slice, reflect.Array:
+		switch elem := newest(t.Elem()); {
+		case elem == t.Elem():
+		case t.Kind() == reflect.Pointer:
+			return reflect.PointerTo(elem)
+		case t.Kind() == reflect.Slice:
+			return reflect.SliceOf(elem)
+		default:
+			return reflect.ArrayOf(t.Len(), elem)
+		}
+	}
+	return t
+}
+
+// asNewest views an addressable value, even an unexported field, as writable and
+// of its newest type.
+func asNewest(v reflect.Value) reflect.Value {
+	return reflect.NewAt(newest(v.Type()), v.Addr().UnsafePointer()).Elem()
+}
+
+func migrate() {
+	variables.Lock()
+	defer variables.Unlock()
+	if !definitions.changed {
+		return
+	}
+	definitions.changed = false
+	m := migration{holds: map[reflect.Type]bool{}, seen: map[visit]bool{}}
+	for _, v := range variables.byID {
+		m.todo = append(m.todo, v)
+	}
+	for len(m.todo) > 0 {
+		v := m.todo[len(m.todo)-1]
+		m.todo = m.todo[:len(m.todo)-1]
+		m.retype(v)
+	}
+}
+
+type migration struct {
+	// todo holds what pointers lead to, since a long list would overflow the stack.
+	todo  []reflect.Value
+	seen  map[visit]bool
+	holds map[reflect.Type]bool
+}
+
+type visit struct {
+	address unsafe.Pointer
+	length  int
+	of      reflect.Type
+}
+
+func (m *migration) firstVisit(v reflect.Value, length int) bool {
+	key := visit{v.UnsafePointer(), length, v.Type()}
+	first := key.address != nil && !m.seen[key]
+	m.seen[key] = true
+	return first
+}
+
+// retype migrates an addressable value, and reports whether its own bytes changed.
+func (m *migration) retype(v reflect.Value) (changed bool) {
+	if !m.mayHoldInterface(v.Type()) {
+		return false
+	}
+	switch v = asNewest(v); v.Kind() {
+	case reflect.Interface:
+		return m.retypeInterface(v)
+	case reflect.Pointer:
+		if m.firstVisit(v, 0) {
+			m.todo = append(m.todo, v.Elem())
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			changed = m.retype(v.Field(i)) || changed
+		}
+	case reflect.Slice, reflect.Array:
+		if v.Kind() == reflect.Array || m.firstVisit(v, v.Len()) {
+			for i := range v.Len() {
+				changed = m.retype(v.Index(i)) || changed
+			}
+		}
+		return changed && v.Kind() == reflect.Array
+	case reflect.Map:
+		if m.firstVisit(v, 0) {
+			m.retypeMap(v)
+		}
+	}
+	return changed
+}
+
+func (m *migration) retypeInterface(v reflect.Value) bool {
+	if v.IsNil() {
+		return false
+	}
+	old := v.Elem().Type()
+	_, declared := definitions.identities[v.Type()] // then its method table is stale too
+	if !declared && newest(old) == old && !m.mayHoldInterface(old) {
+		return false
+	}
+	held := asNewest(addressable(v.Elem()))
+	changed := m.retype(held) || declared || held.Type() != old
+	if changed = changed && held.Type().Implements(v.Type()); changed {
+		v.Set(held)
+	}
+	return changed
+}
+
+func (m *migration) retypeMap(v reflect.Value) {
+	type entry struct{ old, key, elem reflect.Value }
+	var changed []entry
+	for old, elem := range v.Seq2() {
+		e := entry{old, addressable(old), addressable(elem)}
+		if keyChanged := m.retype(e.key); m.retype(e.elem) || keyChanged {
+			changed = append(changed, e)
+		}
+	}
+	for _, e := range changed {
+		if v.MapIndex(e.old).IsValid() { // a NaN key cannot be replaced
+			v.SetMapIndex(e.old, reflect.Value{})
+			v.SetMapIndex(e.key, e.elem)
+		}
+	}
+}
+
+func addressable(v reflect.Value) reflect.Value {
+	c := reflect.New(v.Type()).Elem()
+	c.Set(v)
+	return c
+}
+
+// mayHoldInterface spares the walk over data such as a []float64.
+func (m *migration) mayHoldInterface(t reflect.Type) bool {
+	holds, known := m.holds[t]
+	if !known {
+		holds = reachesInterface(t, map[reflect.Type]bool{})
+		m.holds[t] = holds
+	}
+	return holds
+}
+
+func reachesInterface(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Interface:
+		return true
+	case reflect.Map:
+		return reachesInterface(t.Key(), seen) || reachesInterface(t.Elem(), seen)
+	case reflect.Pointer, reflect.Slice, reflect.Array:
+		return reachesInterface(t.Elem(), seen)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if reachesInterface(field.Type, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}

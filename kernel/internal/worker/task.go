@@ -1,0 +1,137 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bvtlab/bvtlab/internal/progress"
+	"github.com/bvtlab/bvtlab/kernel/display"
+	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/load"
+	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+)
+
+// A task is a cell, or other work that may run the user's code. It owns the
+// goroutine that it starts on and all that descend from it.
+type task struct {
+	*control.Task
+	ctx    context.Context
+	cancel context.CancelFunc
+	// first is the ID of the goroutine that the task starts on.
+	first atomic.Uint64
+	// labels is what profilerLabels returns on the task's goroutines.
+	labels atomic.Pointer[byte]
+	phase  atomic.Int32
+
+	mu     sync.Mutex
+	result control.Result
+	ended  bool
+}
+
+// latest is the task that runs, or ran last.
+var latest atomic.Pointer[task]
+
+func start(request *control.Task) {
+	t := &task{Task: request, result: control.Result{Task: request.ID}}
+	t.ctx, t.cancel = context.WithCancel(progress.With(context.Background(),
+		func(label string, total int) progress.Bar { return display.Progress(label, total) }))
+	latest.Store(t)
+	stdin.open(t)
+	go func() {
+		t.adopt()
+		defer func() {
+			if value := recover(); value != nil {
+				t.fail(panicFailure(value))
+			}
+			if t.phase.Load() == running {
+				t.end()
+			}
+		}()
+		t.run()
+	}()
+}
+
+func (t *task) run() {
+	if t.Place != nil {
+		if err := enter(t.Place); err != nil {
+			t.fail(&control.Failure{Kind: control.Error, Message: err.Error()})
+			return
+		}
+	}
+	switch {
+	case t.Unit != nil:
+		entry, err := load.Open(*t.Unit)
+		if err != nil {
+			t.fail(&control.Failure{Kind: control.LoadError, Message: err.Error()})
+			return
+		}
+		t.update(func(r *control.Result) { r.Loaded = true })
+		if entry != nil {
+			entry()
+		}
+	case t.Comm != nil && outlet.Receive != nil:
+		outlet.Receive(*t.Comm)
+	case t.Describe != nil:
+		values := describe(t.Describe)
+		t.update(func(r *control.Result) { r.Values = values })
+	}
+}
+
+// update changes the result, unless it has been sent, and reports whether it did.
+func (t *task) update(change func(*control.Result)) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.ended {
+		change(&t.result)
+	}
+	return !t.ended
+}
+
+// fail records the task's first failure, and reports whether the task is on.
+func (t *task) fail(f *control.Failure) bool {
+	return t.update(func(r *control.Result) {
+		if r.Failure == nil {
+			r.Failure = f
+		}
+	})
+}
+
+// end sends the result, once.
+func (t *task) end() {
+	t.mu.Lock()
+	first, result := !t.ended, t.result
+	t.ended = true
+	t.mu.Unlock()
+	if first {
+		stdin.close(t)
+		result.Place = changedPlace()
+		send(control.Event{Result: &result})
+	}
+}
+
+func (t *task) label() string { return strconv.Itoa(t.ID) }
+
+func panicFailure(value any) *control.Failure {
+	return &control.Failure{Kind: control.Panic, Message: fmt.Sprint(value), Stack: callers()}
+}
+
+// callers returns the stack; of a very deep one, both ends.
+func callers() (stack []control.Frame) {
+	const keptAtEachEnd = 50
+	pcs := make([]uintptr, 1<<16)
+	pcs = pcs[:runtime.Callers(2, pcs)]
+	if len(pcs) > 2*keptAtEachEnd {
+		pcs = slices.Delete(pcs, keptAtEachEnd, len(pcs)-keptAtEachEnd)
+	}
+	for frames, more := runtime.CallersFrames(pcs), true; more; {
+		var f runtime.Frame
+		f, more = frames.Next()
+		stack = append(stack, control.Frame{Function: f.Function, File: f.File, Line: f.Line})
+	}
+	return stack
+}

@@ -15,6 +15,9 @@ const (
 	maxDepth     = 50
 )
 
+// Plain returns the text of a value as fmt prints it, cut short near limit bytes.
+func Plain(v any, limit int) string { return plain(reflect.ValueOf(v), limit) }
+
 // plain formats v as fmt's %v does, but stops near limit bytes and at cycles,
 // where fmt would use up the memory or the stack.
 func plain(v reflect.Value, limit int) string {

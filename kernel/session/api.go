@@ -19,6 +19,9 @@ type Config struct {
 	Dir string
 	// Env holds KEY=value entries added to the environment of cells.
 	Env []string
+	// Progress, if set, is told of downloads and long builds, which otherwise
+	// show in the cell that waits for them.
+	Progress func(line string)
 }
 
 // A Message is a Jupyter message without its headers.

@@ -1,37 +1,178 @@
 package session
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"os"
+	"runtime/debug"
+	"sync"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build"
+	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/report"
+	"github.com/bvtlab/bvtlab/kernel/internal/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/supervise"
+)
 
 // A Session is one notebook's state. Call its methods one at a time, except
 // Close, which may be called at any moment.
-type Session struct{}
+type Session struct {
+	config Config
+	life   context.Context
+	end    context.CancelFunc
+	// busy is held by whichever method is running.
+	busy sync.Mutex
+
+	fset  *token.FileSet
+	scope *scope.Scope
+	front *front
+	shell supervise.Shell
+	// dir and env are those of cells, as the worker last reported.
+	dir string
+	env []string
+	// ran is what %replay runs again and %export writes.
+	ran []record
+	// dropped holds the broken methods that the user has been told of.
+	dropped map[scope.DroppedMethod]bool
+
+	// starting, while it is set, owns builder and worker.
+	starting *startup
+	builder  *build.Builder
+	worker   *worker
+}
 
 // New returns at once, and prepares the toolchain and the worker in the
 // background. A failure to do so is reported by each Execute.
-func New(Config) *Session { return &Session{} }
+func New(config Config) *Session {
+	s := &Session{config: config, fset: token.NewFileSet(), dir: config.Dir, env: append(os.Environ(), config.Env...)}
+	s.life, s.end = context.WithCancel(context.Background())
+	s.scope, s.front = scope.New(s.fset), &front{cells: report.Cells{}, comms: map[string]bool{}}
+	s.dropped = map[scope.DroppedMethod]bool{}
+	s.start()
+	return s
+}
+
+// A run is one request being served.
+type run struct {
+	*Session
+	Request
+	ctx  context.Context
+	cell *source.Cell
+	// finally holds what magics have put off until the end of the cell.
+	finally []func() error
+}
+
+// serve calls work with the session to itself, and words its error.
+func (s *Session) serve(ctx context.Context, req Request, work func(*run) error) (failure *Error) {
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+	defer func() {
+		if value := recover(); value != nil {
+			failure = newError("internal error", fmt.Sprint(value), "This is a fault in bvtlab. Your variables are intact.", string(debug.Stack()))
+		}
+	}()
+	if s.life.Err() != nil {
+		return newError("error", "the session is closed")
+	}
+	if req.Frontend != nil {
+		s.front.use(req.Frontend)
+	}
+	r := &run{Session: s, Request: req, ctx: ctx}
+	if err := work(r); err != nil {
+		return r.explain(err)
+	}
+	return nil
+}
 
 // Execute runs a cell and returns nil if it succeeds. Cancelling ctx
 // interrupts the cell, and Execute then returns within a second.
-func (s *Session) Execute(ctx context.Context, req Request) *Error { return nil }
+func (s *Session) Execute(ctx context.Context, req Request) *Error {
+	if len(req.Code) > source.MaxCell {
+		return newError("error", fmt.Sprintf("the cell is larger than %d MB: keep data in a file", source.MaxCell>>20))
+	}
+	return s.serve(ctx, req, func(r *run) error {
+		r.cell = s.front.addCell(req.Count, req.Code)
+		segments := source.Segments(req.Code, s.scope.Declares)
+		for _, segment := range segments {
+			if err := r.checkMagic(segment); err != nil {
+				return err
+			}
+		}
+		for _, segment := range segments {
+			if err := r.ctx.Err(); err != nil {
+				return err
+			}
+			if err := r.segment(segment); err != nil {
+				return err
+			}
+		}
+		for _, work := range r.finally {
+			if err := work(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
 
 // Evaluate returns the display of one expression.
-func (s *Session) Evaluate(ctx context.Context, expr string) (Bundle, *Error) { return nil, nil }
+func (s *Session) Evaluate(ctx context.Context, expr string) (Bundle, *Error) {
+	var result resultCatcher
+	failure := s.serve(ctx, Request{}, func(r *run) error {
+		r.cell = s.front.addCell(0, expr)
+		code, err := source.Parse(s.fset, expr, r.cell.Position(0))
+		if err != nil {
+			return err
+		}
+		if len(code.Items) != 1 || code.Last == nil {
+			return errors.New("not an expression: " + expr)
+		}
+		defer s.front.divert(&result)()
+		_, err = r.runCode(code)
+		return err
+	})
+	if result.data == nil && failure == nil {
+		result.data = Bundle{"text/plain": []byte(`""`)}
+	}
+	return result.data, failure
+}
 
 // Deliver hands a comm_msg or comm_close to the code that opened the comm, and
 // waits for its handler, which is interruptible like a cell.
-func (s *Session) Deliver(ctx context.Context, m Message, front Frontend) *Error { return nil }
-
-// Complete lists completions at a byte offset.
-func (s *Session) Complete(ctx context.Context, code string, cursor int) Completion {
-	return Completion{Start: cursor, End: cursor}
+func (s *Session) Deliver(ctx context.Context, m Message, front Frontend) *Error {
+	return s.serve(ctx, Request{Frontend: front}, func(r *run) error {
+		if err := r.ready(); err != nil {
+			return err
+		}
+		_, err := r.task(control.Task{Comm: &m})
+		return err
+	})
 }
-
-// Inspect describes the name at a byte offset; nil means nothing was found.
-func (s *Session) Inspect(ctx context.Context, code string, cursor int) Bundle { return nil }
 
 // IsComplete returns "complete", "incomplete" or "invalid", and for incomplete
 // code the indent of the next line.
-func IsComplete(code string) (status, indent string) { return "complete", "" }
+func IsComplete(code string) (status, indent string) { return source.Completeness(code) }
 
 // Close ends the worker and its children and removes temporary files.
-func (s *Session) Close() error { return nil }
+func (s *Session) Close() error {
+	s.end()
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	if s.starting != nil {
+		<-s.starting.done
+	}
+	s.shell.Close()
+	s.stopWorker()
+	builder := s.builder
+	if s.builder = nil; builder == nil {
+		return nil
+	}
+	return builder.Close()
+}
+

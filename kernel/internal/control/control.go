@@ -3,6 +3,8 @@
 package control
 
 import (
+	"time"
+
 	"github.com/bvtlab/bvtlab/kernel/internal/load"
 	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
 )
@@ -77,6 +79,8 @@ type Result struct {
 	Declared []int    `json:",omitempty"`
 	Values   []string `json:",omitempty"`
 	Failure  *Failure `json:",omitempty"`
+	// Wall and CPU are the time that the cell's code took.
+	Wall, CPU time.Duration
 	// Place is set if the task changed it.
 	Place *Place `json:",omitempty"`
 }

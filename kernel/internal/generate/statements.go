@@ -182,7 +182,7 @@ func (g *generator) goStmt(s *ast.GoStmt) {
 	g.place(s.End())
 }
 
-// call guards the functions that a library is to run on goroutines of their own.
+// call passes the arguments that need it through a hook.
 func (g *generator) call(call *ast.CallExpr) {
 	g.splice(call, func(child ast.Node) {
 		if arg := child.(ast.Expr); arg != call.Fun && g.guardFor(call, arg) != "" {
@@ -200,9 +200,18 @@ func (g *generator) guarded(call *ast.CallExpr, arg ast.Expr, text string) strin
 	return text
 }
 
-// guardFor knows WaitGroup.Go, errgroup's Go and TryGo, and the AfterFuncs.
+// guardFor returns the hook that an argument passes through, or "". It knows
+// WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, subtests and flags.
 func (g *generator) guardFor(call *ast.CallExpr, arg ast.Expr) string {
 	f := g.callee(call)
+	if f != nil && f.Name() == "Run" && f.Pkg().Path() == "testing" && len(call.Args) == 2 && arg == call.Args[1] {
+		return "GuardTest"
+	}
+	if f != nil && f.Signature().Recv() == nil && f.Pkg().Path() == "flag" && f.Signature().Params().Len() >= 3 {
+		if i := slices.Index(call.Args, arg); f.Signature().Params().At(i).Name() == "name" {
+			return "FreeFlag"
+		}
+	}
 	if f == nil || f.Pkg() == g.Package || !slices.Contains([]string{"Go", "TryGo", "AfterFunc"}, f.Name()) {
 		return ""
 	}

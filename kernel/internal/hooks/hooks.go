@@ -34,11 +34,16 @@ var (
 
 	// Recover is deferred at the start of each goroutine.
 	Recover func()
+	// Where returns the place in a cell that is panicking, as " at In[3]:2".
+	Where func() string
 	// Exit stands for os.Exit.
 	Exit func(status int)
 	// Fatal, Fatalf and Fatalln return what stands for a logger's methods.
 	Fatal, Fatalln func(Output) func(...any)
 	Fatalf         func(Output) func(string, ...any)
+	// FreeFlag returns a name that flag.CommandLine no longer has a flag by, so
+	// that a cell that defines flags can run again.
+	FreeFlag func(name string) string
 	// Flush returns once the kernel has read all that was printed, which keeps
 	// standard output and standard error in order.
 	Flush func()
@@ -57,6 +62,31 @@ func GuardErr(f func() error) func() error {
 	return func() error {
 		defer Recover()
 		return f()
+	}
+}
+
+// A Test is a *testing.T or a *testing.B.
+type Test interface {
+	Errorf(format string, args ...any)
+	FailNow()
+	Skipped() bool
+}
+
+// GuardTest protects a test, whose panic or interrupt package testing would turn
+// into the end of the process.
+func GuardTest[T Test](f func(T)) func(T) {
+	return func(t T) {
+		returned := false
+		defer func() {
+			if value := recover(); value != nil {
+				t.Errorf("panic: %v%s", value, Where())
+			}
+			if !returned && !t.Skipped() {
+				t.FailNow()
+			}
+		}()
+		f(t)
+		returned = true
 	}
 }
 

@@ -114,6 +114,20 @@ func (s *Scope) Variables() []*Variable {
 	return slices.SortedFunc(maps.Values(s.variables), func(a, b *Variable) int { return strings.Compare(a.Name, b.Name) })
 }
 
+// A Declaration is a live function, constant or type.
+type Declaration struct {
+	Name string
+	*source.Item
+}
+
+// Declarations returns the live functions, constants and types by name.
+func (s *Scope) Declarations() (all []Declaration) {
+	for _, name := range slices.Sorted(maps.Keys(s.decls)) {
+		all = append(all, Declaration{name, s.decls[name].Item})
+	}
+	return all
+}
+
 // Imported returns the paths of all import declarations so far.
 func (s *Scope) Imported() []string { return slices.Clone(s.imported) }
 

@@ -12,7 +12,7 @@ func Completeness(text string) (status, indent string) {
 	for i, s := range segments {
 		last := i == len(segments)-1
 		switch {
-		case last && strings.HasPrefix(s.Magic, "%%") && !strings.HasSuffix(text, "\n\n") && len(s.Magic) > 2:
+		case last && strings.HasPrefix(s.Magic, "%%") && !strings.HasSuffix(text, "\n\n"):
 			return "incomplete", ""
 		case last && s.Magic == "!" && strings.HasSuffix(s.Text, `\`):
 			return "incomplete", ""

@@ -98,7 +98,7 @@ func (p *splitter) split() error {
 		if err := p.fileDecl(w, end); err != nil {
 			return err
 		}
-		blank(statements[w.offset:end])
+		Blank(statements[w.offset:end])
 	}
 	const head = "package main; func _() {"
 	file, base, err := p.parse(head, string(statements), "\n}", 0)

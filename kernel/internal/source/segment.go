@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"go/parser"
 	"go/token"
 	"regexp"
@@ -30,39 +31,41 @@ var (
 // Segments splits a cell at its magics, which are whole lines outside any
 // bracket, string or comment. A line such as !ok is Go if declared(ok) holds.
 //
-// GoNB's line %% comes first in the result, and does not split the code around
-// it, which compiles or fails as a whole.
-func Segments(text string, declared func(name string) bool) []Segment {
-	var segments, arguments []Segment
-	code := []byte(text)
-	start := 0
-	flush := func(end int) {
-		if strings.TrimSpace(string(code[start:end])) != "" {
-			segments = append(segments, Segment{Text: string(code[start:end]), Offset: start})
-		}
-	}
+// GoNB's line %% does not split the code around it, which compiles or fails as a
+// whole. It becomes the Go that it stands for.
+func Segments(text string, declared func(name string) bool) (segments []Segment) {
 	seen := map[string]bool{}
 	isGo := func(name string) bool { return seen[name] || declared(name) }
+	var code Segment
 	for from := 0; from < len(text); {
 		magic, begin, end := nextMagic(text, from, seen, isGo)
-		if begin < 0 {
-			break
+		code.Text, from = code.Text+text[from:begin], end
+		if magic.Magic == "%%" || magic.Magic == "%main" {
+			code.Text += parseFlags(magic.Text) + "\n"
+			magic = Segment{}
+			if from < len(text) {
+				continue
+			}
 		}
-		if from = end; magic.Magic == "%%" || magic.Magic == "%main" {
-			magic.Magic = "%%"
-			arguments = append(arguments, magic)
-			blank(code[begin:end])
-			continue
+		if strings.TrimSpace(code.Text) != "" {
+			segments = append(segments, code)
 		}
-		flush(begin)
-		segments, start = append(segments, magic), end
+		if code = (Segment{Offset: end}); magic.Magic != "" {
+			segments = append(segments, magic)
+		}
 	}
-	flush(len(text))
-	return append(arguments, segments...)
+	return segments
 }
 
-// nextMagic finds the first magic at or after from; begin is -1 if there is
-// none. It adds the identifiers that it passes to seen.
+func parseFlags(arguments string) string {
+	if arguments == "" {
+		return ""
+	}
+	return fmt.Sprintf("os.Args = %#v; flag.Parse();", append([]string{"cell"}, Fields(arguments)...))
+}
+
+// nextMagic finds the first magic at or after from, or else the end of text.
+// It adds the identifiers that it passes to seen.
 func nextMagic(text string, from int, seen map[string]bool, isGo func(string) bool) (magic Segment, begin, end int) {
 	for w := range words(text[from:], nil) {
 		begin = from + w.offset
@@ -75,7 +78,7 @@ func nextMagic(text string, from int, seen map[string]bool, isGo func(string) bo
 			seen[w.text] = true
 		}
 	}
-	return Segment{}, -1, -1
+	return Segment{}, len(text), len(text)
 }
 
 func startsLine(text string, offset int) bool {
@@ -124,11 +127,38 @@ func lineEnd(text string, offset int) int {
 	return len(text)
 }
 
-// blank erases code and keeps the positions of what follows.
-func blank(code []byte) {
+// Blank erases code and keeps the positions of what follows.
+func Blank(code []byte) {
 	for i, c := range code {
 		if c != '\n' {
 			code[i] = ' '
 		}
 	}
+}
+
+// Fields splits a magic's arguments at spaces outside quotes.
+func Fields(text string) (all []string) {
+	var field strings.Builder
+	quote, open := rune(0), false
+	for _, c := range text + " " {
+		switch {
+		case c == quote:
+			quote = 0
+		case quote == 0 && !open && (c == '"' || c == '\''), quote == 0 && c == '"':
+			quote, open = c, true
+		case quote == 0 && (c == ' ' || c == '\t'):
+			if open {
+				all = append(all, field.String())
+			}
+			field.Reset()
+			open = false
+		default:
+			field.WriteRune(c)
+			open = true
+		}
+	}
+	if open { // a quote was left open
+		all = append(all, strings.TrimSuffix(field.String(), " "))
+	}
+	return all
 }

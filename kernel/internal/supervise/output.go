@@ -53,8 +53,9 @@ func newOutput(sink Sink, stdout, stderr *os.File) *output {
 	return o
 }
 
-// follow passes on a stream's text as it comes.
+// follow passes on a stream's text as it comes, until its end.
 func (o *output) follow(s *stream) {
+	defer closeAll(s.file)
 	for open := true; open; {
 		err := s.raw.Read(func(fd uintptr) bool {
 			o.mu.Lock()

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,8 @@ func installHooks() {
 	hooks.Looped = func() { obey(true) }
 	hooks.Woke = func() { obey(false) }
 	hooks.Recover = recoverGoroutine
+	hooks.FreeFlag = freeFlag
+	hooks.Where = where
 	hooks.Flush = flush
 	hooks.Exit = func(status int) { exit(status, fmt.Sprintf("os.Exit(%d)", status)) }
 	hooks.Fatal = func(out hooks.Output) func(...any) { return func(v ...any) { fatal(out, fmt.Sprint(v...)) } }
@@ -39,8 +42,8 @@ func current() *task {
 	return latest.Load()
 }
 
-func begin(flag *uint32) {
-	watch(flag)
+func begin(stop *uint32) {
+	watch(stop)
 	migrate()
 	current().update(func(r *control.Result) { r.Begun = true })
 }
@@ -95,6 +98,27 @@ func unread(place, name string, err error) {
 	if err != nil {
 		_, _ = fmt.Fprintf(orderedStderr{}, "%s: %s is not checked: %v\n", place, name, err)
 	}
+}
+
+func freeFlag(name string) string {
+	if old := flag.CommandLine; old.Lookup(name) != nil {
+		flag.CommandLine = flag.NewFlagSet(old.Name(), old.ErrorHandling())
+		old.VisitAll(func(f *flag.Flag) {
+			if f.Name != name {
+				flag.Var(f.Value, f.Name, f.Usage)
+			}
+		})
+	}
+	return name
+}
+
+func where() string {
+	for _, f := range callers() {
+		if strings.HasPrefix(f.File, "In[") {
+			return fmt.Sprintf(" at %s:%d", f.File, f.Line)
+		}
+	}
+	return ""
 }
 
 // recoverGoroutine is deferred in the goroutines that notebook code starts.

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"syscall"
+	"time"
 
 	"github.com/bvtlab/bvtlab/internal/progress"
 	"github.com/bvtlab/bvtlab/kernel/display"
@@ -72,7 +74,9 @@ func (t *task) run() {
 		}
 		t.update(func(r *control.Result) { r.Loaded = true })
 		if entry != nil {
+			began, used := time.Now(), cpuTime()
 			entry()
+			t.update(func(r *control.Result) { r.Wall, r.CPU = time.Since(began), cpuTime()-used })
 		}
 	case t.Comm != nil && outlet.Receive != nil:
 		outlet.Receive(*t.Comm)
@@ -112,6 +116,12 @@ func (t *task) end() {
 		result.Place = changedPlace()
 		send(control.Event{Result: &result})
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // cannot fail with these arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func (t *task) label() string { return strconv.Itoa(t.ID) }

@@ -33,6 +33,7 @@ func forget(ids []int) {
 
 // describe returns the values of variables as text.
 func describe(ids []int) []string {
+	const briefBytes = 200
 	texts := make([]string, len(ids))
 	for i, id := range ids {
 		variables.Lock()
@@ -42,7 +43,7 @@ func describe(ids []int) []string {
 		}
 		variables.Unlock()
 		if ok {
-			texts[i] = display.Plain(v.Interface())
+			texts[i] = display.Plain(v.Interface(), briefBytes)
 		}
 	}
 	return texts

@@ -5,6 +5,7 @@ package worker
 
 import (
 	"encoding/json"
+	"flag"
 	"log"
 	"os"
 	"sync"
@@ -32,6 +33,7 @@ func Serve() {
 
 	outlet.Send = func(m outlet.Message) { send(control.Event{Message: &m, Wait: true}) }
 	log.SetOutput(orderedStderr{})
+	flag.CommandLine.Init("cell", flag.ContinueOnError) // a bad flag must not end the worker
 	installHooks()
 	known = currentPlace()
 	for {

@@ -1,0 +1,128 @@
+package session
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build"
+	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+)
+
+// A record is Go code that has run. Of code that failed half way, it has the
+// declarations, and the statements up to the last variable that was declared.
+type record struct {
+	text  string
+	start token.Position
+}
+
+// An outcome is what running code came to.
+type outcome struct {
+	control.Result
+	// unit is set if the code has changed the notebook.
+	unit *scope.Unit
+}
+
+// goCode runs the user's code, which stands at offset in the cell.
+func (r *run) goCode(text string, offset int) (outcome, error) {
+	start := r.cell.Position(offset)
+	code, err := source.Parse(r.fset, text, start)
+	if err != nil {
+		return outcome{}, err
+	}
+	o, err := r.runCode(code)
+	if o.unit != nil {
+		if err != nil {
+			text = completedPart(text, start.Offset, o)
+		}
+		r.ran = append(r.ran, record{text, start})
+	}
+	return o, err
+}
+
+func completedPart(text string, offset int, o outcome) string {
+	end := -1
+	for _, number := range o.Declared {
+		end = max(end, o.unit.Bindings[number].Step.Item.Start.Offset)
+	}
+	kept := []byte(text)
+	for _, it := range o.unit.Code.Items {
+		runs := it.Kind == source.Var || it.Kind == source.Define || it.Kind == source.Statement ||
+			slices.ContainsFunc(o.unit.Calls, func(m *scope.Member) bool { return m.Item == it })
+		if from := it.Start.Offset - offset; runs && (it.Start.Offset > end || it.Kind == source.Func) {
+			if source.Blank(kept[from : from+len(it.Text)]); it.Kind == source.Var {
+				copy(kept[from:], "_=0") // its keyword remains
+			}
+		}
+	}
+	return string(kept)
+}
+
+// runCode takes parsed code through the check, the build and the worker.
+func (r *run) runCode(code *source.Code) (o outcome, err error) {
+	if len(code.Items) == 0 {
+		return o, nil
+	}
+	if err := r.ready(); err != nil {
+		return o, err
+	}
+	history := r.worker.history
+	unit, err := r.scope.Check(code, r, scope.Options{Extras: history.Affected})
+	if err != nil {
+		return o, err
+	}
+	program := history.Generate(unit, build.Entry)
+	if program == nil {
+		if slices.ContainsFunc(code.Items, func(it *source.Item) bool { return it.Kind == source.Import }) {
+			err = r.initialise(unit.Imported())
+		}
+		if err == nil {
+			r.commit(unit, nil)
+			o.unit = unit
+		}
+		return o, err
+	}
+	if err := r.initialise(append(unit.Imported(), program.Imports...)); err != nil {
+		return o, err
+	}
+	object, err := r.builder.Cell(r.ctx, program.Source)
+	if err != nil {
+		return o, err
+	}
+	worker := r.worker
+	o.Result, err = r.load(object)
+	switch {
+	case o.Begun:
+		program.Started()
+		r.commit(unit, o.Declared)
+		o.unit = unit
+	case worker.Death() != nil:
+		next, _ := unit.Commit(nil)
+		r.scope, o.unit = next.WithoutVariables(), unit
+	}
+	return o, err
+}
+
+// commit adopts a cell of which the bindings in reached have run.
+func (r *run) commit(unit *scope.Unit, reached []int) {
+	next, replaced := unit.Commit(reached)
+	r.scope = next
+	var unreachable []int
+	for _, v := range replaced {
+		if r.worker.history.Unreachable(v) {
+			unreachable = append(unreachable, v.ID)
+		}
+	}
+	if unreachable != nil {
+		r.worker.Send(control.Request{Forget: unreachable})
+	}
+	for _, m := range unit.Dropped {
+		if !r.dropped[m] {
+			r.dropped[m] = true
+			message, _, _ := strings.Cut(m.Cause.Message, "\n")
+			r.front.warn("The method " + m.Name + " of " + m.Receiver + " is left out until it compiles again: " + m.Cause.Position.String() + ": " + message)
+		}
+	}
+}

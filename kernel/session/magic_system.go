@@ -1,0 +1,138 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+)
+
+// existingFolder returns dir, or "" for the kernel's own if a cell has removed it.
+func existingFolder(dir string) string {
+	if _, err := os.Stat(dir); err != nil {
+		return ""
+	}
+	return dir
+}
+
+// path makes a magic's argument absolute. It may be quoted, and start with ~.
+func (r *run) path(argument string) (string, error) {
+	if quoted := source.Fields(argument); len(quoted) == 1 {
+		argument = quoted[0]
+	}
+	if rest, ok := strings.CutPrefix(argument, "~"); ok && (rest == "" || rest[0] == '/') {
+		home, err := os.UserHomeDir()
+		return home + rest, err
+	}
+	if filepath.IsAbs(argument) {
+		return argument, nil
+	}
+	return filepath.Abs(filepath.Join(r.dir, argument))
+}
+
+func (r *run) enter(place control.Place) error {
+	if err := r.ready(); err != nil {
+		return err
+	}
+	_, err := r.task(control.Task{Place: &place})
+	return err
+}
+
+func (r *run) cd(segment source.Segment) error {
+	dir, err := r.path(segment.Text)
+	if err == nil {
+		err = r.enter(control.Place{Dir: dir, Env: [][]byte{[]byte("PWD=" + dir)}})
+	}
+	if err == nil {
+		r.front.printf("%s\n", dir)
+	}
+	return err
+}
+
+var (
+	assignment = regexp.MustCompile(`^([^\s=]+)(?:\s*=\s*|\s+)(.*)$`)
+	secretName = regexp.MustCompile(`(?i)key|token|secret|pass|credential|auth|cookie`)
+	urlLogin   = regexp.MustCompile(`://[^/@\s]+@`)
+)
+
+func (r *run) setenv(segment source.Segment) error {
+	if m := assignment.FindStringSubmatch(segment.Text); m != nil {
+		if quoted := source.Fields(m[2]); len(quoted) == 1 && strings.ContainsAny(m[2][:1], `"'`) {
+			m[2] = quoted[0]
+		}
+		return r.enter(control.Place{Env: [][]byte{[]byte(m[1] + "=" + m[2])}})
+	}
+	var listing []string
+	for _, entry := range slices.Backward(r.env) {
+		switch name, value, _ := strings.Cut(entry, "="); {
+		case name == segment.Text:
+			r.front.printf("%s\n", value)
+			return nil
+		case secretName.MatchString(name): // the list ends up in a notebook that may be shared
+			listing = append(listing, name+"=(hidden)")
+		default:
+			listing = append(listing, urlLogin.ReplaceAllString(entry, "://(hidden)@"))
+		}
+	}
+	if segment.Text != "" {
+		return errors.New("the environment has no variable " + segment.Text)
+	}
+	slices.Sort(listing)
+	r.front.printf("%s\n", strings.Join(listing, "\n"))
+	return nil
+}
+
+func (r *run) writeFile(segment source.Segment) error {
+	name, mode, verb := segment.Text, os.O_TRUNC, "Wrote"
+	if flag, rest, _ := strings.Cut(name, " "); flag == "-a" {
+		name, mode, verb = strings.TrimSpace(rest), os.O_APPEND, "Appended to"
+	}
+	if name == "" {
+		return usageError(segment.Magic)
+	}
+	path, err := r.path(name)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err != nil {
+		return err
+	}
+	text := segment.Body
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Close()); err == nil {
+		r.front.printf("%s %s\n", verb, name)
+	}
+	return err
+}
+
+func (r *run) command(segment source.Segment) error {
+	return r.runShell(exec.Command("/bin/sh", "-c", segment.Text))
+}
+
+func (r *run) script(segment source.Segment) error {
+	name := strings.TrimLeft(segment.Magic, "%")
+	program := map[string]string{"sh": "/bin/sh", "bash": "bash"}[name]
+	return r.runShell(exec.Command(program, append([]string{"-c", segment.Body, name}, source.Fields(segment.Text)...)...))
+}
+
+func (r *run) runShell(cmd *exec.Cmd) error {
+	cmd.Dir, cmd.Env = existingFolder(r.dir), r.env
+	if err := r.shell.Run(r.ctx, cmd, r.front); err != nil {
+		return fmt.Errorf("the command failed: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package session_test
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/bvtlab/bvtlab/kernel/session"
+)
+
+// A notebook is a session in a folder of its own.
+type notebook struct {
+	*session.Session
+	t     testing.TB
+	dir   string
+	count int
+}
+
+func newNotebook(t testing.TB) *notebook { return newNotebookIn(t, t.TempDir()) }
+
+func newNotebookIn(t testing.TB, dir string) *notebook {
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	n := &notebook{t: t, dir: dir}
+	n.Session = session.New(session.Config{Sources: os.DirFS(root), Dir: dir, Progress: func(string) {}})
+	t.Cleanup(func() {
+		if err := n.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return n
+}
+
+func (n *notebook) execute(code string, out *outputs) {
+	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute) // a cold cache on a busy machine
+	defer cancel()
+	out.interrupt = cancel
+	n.count++
+	out.failure = n.Execute(ctx, session.Request{Code: code, Count: n.count, AllowInput: out.answers != nil, Frontend: out})
+}
+
+// run runs a cell that must succeed, and returns what it shows.
+func (n *notebook) run(code string) string {
+	n.t.Helper()
+	out := &outputs{}
+	if n.execute(code, out); out.failure != nil {
+		n.t.Fatalf("%s\n\nfails:\n\n%s", code, out.everything())
+	}
+	return strings.TrimSpace(out.shown())
+}
+
+// startSignal is printed by a cell that is to be interrupted.
+const startSignal = "(started)"
+
+// outputs is a session.Frontend that records.
+type outputs struct {
+	answers        []string
+	interruptAfter time.Duration
+	interrupt      func()
+	failure        *session.Error
+
+	mu          sync.Mutex
+	stdout, all strings.Builder
+	mimeTypes   []string
+}
+
+func (o *outputs) Stream(name, text string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.all.Len() > 1<<24 {
+		return
+	}
+	if o.all.WriteString(text); name == "stdout" {
+		o.stdout.WriteString(text)
+	}
+	if strings.Contains(text, startSignal) {
+		time.AfterFunc(o.interruptAfter, o.interrupt)
+	}
+}
+
+func (o *outputs) Publish(m session.Message) {
+	var content struct{ Data map[string]any }
+	if m.Type != "execute_result" && m.Type != "display_data" || json.Unmarshal(m.Content, &content) != nil {
+		return
+	}
+	text, _ := content.Data["text/plain"].(string)
+	o.Stream("stdout", text+"\n")
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for mimeType := range content.Data {
+		o.mimeTypes = append(o.mimeTypes, mimeType)
+	}
+}
+
+func (o *outputs) Page(text string) { o.Stream("page", text) }
+
+func (o *outputs) Input(ctx context.Context) (string, error) {
+	if len(o.answers) == 0 {
+		o.Stream("stderr", "(one prompt too many)")
+		return "", io.EOF
+	}
+	line := o.answers[0]
+	if o.answers = o.answers[1:]; line == "" {
+		<-ctx.Done()
+	}
+	return line, ctx.Err()
+}
+
+// shown returns standard output and the text of displays.
+func (o *outputs) shown() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.stdout.String()
+}
+
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// everything adds standard error, pages and the traceback.
+func (o *outputs) everything() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.failure == nil {
+		return o.all.String()
+	}
+	return o.all.String() + colours.ReplaceAllString(strings.Join(o.failure.Traceback, "\n"), "")
+}

@@ -1,0 +1,253 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build"
+	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/generate"
+	"github.com/bvtlab/bvtlab/kernel/internal/load"
+	"github.com/bvtlab/bvtlab/kernel/internal/supervise"
+)
+
+// A worker is a worker process with what it has loaded.
+type worker struct {
+	*supervise.Process
+	history *generate.History
+	loaded  map[string]bool
+	// halfLoaded says why a package cannot be initialised again in this process.
+	halfLoaded map[string]error
+}
+
+// A startup opens the builder and starts a worker, in the background, so that an
+// interrupt of the cell that waits for it wastes nothing.
+type startup struct {
+	done chan struct{}
+	err  error
+
+	mu sync.Mutex
+	// latest is the last line of progress, and listener whoever waits.
+	latest   string
+	listener func(string)
+}
+
+func (s *Session) start() {
+	up := &startup{done: make(chan struct{})}
+	s.starting = up
+	dir, env := s.dir, slices.Clone(s.env)
+	go func() {
+		defer close(up.done)
+		up.err = s.startWorker(dir, env, up.report)
+	}()
+}
+
+func (s *Session) startWorker(dir string, env []string, report build.Progress) (err error) {
+	if s.builder == nil {
+		if s.builder, err = build.Open(s.life, build.Config{Sources: s.config.Sources, Dir: s.config.Dir, Fset: s.fset}, report); err != nil {
+			return err
+		}
+	}
+	cmd, err := s.builder.NewWorker(s.life, report)
+	if err != nil {
+		return err
+	}
+	cmd.Dir, cmd.Env = existingFolder(dir), env
+	process, err := supervise.Start(cmd, s.front)
+	if err != nil {
+		return fmt.Errorf("start the worker: %w", err)
+	}
+	s.worker = &worker{Process: process, history: generate.NewHistory(), loaded: map[string]bool{}, halfLoaded: map[string]error{}}
+	return nil
+}
+
+func (up *startup) report(line string) {
+	up.mu.Lock()
+	defer up.mu.Unlock()
+	if up.latest = line; up.listener != nil {
+		up.listener(line)
+	}
+}
+
+func (up *startup) wait(ctx context.Context, listener func(string)) error {
+	select {
+	case <-up.done:
+		return nil
+	default:
+	}
+	listen := func(listener func(string)) {
+		up.mu.Lock()
+		defer up.mu.Unlock()
+		if up.listener = listener; listener != nil && up.latest != "" {
+			listener(up.latest)
+		}
+	}
+	listen(listener)
+	defer listen(nil)
+	select {
+	case <-up.done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// ready returns once there is a live worker.
+func (r *run) ready() error {
+	for replaced := false; ; replaced = true {
+		if r.starting == nil && r.worker == nil {
+			r.start()
+		}
+		if up := r.starting; up != nil {
+			if err := up.wait(r.ctx, r.progress); err != nil {
+				return err
+			}
+			if r.starting = nil; up.err != nil {
+				return up.err
+			}
+		}
+		death := r.worker.Death()
+		if death == nil {
+			return nil
+		}
+		failure := r.bury(death)
+		if replaced {
+			return failure
+		}
+		r.front.warn("While no cell was running, " + death.Error() + ".\n" + strings.Join(failure.Traceback, "\n"))
+	}
+}
+
+func (r *run) progress(line string) {
+	if r.config.Progress != nil {
+		r.config.Progress(line)
+	} else {
+		r.front.warn(line)
+	}
+}
+
+func (s *Session) stopWorker() {
+	if s.worker != nil {
+		s.worker.Close()
+		s.worker = nil
+		s.front.closeComms()
+	}
+}
+
+// bury replaces a dead worker, and returns the account of its death.
+func (r *run) bury(death *supervise.Death) *Error {
+	lost := r.scope.Variables()
+	r.scope = r.scope.WithoutVariables()
+	r.stopWorker()
+	r.start()
+	return r.obituary(death, lost)
+}
+
+// task has the worker run a task. The error is the task's failure or the worker's.
+func (r *run) task(task control.Task) (control.Result, error) {
+	if err := r.ctx.Err(); err != nil {
+		return control.Result{}, err
+	}
+	var prompt supervise.Prompter
+	if r.AllowInput {
+		prompt = r.Frontend.Input
+	}
+	task.Count = r.Count
+	result, err := r.worker.Run(r.ctx, task, prompt)
+	if death, died := errors.AsType[*supervise.Death](err); died {
+		return result, r.bury(death)
+	}
+	if place := result.Place; place != nil {
+		r.dir, r.env = place.Dir, nil
+		for _, entry := range place.Env {
+			r.env = append(r.env, string(entry))
+		}
+	}
+	if result.Failure != nil {
+		return result, r.failed(result.Failure)
+	}
+	return result, nil
+}
+
+// load has the worker load a unit, and run it if it is a cell.
+func (r *run) load(unit load.Unit) (control.Result, error) {
+	result, err := r.task(control.Task{Unit: &unit})
+	if result.Loaded {
+		r.builder.Loaded(unit)
+	}
+	return result, err
+}
+
+const (
+	plotPackage  = "gonum.org/v1/plot"
+	plotsDisplay = "github.com/bvtlab/bvtlab/kernel/display/plots"
+)
+
+// initialise loads those of paths that the worker lacks.
+func (r *run) initialise(paths []string) error {
+	w := r.worker
+	missing := slices.DeleteFunc(paths, func(path string) bool { return w.loaded[path] || path == "unsafe" })
+	if len(missing) == 0 {
+		return nil
+	}
+	for _, path := range missing {
+		if err := w.halfLoaded[path]; err != nil {
+			return fmt.Errorf("%s failed to initialise (%w); %%reset or a restart is needed to try again", path, err)
+		}
+	}
+	if err := r.Resolve(missing); err != nil {
+		return err
+	}
+	if !w.loaded[plotsDisplay] && slices.ContainsFunc(missing, r.offersPlots) {
+		missing = append(missing, plotsDisplay)
+		if err := r.Resolve(missing); err != nil {
+			return err
+		}
+	}
+	slices.Sort(missing)
+	units, err := r.builder.Imports(r.ctx, slices.Compact(missing), r.progress)
+	if err != nil {
+		return err
+	}
+	for _, unit := range units {
+		if err := r.ctx.Err(); err != nil {
+			return err
+		}
+		if result, err := r.load(unit); err != nil {
+			for _, path := range missing {
+				if !result.Loaded && result.Failure != nil && result.Failure.Kind == control.Panic && !isStandard(path) {
+					w.halfLoaded[path] = err
+				}
+			}
+			return err
+		}
+	}
+	for _, path := range missing {
+		w.loaded[path] = true
+	}
+	return nil
+}
+
+func isStandard(path string) bool {
+	root, _, _ := strings.Cut(path, "/")
+	return !strings.Contains(root, ".")
+}
+
+// offersPlots reports whether a package can give a cell a *plot.Plot to display.
+func (r *run) offersPlots(path string) bool {
+	if isStandard(path) {
+		return false
+	}
+	pkg, err := r.Import(path)
+	return err == nil && (path == plotPackage || slices.ContainsFunc(pkg.Imports(), func(p *types.Package) bool { return p.Path() == plotPackage }))
+}
+
+// Resolve and Import make a run a scope.Importer.
+func (r *run) Resolve(paths []string) error { return r.builder.Resolve(r.ctx, paths, r.progress) }
+
+func (r *run) Import(path string) (*types.Package, error) { return r.builder.Import(path) }

@@ -175,4 +175,3 @@ func (s *Session) Close() error {
 	}
 	return builder.Close()
 }
-

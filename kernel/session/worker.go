@@ -163,6 +163,9 @@ func (r *run) task(task control.Task) (control.Result, error) {
 		return result, r.bury(death)
 	}
 	if place := result.Place; place != nil {
+		if place.Dir != r.dir {
+			r.builder.SetDir(place.Dir)
+		}
 		r.dir, r.env = place.Dir, nil
 		for _, entry := range place.Env {
 			r.env = append(r.env, string(entry))

@@ -78,7 +78,7 @@ func (u *Unit) Object(m *Member) types.Object { return u.Info.Defs[m.Item.Names[
 
 // Owner returns the member that declares a package-level object or a method.
 func (u *Unit) Owner(obj types.Object) *Member {
-	if f, ok := obj.(*types.Func); ok {
+	if f, _ := obj.(*types.Func); f != nil {
 		obj = f.Origin()
 	}
 	return u.owners[obj]

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -55,8 +56,8 @@ func hold(dir string) (*Entry, error) {
 	}
 }
 
-// lockFile locks the file at path. It fails with fs.ErrNotExist if the file
-// was removed before the lock was granted.
+var errRemoved = fmt.Errorf("removed before it could be locked: %w", fs.ErrNotExist)
+
 func lockFile(path string, how int) (*os.File, error) {
 	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
@@ -65,17 +66,34 @@ func lockFile(path string, how int) (*os.File, error) {
 	for err = syscall.EINTR; err == syscall.EINTR; {
 		err = syscall.Flock(int(f.Fd()), how)
 	}
-	if err == nil {
-		locked, _ := f.Stat()
-		if named, _ := os.Stat(path); !os.SameFile(locked, named) {
-			err = fs.ErrNotExist
-		}
+	if err == nil && removed(f) {
+		err = errRemoved
 	}
 	if err != nil {
 		_ = f.Close()
 		return nil, &fs.PathError{Op: "lock", Path: path, Err: err}
 	}
 	return f, nil
+}
+
+// removed reports whether an open file's name no longer leads to it.
+func removed(f *os.File) bool {
+	open, _ := f.Stat()
+	named, _ := os.Stat(f.Name())
+	return !os.SameFile(open, named)
+}
+
+// Renew makes the entry again if the user has deleted it by hand, and reports
+// whether it had to.
+func (e *Entry) Renew() bool {
+	if !removed(e.lock) {
+		return false
+	}
+	if renewed, err := hold(e.Dir); err == nil {
+		e.Release()
+		e.lock = renewed.lock
+	}
+	return true
 }
 
 // Path returns the path of a file in the entry.
@@ -93,15 +111,13 @@ func (e *Entry) Remove() error {
 // Lock waits until no other process or goroutine has the entry's lock of that
 // name. If it has to wait, it first calls waiting, which may be nil.
 func (e *Entry) Lock(ctx context.Context, name string, waiting func()) (unlock func(), err error) {
-	if err := os.MkdirAll(e.Dir, 0o700); err != nil { // the user may have deleted the cache
-		return nil, err
-	}
+	e.Renew()
 	for {
 		f, err := lockFile(e.Path(".lock-"+name), syscall.LOCK_EX|syscall.LOCK_NB)
 		if err == nil {
-			return func() { _ = f.Close() }, nil
+			return func() { _, _ = os.Remove(f.Name()), f.Close() }, nil
 		}
-		if !errors.Is(err, syscall.EWOULDBLOCK) {
+		if !errors.Is(err, syscall.EWOULDBLOCK) && !errors.Is(err, errRemoved) {
 			return nil, err
 		}
 		if waiting != nil {

@@ -42,7 +42,7 @@ func (c *Cache) Trim(limit int64) {
 		if info, err := os.Stat(filepath.Join(entry.dir, useLock)); err == nil {
 			entry.used = info.ModTime()
 		}
-		entry.size = size(entry.dir)
+		entry.size = size(entry.dir) + 4096 // the folder itself, so that empty entries go too
 		total += entry.size
 		all = append(all, entry)
 	}

@@ -178,16 +178,18 @@ var codeSettings = []string{
 
 // configure sets the environment of the tools, and the key that follows from it.
 func (t *Toolchain) configure(c *cache.Cache) {
-	fixed := []string{"GOROOT=" + t.settings["GOROOT"], "GOFLAGS=" + keptFlags(t.settings["GOFLAGS"]), "CC=" + Quote(t.CC...)}
+	fixed := []string{"GOROOT=" + t.settings["GOROOT"], "CC=" + Quote(t.CC...)}
 	for _, name := range codeSettings {
 		// The compiler does not read the file that go env -w writes.
 		if value := t.settings[name]; value != "" {
 			fixed = append(fixed, name+"="+value)
 		}
 	}
-	t.Key = cache.Key(append(slices.Clip(fixed), t.settings["GOVERSION"], stamp(t.Tool("compile")), stamp(t.CC[0]))...)
-	t.environ = slices.Concat(os.Environ(), fixed,
-		[]string{"PATH=" + searchPath(), "CGO_ENABLED=1", "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on"})
+	t.Key = cache.Key(append(slices.Clip(fixed), t.settings["GOVERSION"], t.Tags(), stamp(t.Tool("compile")), stamp(t.CC[0]))...)
+	t.environ = slices.Concat(os.Environ(), fixed, []string{
+		"PATH=" + searchPath(), "GOFLAGS=" + keptFlags(t.settings["GOFLAGS"]),
+		"CGO_ENABLED=1", "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on",
+	})
 	if t.settings["GOCACHE"] == "off" { // as without a home folder
 		t.environ = append(t.environ, "GOCACHE="+filepath.Join(c.Dir, "go-build"))
 	}
@@ -204,6 +206,16 @@ func keptFlags(goFlags string) string {
 		}
 	}
 	return Quote(kept...)
+}
+
+// Tags returns the build tags in the user's GOFLAGS, joined by commas.
+func (t *Toolchain) Tags() (tags string) {
+	for _, flag := range splitQuoted(t.settings["GOFLAGS"]) {
+		if value, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
+			tags = strings.Join(strings.Fields(value), ",")
+		}
+	}
+	return tags
 }
 
 // Setting returns the user's value of a go env variable, such as GOMODCACHE.

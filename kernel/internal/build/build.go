@@ -14,7 +14,6 @@ import (
 	"go/types"
 	"go/version"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -185,16 +184,12 @@ func (b *Builder) mending(ctx context.Context, step func() error) error {
 
 // mend compiles again what the cache has lost, and reports whether that was anything.
 func (b *Builder) mend(ctx context.Context) bool {
-	if !b.catalog.DropDamaged() {
+	damaged := b.catalog.DropDamaged()
+	if deleted := b.temp.Renew(); !deleted && len(damaged) == 0 {
 		return false
 	}
-	_ = os.MkdirAll(b.temp.Dir, 0o700) // in case the whole cache was deleted
 	b.importConfig = ""
-	var paths []string
-	for path := range b.resolved {
-		paths = append(paths, path)
-	}
-	packages, err := b.catalog.Resolve(ctx, paths, modules.Network, func(string) {})
+	packages, err := b.catalog.Resolve(ctx, damaged, modules.Network, func(string) {})
 	for _, p := range packages {
 		if old := b.resolved[p.Path]; old != nil && old.ID == p.ID {
 			b.resolved[p.Path] = p

@@ -152,11 +152,13 @@ func TestEditedSourceNeedsRestart(t *testing.T) {
 	n.expect(cell, "1")
 
 	writeFiles(t, dir, "b/b.go", `package b; const N = "two"`)
+	n.expectError(printing("mine/b", "p.N"), "mine/b has changed", "restart")
 	n.expectError(cell, "mine/b has changed", "restart")
 	n.expect(`func ʹrun() {}`, "")
 	_, err := n.Import("mine")
 	must(t, err)
 	n.startWorker()
+	n.expect(printing("mine/b", "p.N"), "two")
 	n.expect(cell, "two")
 	pkg, err := n.Import("mine")
 	must(t, err)

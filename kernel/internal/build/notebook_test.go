@@ -15,8 +15,21 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/bvtlab/bvtlab/install/cache"
 	"github.com/bvtlab/bvtlab/kernel/internal/load"
 )
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "bvtlab cache ")
+	if err == nil {
+		err = os.Setenv(cache.Variable, dir)
+	}
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	m.Run()
+}
 
 // testSources is this module with the small worker of testdata, and only what that needs.
 func testSources(t testing.TB) fstest.MapFS {

@@ -59,10 +59,16 @@ func (e *ImportError) Error() string { return "import " + e.Path + ": " + e.Reas
 
 // New returns a catalog of packages compiled with the go command's flags.
 func New(tools *link.Tools, set *modules.Set, flags []string) *Catalog {
+	flags = append([]string{"-trimpath", "-pgo=off"}, flags...)
+	for i, flag := range flags {
+		if tags := tools.Toolchain.Tags(); tags != "" && strings.HasPrefix(flag, "-tags=") {
+			flags[i] += "," + tags // the flag would displace the user's
+		}
+	}
 	return &Catalog{
 		tools:   tools,
 		modules: set,
-		flags:   append([]string{"-trimpath", "-pgo=off"}, flags...),
+		flags:   flags,
 		records: map[string]*record{},
 		listed:  map[string][]string{},
 	}
@@ -181,11 +187,15 @@ func (c *Catalog) lookUp(path string) *record {
 }
 
 // DropDamaged forgets the packages whose archives are lost or cut short, so
-// that Resolve makes them again. It reports whether there were any.
-func (c *Catalog) DropDamaged() bool {
-	before := len(c.records)
-	maps.DeleteFunc(c.records, func(_ string, r *record) bool { return !r.whole() })
-	return len(c.records) < before
+// that Resolve makes them again. It returns their paths.
+func (c *Catalog) DropDamaged() (paths []string) {
+	for path, r := range c.records {
+		if !r.whole() {
+			paths = append(paths, path)
+			delete(c.records, path)
+		}
+	}
+	return paths
 }
 
 // check refuses what the go command would take for a flag, a pattern or a file.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,9 +79,11 @@ func (c *Catalog) list(ctx context.Context, paths []string, reach modules.Reach,
 			return err
 		}
 	}
-	for path, r := range made {
-		c.records[path] = r
+	if slices.ContainsFunc(byLifetime[untilEdited], func(r *record) bool { return c.records[r.Path] == nil || c.records[r.Path].ID != r.ID }) {
+		// Packages outside this list may have been compiled against the old code.
+		maps.DeleteFunc(c.records, func(_ string, r *record) bool { return r.lifetime == untilEdited })
 	}
+	maps.Copy(c.records, made)
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bvtlab/bvtlab/install/cache"
 	"github.com/bvtlab/bvtlab/install/toolchain"
@@ -24,6 +25,7 @@ type Tools struct {
 	held     map[string]*cache.Entry
 	grew     bool
 	standbys []*Standby
+	trimming sync.WaitGroup
 }
 
 // Hold returns the cache entry for the toolchain and the inputs. It stays in
@@ -60,11 +62,12 @@ func (t *Tools) Cached(ctx context.Context, kind string, inputs []string, create
 // Grew notes that the cache has gained files.
 func (t *Tools) Grew() { t.grew = true }
 
-// Trim holds the cache to its limit, if it has grown since the last call.
+// Trim holds the cache to its limit, in the background, if it has grown since
+// the last call.
 func (t *Tools) Trim() {
 	if t.grew {
 		t.grew = false
-		t.Cache.Trim(cache.Limit)
+		t.trimming.Go(func() { t.Cache.Trim(cache.Limit) })
 	}
 }
 
@@ -73,6 +76,7 @@ func (t *Tools) Release() {
 	for _, s := range t.standbys {
 		s.Stop()
 	}
+	t.trimming.Wait()
 	for _, entry := range t.held {
 		entry.Release()
 	}

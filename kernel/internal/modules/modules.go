@@ -99,7 +99,7 @@ func (s *Set) Choices() Choices { return s.choices }
 func (s *Set) Choose(c Choices) {
 	s.choices = c
 	s.goMod = s.format()
-	s.key = cache.Key(append([]string{string(s.goMod)}, s.project.inputs...)...)
+	s.key = cache.Key(append([]string{string(s.goMod), s.tools.Toolchain.Setting("GOMODCACHE")}, s.project.inputs...)...)
 }
 
 // requirements returns the newest version that anything asks of each module.

@@ -1,0 +1,146 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/bvtlab/bvtlab/install/cache"
+)
+
+// wrapCC makes the C compiler run a line of shell first, which may use $DIR.
+// Being another compiler, it also starts with nothing in the cache.
+func wrapCC(t *testing.T, line string) (dir string) {
+	dir = t.TempDir()
+	cc, err := exec.LookPath("cc")
+	must(t, err)
+	script := "#!/bin/sh\nDIR='" + dir + "'\n" + line + "\nexec '" + cc + "' \"$@\"\n"
+	must(t, os.WriteFile(filepath.Join(dir, "cc"), []byte(script), 0o700))
+	t.Setenv("CC", filepath.Join(dir, "cc"))
+	return dir
+}
+
+var ringCell = printing("container/ring", "p.New(3).Len()")
+
+func TestKernelsThatStartTogetherBuildOnce(t *testing.T) {
+	dir := wrapCC(t, `case "$*" in *-shared*) ;; *go.o*) echo linked >> "$DIR/log";; esac`)
+	t.Setenv(LoaderVariable, "plugin")
+	config := Config{Sources: testSources(t), Dir: t.TempDir()}
+	var kernels sync.WaitGroup
+	for range 10 {
+		kernels.Go(func() {
+			b, err := Open(t.Context(), config, nil)
+			if err == nil {
+				err = b.Close()
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	kernels.Wait()
+	if log, err := os.ReadFile(filepath.Join(dir, "log")); string(log) != "linked\n" {
+		t.Errorf("the C compiler's log is %q, %v", log, err)
+	}
+}
+
+func TestWarmStartRunsNoProgram(t *testing.T) {
+	openNotebook(t, t.TempDir()).expect(ringCell, "3")
+	// Every start of a program checks the context first.
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	b, err := Open(ended, Config{Sources: testSources(t), Dir: t.TempDir()}, nil)
+	must(t, err)
+	defer func() { must(t, b.Close()) }()
+	paths := []string{"fmt", "container/ring"}
+	must(t, b.Resolve(ended, paths, nil))
+	_, err = b.Imports(ended, paths, nil)
+	must(t, err)
+	if _, err := b.Cell(ended, []byte("package main; func ʹrun() {}")); !errors.Is(err, context.Canceled) {
+		t.Errorf("compiling gave %v", err)
+	}
+}
+
+func TestCacheFaultsUnderRunningKernel(t *testing.T) {
+	t.Setenv(cache.Variable, t.TempDir())
+	store, err := cache.Open()
+	must(t, err)
+	n := openNotebook(t, t.TempDir())
+	n.expect(ringCell, "3")
+
+	_, _, err = store.Clean()
+	must(t, err)
+	if damaged := n.catalog.DropDamaged(); len(damaged) > 0 {
+		t.Errorf("cleaning took %v", damaged)
+	}
+	n.expect(ringCell, "3")
+
+	// Replacing each file, rather than truncating it, spares Go's own cache
+	// and the worker, as both may have the same file.
+	must(t, filepath.WalkDir(filepath.Join(store.Dir, "built"), func(path string, d fs.DirEntry, err error) error {
+		if data, _ := os.ReadFile(path); err == nil && len(data) > 0 {
+			err = cache.WriteFile(path, data[:len(data)/2])
+		}
+		return err
+	}))
+	_, err = n.Import("strings")
+	must(t, err)
+	n.startWorker()
+	n.expect(ringCell, "3")
+
+	must(t, os.RemoveAll(store.Dir))
+	n.startWorker()
+	n.expect(ringCell, "3")
+}
+
+func TestArchivesOutliveGoCache(t *testing.T) {
+	n := openNotebook(t, t.TempDir())
+	must(t, n.Resolve(t.Context(), []string{"container/list"}, nil))
+	for _, p := range n.resolved {
+		if !strings.HasPrefix(p.Archive, n.tools.Cache.Dir) {
+			t.Fatalf("go clean -cache would remove %s", p.Archive)
+		}
+	}
+}
+
+func TestInterruptLeavesNoCompiler(t *testing.T) {
+	newProxy(t)
+	dir := t.TempDir()
+	// The C compiler waits for ever for this header, until it becomes a file.
+	header := filepath.Join(t.TempDir(), "slow.h")
+	must(t, syscall.Mkfifo(header, 0o600))
+	writeFiles(t, dir, "go.mod", "module mine\ngo 1.22", "a.go", "package mine\n// #include "+strconv.Quote(header)+"\nimport \"C\"\nconst N = C.N")
+	n := openOffline(t, dir)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	opened := make(chan *os.File)
+	go func() {
+		pipe, _ := os.OpenFile(header, os.O_WRONLY, 0) // returns once the compiler reads
+		cancel()
+		opened <- pipe
+	}()
+	if err := n.Resolve(ctx, []string{"mine"}, nil); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	pipe := <-opened
+	defer func() { must(t, pipe.Close()) }()
+	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+		if _, err := pipe.WriteString("\n"); errors.Is(err, syscall.EPIPE) {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatal("the C compiler still reads its header")
+		}
+	}
+
+	must(t, cache.WriteFile(header, []byte("#define N 5\n")))
+	n.expect(printing("mine", "p.N"), "5")
+}

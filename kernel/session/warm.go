@@ -34,6 +34,9 @@ func Warm(ctx context.Context, sources fs.FS, progress func(string)) (err error)
 	if err := b.Resolve(ctx, commonPackages, progress); err != nil {
 		return err
 	}
+	if _, err := b.Imports(ctx, []string{modules.OwnPath + "/bvt"}, progress); err != nil {
+		return err
+	}
 	_, err = b.Importable(ctx)
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -137,6 +138,18 @@ var Uses = lib.Version() + side.Name`,
 	if !maps.Equal(contents(t, dir), before) {
 		t.Error("the user's files changed")
 	}
+}
+
+func TestPackageWithCXX(t *testing.T) {
+	if _, err := exec.LookPath("c++"); err != nil {
+		t.Skip("no C++ compiler")
+	}
+	newProxy(t)
+	dir := t.TempDir()
+	writeFiles(t, dir, "go.mod", "module mine\ngo 1.22",
+		"a.cc", `int *start = new int(1); extern "C" int caught() { try { throw 6; } catch (int n) { return n + *start; } }`,
+		"a.go", "package mine\n// int caught();\nimport \"C\"\nfunc Caught() int { return int(C.caught()) }")
+	openOffline(t, dir).expect(printing("mine", "p.Caught()"), "7")
 }
 
 func TestEditedSourceNeedsRestart(t *testing.T) {

@@ -18,14 +18,14 @@ import (
 
 // A listing is what go list says of a package.
 type listing struct {
-	ImportPath, Name, Dir, Export, BuildID string
-	Standard                               bool
-	GoFiles, CgoFiles, EmbedFiles, Imports []string
-	Module                                 *listedModule
-	Error                                  *struct{ Pos, Err string }
+	ImportPath, Name, Dir, Export, BuildID           string
+	Standard                                         bool
+	GoFiles, CgoFiles, CXXFiles, EmbedFiles, Imports []string
+	Module                                           *listedModule
+	Error                                            *struct{ Pos, Err string }
 }
 
-const listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard,GoFiles,CgoFiles,EmbedFiles,Imports,Module,Error"
+const listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard,GoFiles,CgoFiles,CXXFiles,EmbedFiles,Imports,Module,Error"
 
 type listedModule struct {
 	Path, Version, GoMod string
@@ -142,6 +142,7 @@ func (l *listing) record(made map[string]*record, started time.Time) *record {
 		ID:       filepath.Base(l.BuildID),
 		Archive:  l.Export,
 		Standard: l.Standard,
+		CXX:      len(l.CXXFiles) > 0,
 		Dir:      l.Dir,
 		GoFiles:  slices.Concat(l.GoFiles, l.CgoFiles),
 	}}

@@ -17,7 +17,7 @@ import (
 // The index has a line per package, decoded only on demand, since a kernel
 // reads it at each start. No path or name holds these separators.
 const (
-	indexFormat = "2"
+	indexFormat = "3"
 	endOfLine   = "\x00\n"
 	endOfField  = "\x01"
 	endOfItem   = "\x02"
@@ -48,7 +48,7 @@ func (s *shelf) find(path string) *record {
 		s.read()
 	}
 	f := strings.Split(s.lines[path], endOfField)
-	if len(f) != 8 {
+	if len(f) != 9 {
 		return nil
 	}
 	items := func(field string) []string {
@@ -56,7 +56,7 @@ func (s *shelf) find(path string) *record {
 	}
 	r := &record{lifetime: s.lifetime, Package: link.Package{
 		Path: path, ID: f[1], Archive: s.entry.Path(f[2]), Module: f[4], Dir: f[5], GoFiles: items(f[6]), Imports: items(f[7]),
-		Standard: s.lifetime == withToolchain,
+		Standard: s.lifetime == withToolchain, CXX: f[8] == "true",
 	}}
 	r.size, _ = strconv.ParseInt(f[3], 10, 64)
 	if !r.whole() {
@@ -82,7 +82,7 @@ func (s *shelf) add(ctx context.Context, records []*record) error {
 		}
 		s.lines[r.Path] = strings.Join([]string{
 			r.Path, r.ID, filepath.Base(r.Archive), strconv.FormatInt(r.size, 10), r.Module, r.Dir,
-			strings.Join(r.GoFiles, endOfItem), strings.Join(r.Imports, endOfItem),
+			strings.Join(r.GoFiles, endOfItem), strings.Join(r.Imports, endOfItem), strconv.FormatBool(r.CXX),
 		}, endOfField)
 	}
 	index := strings.Join(slices.Collect(maps.Values(s.lines)), endOfLine) + endOfLine

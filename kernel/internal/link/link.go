@@ -61,6 +61,8 @@ type Package struct {
 	// Imports holds the paths of the packages that it imports, but for unsafe.
 	Imports  []string
 	Standard bool
+	// CXX says that the package has C++ files.
+	CXX bool
 	// Module is "path@version", or the path alone for a module in a folder.
 	Module string
 	// Dir holds the source, of which GoFiles are the base names.

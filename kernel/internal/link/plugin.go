@@ -80,7 +80,7 @@ func (p Plugin) Imports(ctx context.Context, fresh, loaded []*Package) ([]load.U
 		if err := p.Tools.Compile(ctx, name, config, "imports.a", p.CompileFlags(), "imports.go"); err != nil {
 			return err
 		}
-		return p.link(ctx, name, config, "imports.a", filepath.Join(dir, library))
+		return p.link(ctx, name, config, "imports.a", filepath.Join(dir, library), Libraries(fresh)...)
 	})
 	if err != nil {
 		return nil, err

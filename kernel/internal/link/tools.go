@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -145,6 +146,18 @@ func Identify(packages []*Package) []string {
 	}
 	slices.Sort(inputs)
 	return inputs
+}
+
+// Libraries returns the C compiler's flags for libraries that packages need
+// and do not name: the go command would link them with the C++ compiler.
+func Libraries(packages []*Package) []string {
+	switch {
+	case !slices.ContainsFunc(packages, func(p *Package) bool { return p.CXX }):
+		return nil
+	case runtime.GOOS == "darwin":
+		return []string{"-lc++"}
+	}
+	return []string{"-lstdc++", "-lm"}
 }
 
 // Paths returns the import paths of packages.

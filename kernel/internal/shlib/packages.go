@@ -57,7 +57,7 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*li
 		return err
 	}
 	cc := l.tools.Toolchain.CC
-	args := slices.Concat(cc[1:], ccFlags, []string{"-o", output, "-Wl," + strings.Join(elfFlags, ",")})
+	args := slices.Concat(cc[1:], []string{"-o", output, "-Wl," + strings.Join(elfFlags, ",")})
 	for _, file := range slices.Backward(left) {
 		if filepath.Ext(file.Name()) == ".o" {
 			args = append(args, j.path(file.Name()))
@@ -66,7 +66,7 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*li
 	for _, o := range objects {
 		args = append(args, o.CFlags...)
 	}
-	return l.tools.Run(ctx, cc[0], args...)
+	return l.tools.Run(ctx, cc[0], append(args, ccFlags...)...) // libraries must follow their users
 }
 
 // The files of a job.

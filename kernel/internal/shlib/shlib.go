@@ -125,7 +125,7 @@ func (l *Linker) Imports(ctx context.Context, fresh, _ []*link.Package) (units [
 			continue
 		}
 		dir, err := l.tools.Cached(ctx, "library", append(link.Identify(group), l.version), func(dir string) error {
-			return l.linkPackages(ctx, filepath.Join(dir, libraryName), group, scope, loaded, "-shared")
+			return l.linkPackages(ctx, filepath.Join(dir, libraryName), group, scope, loaded, append(link.Libraries(group), "-shared")...)
 		})
 		if err != nil {
 			return nil, err

@@ -244,3 +244,49 @@ func firstNonFinite(values []float64) int {
 func isClass(y float64, classes int) bool {
 	return y >= 0 && y < float64(classes) && y == float64(int(y))
 }
+
+func (d Dataset) clone() Dataset {
+	x := newRows(d.Len(), d.Width())
+	for i, row := range d.X {
+		copy(x[i], row)
+	}
+	d.X, d.Y = x, slices.Clone(d.Y)
+	return d
+}
+
+// matching checks that d can test a model of train, and returns it with its
+// features in train's order and its classes numbered as train's are. Classes
+// that train lacks follow those.
+func (d Dataset) matching(train Dataset) (Dataset, error) {
+	if err := d.Check(); err != nil {
+		return Dataset{}, err
+	}
+	switch {
+	case d.Width() != train.Width():
+		return Dataset{}, fmt.Errorf("bvt: the training data has %d features, but the test data has %d", train.Width(), d.Width())
+	case d.loss() != train.loss():
+		return Dataset{}, errors.New("bvt: of the training and the test data, one has classes and the other a numeric target")
+	}
+	unnamed := Dataset{X: d.X}.withNames().Features
+	if own, wanted := d.withNames().Features, train.withNames().Features; !slices.Equal(own, wanted) && !slices.Equal(own, unnamed) && !slices.Equal(wanted, unnamed) {
+		var err error
+		if d, err = d.Select(wanted...); err != nil {
+			return Dataset{}, fmt.Errorf("bvt: the training data has the features %s, but the test data has %s", strings.Join(wanted, ", "), strings.Join(own, ", "))
+		}
+	}
+	if !slices.Equal(d.Classes, train.Classes) {
+		classes, index := slices.Clone(train.Classes), make([]float64, len(d.Classes))
+		for c, name := range d.Classes {
+			if !slices.Contains(classes, name) {
+				classes = append(classes, name)
+			}
+			index[c] = float64(slices.Index(classes, name))
+		}
+		y := make([]float64, d.Len())
+		for i, class := range d.Y {
+			y[i] = index[int(class)]
+		}
+		d.Y, d.Classes = y, classes
+	}
+	return d, nil
+}

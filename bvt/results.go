@@ -215,3 +215,6 @@ type Diagnosis struct {
 	Rival      *Validation // of the best of a few standard learners
 	Curve      *Curve      // the learner's learning curve
 }
+
+// Samples are datasets drawn from one source.
+type Samples []Dataset

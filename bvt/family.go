@@ -1,0 +1,183 @@
+package bvt
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A Family is a learner at each value of a setting.
+type Family struct {
+	Name     string
+	Setting  Setting
+	Learners []Learner
+
+	err error
+}
+
+// Vary returns the family of learner(v) for each of values. Learners of this
+// package that differ in one setting share their work however they were listed.
+//
+// A larger value is taken to be more flexible, unless it is seen to raise a
+// penalty, K or MinLeaf. For a learner of your own, set Setting.LargerIsSimpler if
+// it is, since [Curve.OneSE] depends on it.
+func Vary[T int | float64](setting string, values []T, learner func(T) Learner) Family {
+	f := Family{Setting: Setting{Name: setting}}
+	if f.Learners, f.err = guarded(func() (learners []Learner, err error) {
+		for _, v := range values {
+			f.Setting.Values = append(f.Setting.Values, float64(v))
+			learners = append(learners, learner(v))
+		}
+		return learners, nil
+	}); f.err != nil || len(values) == 0 {
+		return f
+	}
+	f.Name, _, _ = strings.Cut(Describe(f.Learners[0]), "{")
+	f.Setting.Log = looksLogarithmic(f.Setting.Values)
+	low, high := floats.MinIdx(f.Setting.Values), floats.MaxIdx(f.Setting.Values)
+	f.Setting.LargerIsSimpler = stiffness(f.Learners[high]) > stiffness(f.Learners[low])
+	return f
+}
+
+// looksLogarithmic reports whether positive values are nearer to even steps on a
+// logarithmic scale than on a linear one.
+func looksLogarithmic(values []float64) bool {
+	sorted := slices.Sorted(slices.Values(values))
+	n := len(sorted)
+	low, middle, high := sorted[0], (sorted[(n-1)/2]+sorted[n/2])/2, sorted[n-1]
+	return low > 0 && high >= 20*low && middle-low < (high-low)/4
+}
+
+// stiffness rises with the settings that make a learner simpler.
+func stiffness(l Learner) float64 {
+	if net, ok := asElasticNet(l); ok {
+		return net.L1 + net.L2
+	}
+	switch l := l.(type) {
+	case named:
+		return stiffness(l.Learner)
+	case Bagging:
+		return stiffness(l.base())
+	case Logistic:
+		return l.Lambda
+	case KNN:
+		return float64(l.count())
+	case Tree:
+		return float64(l.MinLeaf)
+	}
+	return 0
+}
+
+// Degrees is the family of Polynomial with each degree from low to high.
+func Degrees(low, high int) Family {
+	return Vary("degree", Range(low, high), func(d int) Learner { return Polynomial{d} })
+}
+
+// Depths is the family of Tree with each depth from low, at least 1, to high.
+func Depths(low, high int) Family {
+	f := Vary("depth", Range(low, high), func(d int) Learner { return Tree{Depth: d} })
+	if low < 1 {
+		f.err = fmt.Errorf("bvt: Depths must start from 1 or more, not %d", low)
+	}
+	return f
+}
+
+// Neighbors is the family of KNN with each K.
+func Neighbors(ks ...int) Family {
+	f := Vary("k", ks, func(k int) Learner { return KNN{K: k} })
+	if slices.Contains(ks, 0) {
+		f.err = errors.New("bvt: Neighbors must each be 1 or more, not 0")
+	}
+	return f
+}
+
+// Lambdas is the family of a Ridge, Lasso or Logistic with each Lambda, or of an
+// ElasticNet with each L1. The learner's other settings stay as they are.
+func Lambdas(l Learner, lambdas []float64) Family {
+	setting := "λ"
+	var at func(float64) Learner
+	switch l := l.(type) {
+	case named:
+		f := Lambdas(l.Learner, lambdas)
+		f.Name = l.name
+		return f
+	case Ridge:
+		at = func(v float64) Learner { l.Lambda = v; return l }
+	case Lasso:
+		at = func(v float64) Learner { l.Lambda = v; return l }
+	case Logistic:
+		at = func(v float64) Learner { l.Lambda = v; return l }
+	case ElasticNet:
+		setting, at = "λ₁", func(v float64) Learner { l.L1 = v; return l }
+	default:
+		return Family{err: fmt.Errorf("bvt: %s has no λ; Ridge, Lasso, ElasticNet and Logistic have", Describe(l))}
+	}
+	return Vary(setting, lambdas, at)
+}
+
+// Compare is a family of any learners, each labelled with its name. List the
+// simplest first.
+func Compare(learners ...Learner) Family {
+	f := Family{Name: "learners", Setting: Setting{Name: "learner"}, Learners: slices.Clone(learners)}
+	for i, l := range learners {
+		f.Setting.Values, f.Setting.Labels = append(f.Setting.Values, float64(i)), append(f.Setting.Labels, Describe(l))
+	}
+	return f
+}
+
+func (f Family) check() error {
+	switch {
+	case f.err != nil:
+		return f.err
+	case len(f.Learners) == 0:
+		return fmt.Errorf("bvt: the family has no learners: give from 1 to %d values, the lower bound first", maxValues)
+	case len(f.Learners) != len(f.Setting.Values):
+		return fmt.Errorf("bvt: the family has %d learners but %d values", len(f.Learners), len(f.Setting.Values))
+	}
+	return nil
+}
+
+// maxValues is the longest list that Range, LinSpace and LogSpace make.
+const maxValues = maxPoints
+
+// Range returns the integers from low to high, both included; none if high is less.
+func Range(low, high int) []int {
+	if high < low || float64(high)-float64(low) >= maxValues {
+		return nil
+	}
+	values := make([]int, high-low+1)
+	for i := range values {
+		values[i] = low + i
+	}
+	return values
+}
+
+// LinSpace returns n evenly spaced values from first to last. One value lies midway.
+func LinSpace(first, last float64, n int) []float64 {
+	switch {
+	case n < 1 || n > maxCells:
+		return nil
+	case n == 1:
+		return []float64{first/2 + last/2}
+	}
+	values := floats.Span(make([]float64, n), first, last)
+	values[n-1] = last
+	return values
+}
+
+// LogSpace returns n values from first to last, both positive, in equal ratios:
+// LogSpace(0.01, 100, 5) is 0.01, 0.1, 1, 10, 100.
+func LogSpace(first, last float64, n int) []float64 {
+	values := LinSpace(math.Log10(first), math.Log10(last), n)
+	for i, exponent := range values {
+		values[i] = math.Pow(10, exponent)
+	}
+	if len(values) > 1 {
+		values[0], values[n-1] = first, last
+	}
+	return values
+}

@@ -1,0 +1,25 @@
+//go:build !purego
+
+package dense
+
+import "golang.org/x/sys/cpu"
+
+func vectorised() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
+
+//go:noescape
+func tileVector(c *float64, cStride int, a *float64, rowStep, termStep int, b *float64, bStride, terms int)
+
+//go:noescape
+func dot4Vector(v, a, b, c, d *float64, n int) (va, vb, vc, vd float64)
+
+//go:noescape
+func gather4Vector(y, a, b, c, d *float64, n int, w *[4]float64)
+
+//go:noescape
+func scatter4Vector(v, a, b, c, d *float64, n int, w *[4]float64)
+
+//go:noescape
+func affineVector(dst, x, shift, factor *float64, n int)
+
+//go:noescape
+func distancesVector(out *[Lanes]float64, block, query *float64, n int, limit float64) uint32

@@ -1,0 +1,15 @@
+//go:build !amd64 || purego
+
+package dense
+
+func vectorised() bool { return false }
+
+// With vectorised false, these are never called.
+var (
+	tileVector      func(c *float64, cStride int, a *float64, rowStep, termStep int, b *float64, bStride, terms int)
+	dot4Vector      func(v, a, b, c, d *float64, n int) (va, vb, vc, vd float64)
+	gather4Vector   func(y, a, b, c, d *float64, n int, w *[4]float64)
+	scatter4Vector  func(v, a, b, c, d *float64, n int, w *[4]float64)
+	affineVector    func(dst, x, shift, factor *float64, n int)
+	distancesVector func(out *[Lanes]float64, block, query *float64, n int, limit float64) uint32
+)

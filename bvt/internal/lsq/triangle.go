@@ -1,0 +1,86 @@
+// Package lsq solves least squares by orthogonal factorisation.
+//
+// Rows pass in cache-sized blocks through Householder reflections into one small
+// triangle, so the data is read once and never copied whole. The leading part of
+// the triangle is the factor of the leading columns, so one factorisation serves
+// every nested model, such as all degrees of a polynomial. Dependent columns, or
+// more columns than rows, give the solution of least norm.
+package lsq
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"gonum.org/v1/gonum/floats"
+)
+
+const blockRows = 128
+
+var blocks = sync.Pool{New: func() any { return new(dense.Matrix) }}
+
+// triangulate returns R of the QR factorisation of a matrix with n rows. fill
+// sets block to the transpose of the rows from and up to to.
+func triangulate(ctx context.Context, n, width int, fill func(block *dense.Matrix, from, to int)) (*dense.Matrix, error) {
+	triangles := make([]*dense.Matrix, parallel.Parts(n, max(8*width, 4096)))
+	err := parallel.Spans(ctx, n, len(triangles), func(ctx context.Context, part, from, to int) error {
+		block := blocks.Get().(*dense.Matrix)
+		defer blocks.Put(block)
+		triangles[part] = dense.New(width, width)
+		for ; from < to && ctx.Err() == nil; from += blockRows {
+			fill(block, from, min(from+blockRows, to))
+			absorb(triangles[part], block)
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := triangles[0]
+	var block dense.Matrix
+	for _, other := range triangles[1:] {
+		block.Transpose(other)
+		absorb(r, &block)
+	}
+	if !dense.Finite(floats.Sum(r.Data)) {
+		return nil, dense.ErrOverflow
+	}
+	return r, nil
+}
+
+// absorb updates r for more rows, whose transpose is in block and is destroyed.
+func absorb(r, block *dense.Matrix) {
+	for j := range r.Rows {
+		v, row := block.Row(j), r.Row(j)
+		length := dense.Norm(v)
+		if length < 1e-305 {
+			continue
+		}
+		head := row[j]
+		row[j] = -math.Copysign(math.Hypot(head, length), head)
+		floats.Scale(1/(head-row[j]), v)
+		block.Reflect(row[j+1:], j+1, v, (row[j]-head)/row[j])
+	}
+}
+
+// backSubstitute replaces b by R⁻¹b, for the leading part of R that fits b.
+func backSubstitute(r *dense.Matrix, b []float64) {
+	for i := len(b) - 1; i >= 0; i-- {
+		row, sum := r.Row(i)[:len(b)], b[i]
+		for j := i + 1; j < len(row); j++ {
+			sum -= row[j] * b[j]
+		}
+		b[i] = sum / row[i]
+	}
+}
+
+// forwardSubstitute replaces b by R⁻ᵀb.
+func forwardSubstitute(r *dense.Matrix, b []float64) {
+	for i := range b {
+		row := r.Row(i)[:len(b)]
+		b[i] /= row[i]
+		floats.AddScaled(b[i+1:], -b[i], row[i+1:])
+	}
+}

@@ -1,0 +1,113 @@
+// Package parallel spreads numbered jobs over the cores. The caller decides how
+// work is cut into jobs, from its size alone, so results never depend on the
+// number of cores.
+//
+// Jobs may run a user's code. A panic in it, or a runtime.Goexit, which is how
+// a notebook interrupts it, ends the work with an error.
+package parallel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bvtlab/bvtlab/internal/progress"
+)
+
+// ErrStopped reports a job whose goroutine exited before the job returned.
+var ErrStopped = errors.New("a function was stopped before it returned")
+
+// busyKey marks a context whose outer work already occupies every core.
+type busyKey struct{}
+
+// Run calls job for each i from 0 to jobs-1, and returns once none is running.
+// The first failure cancels the rest; the error is that of the lowest job that
+// failed by itself. Work nested in a job reports no progress.
+func Run(ctx context.Context, jobs int, job func(ctx context.Context, i int) error) error {
+	if ctx.Value(busyKey{}) != nil {
+		for i := range jobs {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := Guard(func() error { return job(ctx, i) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+
+	inner, cancel := context.WithCancel(progress.With(ctx, nil))
+	defer cancel()
+	cores := runtime.GOMAXPROCS(0)
+	if jobs >= cores {
+		inner = context.WithValue(inner, busyKey{}, true)
+	}
+	var (
+		next    atomic.Int64
+		running sync.WaitGroup
+		mu      sync.Mutex
+		failure error
+		failed  = jobs
+	)
+	work := func() {
+		i, err := 0, error(nil)
+		defer running.Done()
+		defer func() {
+			mu.Lock()
+			defer mu.Unlock()
+			echo := failure != nil && errors.Is(err, context.Canceled)
+			if err != nil && i < failed && !echo {
+				failure, failed = err, i
+				cancel()
+			}
+		}()
+		for err == nil && inner.Err() == nil {
+			if i = int(next.Add(1)) - 1; i >= jobs {
+				return
+			}
+			err = ErrStopped // stands if the job calls Goexit
+			err = Guard(func() error { return job(inner, i) })
+		}
+	}
+	for range min(cores, jobs) {
+		running.Add(1)
+		go work()
+	}
+	running.Wait()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return failure
+}
+
+// Spans cuts 0..n into parts even spans, and calls job for each as Run does.
+// A single span runs on the caller's goroutine.
+func Spans(ctx context.Context, n, parts int, job func(ctx context.Context, part, from, to int) error) error {
+	if parts == 1 {
+		return Guard(func() error { return job(ctx, 0, 0, n) })
+	}
+	return Run(ctx, parts, func(ctx context.Context, part int) error {
+		return job(ctx, part, part*n/parts, (part+1)*n/parts)
+	})
+}
+
+// Parts returns into how many spans to cut n items, so that each has at least
+// grain of them.
+func Parts(n, grain int) int { return min(max(n/grain, 1), 64) }
+
+// Guard calls f, and turns a panic into an error.
+func Guard(f func() error) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = fmt.Errorf("panic: %w", cause)
+		default:
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return f()
+}

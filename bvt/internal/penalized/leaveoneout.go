@@ -1,0 +1,129 @@
+package penalized
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/lsq"
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"github.com/bvtlab/bvtlab/internal/progress"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Held are the results of leaving out each row in turn.
+type Held struct {
+	// Squares[l][i] is the squared error at row i of the fit to all other rows.
+	// It is NaN where the row has so much leverage that it needs a real refit.
+	Squares [][]float64
+	// RSS is that of the fit to all rows, as in Fits.
+	RSS []float64
+}
+
+// LeaveOneOut validates ridge at each penalty, and least squares at 0, from one
+// decomposition: the held-out residual is the plain one over 1 − leverage.
+func LeaveOneOut(ctx context.Context, x [][]float64, y []float64, penalties []float64, unscaled bool) (Held, error) {
+	bar := progress.Start(ctx, "leave-one-out", len(x))
+	defer bar.Done()
+	u, y, err := measure(x, y, unscaled)
+	if err != nil {
+		return Held{}, err
+	}
+	n, count := float64(len(x)), len(penalties)
+	ridges := make([]float64, count)
+	for l, penalty := range penalties {
+		_, ridges[l] = u.convert(Penalty{L2: penalty})
+	}
+	spectrum, err := decompose(ctx, x, y, u, slices.Min(ridges))
+	if err != nil {
+		return Held{}, err
+	}
+
+	held, total := Held{make([][]float64, count), make([]float64, count)}, floats.Dot(y, y)
+	inverses, weights := dense.New(count, len(spectrum.Squares)), dense.New(count, len(spectrum.Squares))
+	for l, ridge := range ridges {
+		if !unscaled {
+			ridges[l] *= n / (n - 1) // see rescaling
+		}
+		rest := total
+		for k, square := range spectrum.Squares {
+			inverses.Set(l, k, 1/(square+ridges[l]))
+			weights.Set(l, k, spectrum.Target[k]/(square+ridges[l]))
+			weight := spectrum.Target[k] / (square + ridge)
+			rest -= weight * (square + 2*ridge) * weight
+		}
+		held.Squares[l], held.RSS[l] = make([]float64, len(x)), u.rss(total, rest)
+	}
+	var rescale *rescaling
+	if !unscaled && slices.Max(ridges) > 0 {
+		rescale = newRescaling(spectrum, ridges, inverses, weights, n)
+	}
+
+	err = parallel.Spans(ctx, len(x), parallel.Parts(len(x), 4*blockRows), func(ctx context.Context, _, from, to int) error {
+		b := heldBlocks.Get().(*heldBlock)
+		defer heldBlocks.Put(b)
+		for ; from < to && ctx.Err() == nil; from += blockRows {
+			rows := x[from:min(from+blockRows, to)]
+			b.z.Resize(len(x[0]), len(rows))
+			u.scaler.Columns(&b.z, 0, rows)
+			b.along.Mul(spectrum.Vectors, &b.z)
+			b.fitted.Mul(weights, &b.along)
+			b.squared.Resize(b.along.Rows, b.along.Cols)
+			floats.MulTo(b.squared.Data, b.along.Data, b.along.Data)
+			b.leverage.Mul(inverses, &b.squared)
+			if rescale != nil {
+				rescale.correct(ctx, b)
+			}
+			for l, squares := range held.Squares {
+				fitted := b.fitted.Row(l)
+				for i, leverage := range b.leverage.Row(l) {
+					free := 1 - 1/n - leverage
+					residual := (y[from+i] - fitted[i]) / free * u.yUnit
+					if squares[from+i] = residual * residual; free < 1e-5 {
+						squares[from+i] = math.NaN()
+					}
+				}
+			}
+			bar.Add(len(rows))
+		}
+		return ctx.Err()
+	})
+	return held, err
+}
+
+// decompose returns the spectrum: from cross products if they are accurate at the
+// least penalty, since that is several times faster.
+func decompose(ctx context.Context, x [][]float64, y []float64, u units, least float64) (lsq.Spectrum, error) {
+	width := len(x[0])
+	if width == 0 {
+		return lsq.Spectrum{Vectors: dense.New(0, 0)}, nil
+	}
+	if len(x) <= width {
+		return lsq.NewSpectrum(ctx, x, u.scaler, y)
+	}
+	sums, err := crossProducts(ctx, x, y, u.scaler)
+	if err != nil {
+		return lsq.Spectrum{}, err
+	}
+	s := newTall(sums, u, false)
+	gram := mat.NewSymDense(width, nil)
+	for j := range width {
+		copy(gram.RawSymmetric().Data[j*width:], sums.Row(j))
+	}
+	var eigen mat.EigenSym
+	if !eigen.Factorize(gram, true) {
+		return lsq.NewSpectrum(ctx, x, u.scaler, y)
+	}
+	values := eigen.Values(nil)
+	if (values[0]+least)*worstCondition/100 <= values[width-1] || values[width-1] == 0 {
+		return lsq.NewSpectrum(ctx, x, u.scaler, y)
+	}
+	spectrum := lsq.Spectrum{Vectors: dense.New(width, width), Squares: values, Target: make([]float64, width)}
+	for k := range width {
+		mat.Col(spectrum.Vectors.Row(k), k, eigen.RawQ())
+	}
+	spectrum.Vectors.Dots(spectrum.Target, 0, s.target)
+	return spectrum, nil
+}

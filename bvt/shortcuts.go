@@ -1,0 +1,166 @@
+package bvt
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"github.com/bvtlab/bvtlab/bvt/internal/penalized"
+	"github.com/bvtlab/bvtlab/internal/progress"
+	"gonum.org/v1/gonum/floats"
+)
+
+// The shortcuts here give the numbers that a refit in every fold would. Where one
+// cannot do so accurately, that fold is refitted.
+
+// foldFitter returns how to fit each fold of p. Penalised learners on many rows
+// share one pass over the data.
+func foldFitter(ctx context.Context, learners []Learner, fit fitter, p plan) (func(ctx context.Context, fold int, train Dataset) (fits, error), error) {
+	path, ok := asPenalized(learners)
+	if !ok || path.features != nil || len(p.tests) < 2 || p.leastTrain() <= p.data.Width() {
+		return func(ctx context.Context, _ int, train Dataset) (fits, error) { return fit(ctx, train) }, nil
+	}
+	shared, err := penalized.NewFolds(ctx, p.data.X, p.data.Y, p.tests, path.unscaled)
+	return func(ctx context.Context, fold int, train Dataset) (fits, error) {
+		solved, err := shared.Fit(ctx, fold, path.penalties)
+		if errors.Is(err, penalized.ErrRefit) {
+			return fit(ctx, train)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return penalizedFits(nil, solved)
+	}, err
+}
+
+func (s *scores) leaveOneOut(ctx context.Context, learners []Learner, fit fitter, p plan) error {
+	n := p.data.Len()
+	held, err := leverageShortcut(ctx, learners, p.data)
+	if err != nil {
+		return err
+	}
+	fitFold := func(ctx context.Context, _ int, train Dataset) (fits, error) { return fit(ctx, train) }
+	var refits []int
+	for i := range n {
+		if held.Squares == nil || slices.ContainsFunc(held.Squares, func(squares []float64) bool { return math.IsNaN(squares[i]) }) {
+			refits = append(refits, i)
+		}
+	}
+	if held.Squares != nil {
+		s.test = held.Squares
+	} else if fitFold, err = foldFitter(ctx, learners, fit, p); err != nil {
+		return err
+	}
+
+	if len(refits) > 0 {
+		bar := progress.Start(ctx, "leave-one-out", len(refits))
+		defer bar.Done()
+		if err := parallel.Run(ctx, len(refits), func(ctx context.Context, k int) error {
+			defer bar.Add(1)
+			d := draws.Get().(*draw)
+			defer draws.Put(d)
+			train, test := p.split(refits[k], d)
+			f, err := fitFold(ctx, refits[k], train)
+			if err != nil {
+				return err
+			}
+			return s.scoreTest(ctx, refits[k], f, test)
+		}); err != nil {
+			return err
+		}
+	}
+
+	s.train = newRows(len(learners), 1)
+	if held.RSS != nil && !slices.ContainsFunc(held.RSS, math.IsNaN) {
+		for l, rss := range held.RSS {
+			s.train[l][0] = rss / float64(n)
+		}
+		return nil
+	}
+	f, err := fit(ctx, p.data)
+	if err != nil {
+		return err
+	}
+	return s.scoreTrain(ctx, 0, f, p.data)
+}
+
+// leverageShortcut returns the leave-one-out errors of least squares and ridge
+// without refitting. For other learners it returns nothing.
+func leverageShortcut(ctx context.Context, learners []Learner, data Dataset) (penalized.Held, error) {
+	if path, ok := asPenalized(learners); ok {
+		return path.leaveOneOut(ctx, data)
+	}
+	if nested, ok := asLeastSquares(learners); ok {
+		return nested.leaveOneOut(ctx, data)
+	}
+	if _, ok := learners[0].(Constant); ok && len(learners) == 1 && data.Classes == nil {
+		return leverageShortcut(ctx, []Learner{Polynomial{}}, data)
+	}
+	return penalized.Held{}, nil
+}
+
+func (p penaltyPath) leaveOneOut(ctx context.Context, data Dataset) (penalized.Held, error) {
+	ridges := make([]float64, len(p.penalties))
+	for l, penalty := range p.penalties {
+		if ridges[l] = penalty.L2; penalty.L1 > 0 {
+			return penalized.Held{}, nil
+		}
+	}
+	switch p.features.(type) {
+	case Strongest:
+		return penalized.Held{}, nil
+	case Powers:
+		if !p.unscaled {
+			return p.leaveOneOutOfRange(ctx, data, ridges)
+		}
+	}
+	return p.leaveOneOutOfTerms(ctx, data, ridges)
+}
+
+func (p penaltyPath) leaveOneOutOfTerms(ctx context.Context, data Dataset, ridges []float64) (penalized.Held, error) {
+	_, rows, err := new(rowBuffer).learn(p.features, data, p.unscaled)
+	if err != nil || !p.unscaled && len(rows) <= len(rows[0]) { // refits are then faster
+		return penalized.Held{}, err
+	}
+	return penalized.LeaveOneOut(ctx, rows, data.Y, ridges, p.unscaled)
+}
+
+// leaveOneOutOfRange serves terms that depend on the range of each feature, which
+// only the rows at its ends can change.
+func (p penaltyPath) leaveOneOutOfRange(ctx context.Context, data Dataset, ridges []float64) (penalized.Held, error) {
+	held, err := p.leaveOneOutOfTerms(ctx, data, ridges)
+	if err != nil || held.Squares == nil {
+		return held, err
+	}
+	for j := range data.Width() {
+		column := data.Column(j)
+		held.Squares[0][floats.MinIdx(column)], held.Squares[0][floats.MaxIdx(column)] = math.NaN(), math.NaN()
+	}
+	return held, nil
+}
+
+// leaveOneOut relies on least squares predicting the same from any terms with the
+// same span, so it does not matter that their mapping has seen the held-out row.
+func (s leastSquares) leaveOneOut(ctx context.Context, data Dataset) (all penalized.Held, err error) {
+	if _, learnt := s.features.(Strongest); learnt || !s.intercept {
+		return all, nil
+	}
+	e, rows, err := new(rowBuffer).learn(s.features, data, false)
+	if err != nil {
+		return all, err
+	}
+	leading := make([][]float64, len(rows))
+	for _, count := range s.counts(e, len(rows[0])) {
+		for i, row := range rows {
+			leading[i] = row[:count]
+		}
+		held, err := penalized.LeaveOneOut(ctx, leading, data.Y, []float64{0}, false)
+		if err != nil {
+			return all, err
+		}
+		all.Squares, all.RSS = append(all.Squares, held.Squares...), append(all.RSS, held.RSS...)
+	}
+	return all, nil
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/bvtlab/bvtlab/install"
 	"github.com/bvtlab/bvtlab/install/cache"
 	"github.com/bvtlab/bvtlab/install/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/session"
 )
 
 func installCommand() *cobra.Command {
@@ -56,7 +57,12 @@ func installKernel(ctx context.Context, prefix string, out io.Writer) (install.K
 			}
 		}
 	}
-	return spec, ctx.Err()
+	fmt.Fprintln(out, "Warming the build cache. The first time, this takes a minute or two.")
+	if err := session.Warm(ctx, sources, func(line string) { fmt.Fprintln(out, " ", line) }); err != nil {
+		return "", fmt.Errorf("warming the build cache: %w", err)
+	}
+	fmt.Fprintln(out, "The kernel is ready.")
+	return spec, nil
 }
 
 func uninstallCommand() *cobra.Command {

@@ -44,13 +44,11 @@ func openLab(ctx context.Context, lab install.Lab, args []string, out, log io.Wr
 	if err != nil {
 		return err
 	}
-	// The lessons run without the next two, as they must when offline.
+	// The lessons run without it, as they must when offline.
 	if err := jupyter.ProvideWidgets(ctx, out); err != nil && ctx.Err() == nil {
 		fmt.Fprintln(log, "Sliders will show their first frame only:", err)
 	}
-	if err := jupyter.Trust(ctx, copies.Pristine); err != nil && ctx.Err() == nil {
-		fmt.Fprintln(log, "Saved figures will be hidden until you run their cells:", err)
-	}
+	trust(ctx, jupyter, copies, log)
 	lab.Dir, lab.Kernel, lab.Log = dir, spec, log
 	lab.Ready = func(address string) {
 		fmt.Fprintf(out, "\nJupyterLab is running at\n\n    %s\n\nPress Ctrl-C to stop it.\n", address)
@@ -64,8 +62,14 @@ func lessonsCommand() *cobra.Command {
 		Short: "Copy the lessons to DIR (default ~/bvtlab-lessons), keeping your edits",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, _, err := copyLessons(args, cmd.OutOrStdout())
-			return err
+			_, copies, err := copyLessons(args, cmd.OutOrStdout())
+			if err != nil {
+				return err
+			}
+			if jupyter, err := install.FindJupyter(cmd.Context()); err == nil {
+				trust(cmd.Context(), jupyter, copies, cmd.ErrOrStderr())
+			}
+			return nil
 		},
 	}
 }
@@ -85,6 +89,13 @@ func copyLessons(args []string, out io.Writer) (string, install.Copies, error) {
 		fmt.Fprintf(out, "Kept your version of %d of them. Delete or rename one to get a fresh copy.\n", len(copies.Kept))
 	}
 	return dir, copies, nil
+}
+
+// trust vouches for the lessons that are as shipped, and for no other file.
+func trust(ctx context.Context, jupyter *install.Jupyter, copies install.Copies, log io.Writer) {
+	if err := jupyter.Trust(ctx, copies.Pristine); err != nil && ctx.Err() == nil {
+		fmt.Fprintln(log, "Saved figures will be hidden until you run their cells:", err)
+	}
 }
 
 func lessonsDir(args []string) (string, error) {

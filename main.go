@@ -10,6 +10,7 @@ package main
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -43,10 +44,15 @@ func main() {
 		publishCommand(),
 		installCommand(),
 		uninstallCommand(),
+		doctorCommand(),
 		cleanCommand(),
 		kernelCommand(),
 	)
-	if err := root.Execute(); err != nil {
+	switch err := root.Execute(); {
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "bvtlab: interrupted")
+		os.Exit(130)
+	case err != nil:
 		fmt.Fprintln(os.Stderr, "bvtlab:", err)
 		os.Exit(1)
 	}

@@ -77,8 +77,8 @@ func inspectJupyter(ctx context.Context, program string) (*Jupyter, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(paths, &j.paths); err != nil {
-		return nil, fmt.Errorf("reading the output of jupyter --paths: %w", err)
+	if err := json.Unmarshal(paths, &j.paths); err != nil || len(j.paths.Runtime) == 0 {
+		return nil, fmt.Errorf("cannot read the output of jupyter --paths: %q", paths)
 	}
 	return j, nil
 }

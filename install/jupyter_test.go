@@ -36,7 +36,7 @@ func (m machine) program(path, script string) {
 
 func (m machine) jupyter(env, version string) {
 	m.program(env+"/bin/jupyter-lab", "echo "+version)
-	m.program(env+"/bin/jupyter", `echo "{\"data\": [\"${0%/*}/../share/jupyter\"]}"`)
+	m.program(env+"/bin/jupyter", `echo "{\"data\": [\"${0%/*}/../share/jupyter\"], \"runtime\": [\"$ROOT\"]}"`)
 }
 
 // calls returns the log, with the private folder written as ~.

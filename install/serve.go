@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/url"
 	"os"
@@ -17,6 +18,10 @@ import (
 )
 
 const loopback = "127.0.0.1"
+
+// longestRuntimeDir leaves room for the names of kernels' sockets, whose whole
+// paths may have 103 bytes on macOS and a few more on Linux.
+const longestRuntimeDir = 103 - len("/kernel-00000000-0000-0000-0000-000000000000-ipc-5")
 
 // A Lab says how to serve a folder of notebooks.
 type Lab struct {
@@ -38,11 +43,19 @@ func (j *Jupyter) Serve(ctx context.Context, lab Lab) error {
 	if err != nil {
 		return err
 	}
+	runtimeDir := j.paths.Runtime[0]
+	if len(runtimeDir) > longestRuntimeDir {
+		if runtimeDir, err = os.MkdirTemp("/tmp", "bvtlab-"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(runtimeDir)
+	}
 	token := cmp.Or(os.Getenv("JUPYTER_TOKEN"), rand.Text())
 	cmd := command(ctx, j.Program, lab.arguments()...)
 	cmd.Dir = lab.Dir
 	cmd.Env = append(cmd.Environ(),
 		"JUPYTER_TOKEN="+token,
+		"JUPYTER_RUNTIME_DIR="+runtimeDir,
 		pathList("JUPYTER_CONFIG_PATH", config),
 		pathList("JUPYTER_PATH", append([]string{lab.Kernel.dataDir()}, j.added...)...))
 	cmd.Stdout, cmd.Stderr = lab.Log, lab.Log
@@ -50,7 +63,7 @@ func (j *Jupyter) Serve(ctx context.Context, lab Lab) error {
 
 	watching, stop := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
-	watcher.Go(func() { j.announce(watching, token, lab.Ready) })
+	watcher.Go(func() { announce(watching, runtimeDir, token, lab.Ready) })
 	err = cmd.Run()
 	stop()
 	watcher.Wait()
@@ -65,6 +78,8 @@ func (lab Lab) arguments() []string {
 		"--ServerApp.ip=" + loopback,
 		"--ServerApp.root_dir=" + lab.Dir,
 		"--ServerApp.log_level=WARN",
+		// Over TCP, any user of the machine could read what kernels publish.
+		"--KernelManager.transport=ipc",
 		"--MappingKernelManager.default_kernel_name=" + name,
 	}
 	if lab.Port != 0 {
@@ -102,7 +117,7 @@ func writeTokenConfig() (string, error) {
 
 // announce waits for the server to listen and tells ready its address, which
 // Jupyter does not print when the token is not of its own making.
-func (j *Jupyter) announce(ctx context.Context, token string, ready func(string)) {
+func announce(ctx context.Context, runtimeDir, token string, ready func(string)) {
 	started := time.Now()
 	for {
 		select {
@@ -110,7 +125,7 @@ func (j *Jupyter) announce(ctx context.Context, token string, ready func(string)
 			return
 		case <-time.After(50 * time.Millisecond):
 		}
-		if address := j.listening(token, started); address != "" {
+		if address := listening(runtimeDir, token, started); address != "" {
 			ready(address)
 			return
 		}
@@ -119,28 +134,24 @@ func (j *Jupyter) announce(ctx context.Context, token string, ready func(string)
 
 // listening looks among the files in which servers describe themselves for a
 // new one with this token, and returns its address if it takes connections.
-func (j *Jupyter) listening(token string, since time.Time) string {
-	for _, dir := range j.paths.Runtime {
-		entries, _ := os.ReadDir(dir) // the server may have yet to make it
-		for _, entry := range entries {
-			if match, _ := filepath.Match("jpserver-*.json", entry.Name()); !match {
-				continue
-			}
-			if info, err := entry.Info(); err != nil || info.ModTime().Before(since) {
-				continue
-			}
-			var server struct {
-				URL, Token string
-				Port       int
-			}
-			text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-			if err != nil || json.Unmarshal(text, &server) != nil || server.Token != token {
-				continue
-			}
-			if conn, err := net.Dial("tcp", net.JoinHostPort(loopback, strconv.Itoa(server.Port))); err == nil {
-				conn.Close()
-				return server.URL + "lab?token=" + url.QueryEscape(token)
-			}
+func listening(runtimeDir, token string, since time.Time) string {
+	files, _ := fs.Glob(os.DirFS(runtimeDir), "jpserver-*.json")
+	for _, file := range files {
+		file = filepath.Join(runtimeDir, file)
+		if info, err := os.Stat(file); err != nil || info.ModTime().Before(since) {
+			continue
+		}
+		var server struct {
+			URL, Token string
+			Port       int
+		}
+		text, err := os.ReadFile(file)
+		if err != nil || json.Unmarshal(text, &server) != nil || server.Token != token {
+			continue
+		}
+		if conn, err := net.Dial("tcp", net.JoinHostPort(loopback, strconv.Itoa(server.Port))); err == nil {
+			conn.Close()
+			return server.URL + "lab?token=" + url.QueryEscape(token)
 		}
 	}
 	return ""

@@ -72,12 +72,12 @@ func (r Runner) Run(ctx context.Context, paths ...string) error {
 // As in nbclient, a cell tagged "skip-execution" is left as it is, and one
 // tagged "raises-exception" may fail.
 func (r Runner) Execute(ctx context.Context, nb *notebook.Notebook, dir string) error {
-	return r.execute(ctx, nb, dir, "", func(int) {})
+	return r.execute(ctx, nb, dir, "", &task{status: newStatus(r.Log, 1)})
 }
 
 func (r Runner) executeFile(ctx context.Context, nb *notebook.Notebook, path, sliders string, status *status) error {
 	task := status.start(filepath.Base(path), len(nb.Cells))
-	err := r.execute(ctx, nb, filepath.Dir(path), sliders, task.reach)
+	err := r.execute(ctx, nb, filepath.Dir(path), sliders, task)
 	task.finish(err)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -87,7 +87,7 @@ func (r Runner) executeFile(ctx context.Context, nb *notebook.Notebook, path, sl
 
 var errInterrupted = errors.New("interrupted")
 
-func (r Runner) execute(ctx context.Context, nb *notebook.Notebook, dir, sliders string, reach func(cell int)) (err error) {
+func (r Runner) execute(ctx context.Context, nb *notebook.Notebook, dir, sliders string, task *task) (err error) {
 	dir, err = filepath.Abs(dir)
 	if err != nil {
 		return err
@@ -111,10 +111,18 @@ func (r Runner) execute(ctx context.Context, nb *notebook.Notebook, dir, sliders
 		if strings.TrimSpace(cell.Source) == "" {
 			continue
 		}
+		task.reach(i + 1)
 		if kernel == nil {
-			kernel = session.New(session.Config{Sources: r.Sources, Dir: dir, Env: []string{output.SlidersVariable + "=" + sliders}})
+			kernel = session.New(session.Config{
+				Sources: r.Sources, Dir: dir, Env: []string{output.SlidersVariable + "=" + sliders},
+				Progress: func(line string) { task.status.say("%s", line) },
+			})
+			// A message for nobody waits for the worker, whose first build must
+			// not count against the time limit of a cell.
+			if failure := kernel.Deliver(ctx, session.Message{Type: "comm_close", Content: []byte("{}")}, nil); failure != nil {
+				return errors.New(account(failure))
+			}
 		}
-		reach(i + 1)
 		count++
 		cell.Count = count
 		if err := r.executeCell(ctx, kernel, cell, &record); err != nil {
@@ -144,6 +152,9 @@ func (r Runner) executeCell(ctx context.Context, kernel *session.Session, cell *
 	case failure == nil || cell.HasTag("raises-exception"):
 		return nil
 	}
-	report := cmp.Or(strings.Join(failure.Traceback, "\n"), failure.Error())
-	return fmt.Errorf("failed:\n%s", output.StripEscapes(report))
+	return fmt.Errorf("failed:\n%s", account(failure))
+}
+
+func account(failure *session.Error) string {
+	return output.StripEscapes(cmp.Or(strings.Join(failure.Traceback, "\n"), failure.Error()))
 }

@@ -12,10 +12,13 @@ import (
 )
 
 const (
-	shownRows    = 20 // more are cut to the first and last few
+	shownRows    = 24 // more are cut to the first and last few
 	shownColumns = 30
 	shownRunes   = 60
 	ellipsis     = "…"
+
+	// literalDiv keeps MathJax from reading dollar signs as formulas.
+	literalDiv = `<div class="tex2jax_ignore mathjax_ignore">`
 )
 
 // A textGrid is a result laid out in cells, for both plain text and HTML.
@@ -32,7 +35,7 @@ func (g *textGrid) add(cells ...string) { g.rows = append(g.rows, cells) }
 // addRows adds n rows, leaving out the middle if there are more than most.
 func (g *textGrid) addRows(n, most int, row func(i int) []string) {
 	for i := 0; i < n; i++ {
-		if ends := most / 4; n > most && i == ends {
+		if ends := most / 5; n > most && i == ends {
 			g.add(strings.Split(strings.Repeat(ellipsis, len(g.header)), "")...)
 			i = n - ends
 		}
@@ -96,8 +99,7 @@ func (g *textGrid) String() string {
 
 func (g *textGrid) HTML() string {
 	var b strings.Builder
-	// The classes keep MathJax from reading dollar signs as formulas.
-	b.WriteString(`<div class="tex2jax_ignore mathjax_ignore">`)
+	b.WriteString(literalDiv)
 	if g.caption != "" {
 		b.WriteString("<p><strong>" + html.EscapeString(g.caption) + "</strong></p>")
 	}
@@ -166,6 +168,21 @@ func rounded(v float64) string {
 		return "0" // never -0
 	}
 	return strconv.FormatFloat(v, 'g', 4, 64)
+}
+
+// twoDigits rounds a standard error to the digits that mean something.
+func twoDigits(se float64) float64 {
+	se, _ = strconv.ParseFloat(strconv.FormatFloat(se, 'e', 1, 64), 64)
+	return se
+}
+
+// denoised returns 0 for a squared error that is mere rounding beside scale,
+// and so would differ between machines.
+func denoised(v, scale float64) float64 {
+	if math.Abs(v) < 1e-15*min(scale, 1) {
+		return 0
+	}
+	return v
 }
 
 // counted writes a count with its noun, as in "1 row" and "1,000 rows".

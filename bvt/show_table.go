@@ -16,15 +16,27 @@ func (t Table) String() string { return t.grid().String() }
 func (t Table) HTML() string { return t.grid().HTML() }
 
 func (t Table) grid() *textGrid {
-	g := &textGrid{header: t.Names(), isText: func(j int) bool { return t.columns[j].IsText() }}
+	g := &textGrid{caption: t.caption, header: t.Names(), isText: func(j int) bool { return t.columns[j].IsText() }}
 	g.addRows(t.Len(), shownRows, func(i int) (cells []string) {
-		for _, c := range t.columns {
-			cells = append(cells, cmp.Or(c.text(i), "NA"))
+		for _, c := range t.columns[:min(len(t.columns), shownColumns+1)] {
+			cells = append(cells, t.shownCell(c, i))
 		}
 		return cells
 	})
-	g.notes = []string{t.size()}
+	if g.notes = t.notes; !t.computed || g.notes == nil && (t.Len() > shownRows || len(t.columns) > shownColumns) {
+		g.notes = []string{t.size()}
+	}
 	return g
+}
+
+func (t Table) shownCell(c tableColumn, i int) string {
+	switch {
+	case !t.computed:
+		return cmp.Or(c.text(i), "NA")
+	case c.IsText() || c.missing(i):
+		return c.text(i)
+	}
+	return rounded(c.Numbers[i])
 }
 
 func (t Table) size() string {

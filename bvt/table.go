@@ -13,8 +13,8 @@ import (
 	"github.com/bvtlab/bvtlab/bvt/internal/sheet"
 )
 
-// A Table is named columns of numbers or text, as read by [ReadCSV]. It is
-// immutable: its methods return new tables.
+// A Table is named columns of numbers or text, as read by [ReadCSV] or returned
+// by the Table method of a result. It is immutable: its methods return new tables.
 //
 // A column may be named in any letter case, and with spaces, underscores,
 // hyphens or points between its words.
@@ -24,6 +24,11 @@ type Table struct {
 	lines   []int32 // of each row in the source
 	skipped int     // lines above the header
 	dropped int
+
+	// The table of a result has a caption and notes, and is shown rounded.
+	computed bool
+	caption  string
+	notes    []string
 }
 
 type tableColumn struct {

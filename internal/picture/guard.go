@@ -69,7 +69,7 @@ func guardAxis(a *plot.Axis) error {
 		return errors.New("has no scale or no ticks; make plots with plot.New")
 	}
 	_, logTicks := a.Tick.Marker.(plot.LogTicks)
-	log := isLog(a.Scale)
+	log := IsLog(a.Scale)
 	lo, hi := a.Min, a.Max
 	// plot.New marks a limit that no data has set with an infinity of the wrong sign.
 	switch unsetLo, unsetHi := math.IsInf(lo, 1), math.IsInf(hi, -1); {
@@ -100,12 +100,13 @@ func guardAxis(a *plot.Axis) error {
 	return nil
 }
 
-func isLog(scale plot.Normalizer) bool {
+// IsLog reports whether a scale is logarithmic.
+func IsLog(scale plot.Normalizer) bool {
 	switch s := scale.(type) {
 	case plot.LogScale, *plot.LogScale:
 		return true
 	case plot.InvertedScale:
-		return isLog(s.Normalizer)
+		return IsLog(s.Normalizer)
 	case tamedScale:
 		return s.log
 	}

@@ -61,8 +61,14 @@ type Picture struct {
 func Of(p *plot.Plot) Picture {
 	return Picture{
 		Width: Width, Height: Height, Alt: describe(p),
-		Paint: func(c draw.Canvas) error { return Draw(p, c) },
+		Paint: func(c draw.Canvas) error { return Draw(p, Inset(c)) },
 	}
+}
+
+// Inset returns the page without its margin, which keeps text off the edge.
+func Inset(c draw.Canvas) draw.Canvas {
+	const margin = 6
+	return draw.Crop(c, margin, -margin, margin, -margin)
 }
 
 func describe(p *plot.Plot) string {

@@ -1,0 +1,394 @@
+package bvt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/chart"
+	"github.com/bvtlab/bvtlab/internal/picture"
+)
+
+const maxPanels = 36
+
+// A Figure is a picture that shows itself in a notebook. It is immutable: its
+// methods return changed copies, so they can be chained.
+//
+// Functions such as [Scatter] and [Line] make a figure of one layer, each
+// result has a Figure method, [Plot] lays figures over one another and [Panels]
+// puts them side by side. A mistake is kept in the figure, and is shown or
+// returned in place of the picture.
+type Figure struct {
+	charts        []chart.Chart
+	heading       string // over panels
+	columns       int
+	freeAxes      bool
+	width, height int // in CSS pixels; 0 for the usual size
+	alt           string
+	err           error
+}
+
+// A Drawable has a figure. Figures, datasets, worlds and results all do.
+type Drawable interface {
+	Figure() Figure
+}
+
+// Figure returns f.
+func (f Figure) Figure() Figure { return f }
+
+func newFigure(xLabel, yLabel string, layers ...chart.Layer) Figure {
+	return Figure{charts: []chart.Chart{{X: chart.Axis{Label: xLabel}, Y: chart.Axis{Label: yLabel}, Layers: layers}}}
+}
+
+func failedFigure(format string, args ...any) Figure {
+	return Figure{err: fmt.Errorf("bvt: cannot draw the figure: "+format, args...)}
+}
+
+func figureOf(d Drawable) Figure {
+	if v := reflect.ValueOf(d); d == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return failedFigure("one of its parts is nil")
+	}
+	return d.Figure()
+}
+
+// Plot lays figures over one another on one pair of axes. The first to have a
+// setting, such as an axis label, decides it. Where the parts have different
+// titles, the titles move into the legend.
+func Plot(parts ...Drawable) Figure {
+	var all Figure
+	var charts []chart.Chart
+	var titles []string
+	for _, part := range parts {
+		f := figureOf(part)
+		switch {
+		case f.err != nil:
+			return f
+		case len(f.charts) > 1:
+			return failedFigure("Plot cannot lay panels over one another; call Plot for each panel, and then Panels")
+		}
+		all.width, all.height, all.alt = cmp.Or(all.width, f.width), cmp.Or(all.height, f.height), cmp.Or(all.alt, f.alt)
+		for _, c := range f.charts {
+			if charts = append(charts, c); c.Title != "" && !slices.Contains(titles, c.Title) {
+				titles = append(titles, c.Title)
+			}
+		}
+	}
+	var overlay chart.Chart
+	for _, c := range charts {
+		if c.X.Names != nil && overlay.X.Names != nil && !slices.Equal(c.X.Names, overlay.X.Names) {
+			return failedFigure("its parts have different names along the x axis")
+		}
+		overlay.X, overlay.Y = mergeAxes(overlay.X, c.X), mergeAxes(overlay.Y, c.Y)
+		overlay.Edits = append(overlay.Edits, c.Edits...)
+		for _, l := range c.Layers {
+			if len(titles) > 1 && c.Title != "" {
+				l = distinguished(l, c.Title, slices.Index(titles, c.Title))
+			}
+			overlay.Layers = append(overlay.Layers, l)
+		}
+	}
+	if len(titles) == 1 {
+		overlay.Title = titles[0]
+	}
+	all.charts = []chart.Chart{overlay}
+	return all
+}
+
+func mergeAxes(a, b chart.Axis) chart.Axis {
+	a.Label, a.Scale = cmp.Or(a.Label, b.Label), cmp.Or(a.Scale, b.Scale)
+	if !a.Fixed {
+		a.Fixed, a.Min, a.Max = b.Fixed, b.Min, b.Max
+	}
+	if a.Names == nil {
+		a.Names = b.Names
+	}
+	return a
+}
+
+// distinguished tells a layer of the nth titled part from its like in the others.
+func distinguished(l chart.Layer, title string, n int) chart.Layer {
+	switch {
+	case l.Label == "" && l.Kind == chart.Bars, l.Label == "fit":
+		l.Label = title
+	case l.Label != "" && l.Label == l.Key && l.Kind == chart.Line && l.Key != "truth":
+		l.Label, l.Dash = title+": "+l.Label, chart.Dash(n%3)
+	}
+	return l
+}
+
+// Panels puts figures side by side, up to three in a row. Panels whose axes
+// have the same labels get the same ranges, and panels that agree on their
+// colours share one legend.
+func Panels(panels ...Drawable) Figure {
+	var all Figure
+	for _, panel := range panels {
+		f := figureOf(panel)
+		if f.err != nil {
+			return f
+		}
+		all.charts = append(all.charts, f.charts...)
+	}
+	if len(all.charts) > maxPanels {
+		return failedFigure("it has %d panels, and the limit is %d", len(all.charts), maxPanels)
+	}
+	return all
+}
+
+// each changes every panel of a copy of f.
+func (f Figure) each(change func(*chart.Chart)) Figure {
+	f.charts = slices.Clone(f.charts)
+	for i := range f.charts {
+		f.charts[i].Layers = slices.Clone(f.charts[i].Layers)
+		change(&f.charts[i])
+	}
+	return f
+}
+
+// Title sets the title; for panels, the one above them all.
+func (f Figure) Title(title string) Figure {
+	if len(f.charts) > 1 {
+		f.heading = title
+		return f
+	}
+	return f.each(func(c *chart.Chart) { c.Title = title })
+}
+
+// XLabel names the x axis.
+func (f Figure) XLabel(label string) Figure {
+	return f.each(func(c *chart.Chart) { c.X.Label = label })
+}
+
+// YLabel names the y axis.
+func (f Figure) YLabel(label string) Figure {
+	return f.each(func(c *chart.Chart) { c.Y.Label = label })
+}
+
+// XRange fixes the ends of the x axis, as the frames of a slider need.
+func (f Figure) XRange(lo, hi float64) Figure {
+	return f.each(func(c *chart.Chart) { c.X.Fixed, c.X.Min, c.X.Max = true, lo, hi })
+}
+
+// YRange fixes the ends of the y axis.
+func (f Figure) YRange(lo, hi float64) Figure {
+	return f.each(func(c *chart.Chart) { c.Y.Fixed, c.Y.Min, c.Y.Max = true, lo, hi })
+}
+
+// LogX makes the x axis logarithmic. Values that are not positive are left
+// out, and the legend counts them.
+func (f Figure) LogX() Figure { return f.each(func(c *chart.Chart) { c.X.Scale = chart.Log }) }
+
+// LogY makes the y axis logarithmic.
+func (f Figure) LogY() Figure { return f.each(func(c *chart.Chart) { c.Y.Scale = chart.Log }) }
+
+// LinearX makes the x axis linear, where a result would choose otherwise.
+func (f Figure) LinearX() Figure { return f.each(func(c *chart.Chart) { c.X.Scale = chart.Linear }) }
+
+// LinearY makes the y axis linear.
+func (f Figure) LinearY() Figure { return f.each(func(c *chart.Chart) { c.Y.Scale = chart.Linear }) }
+
+// Columns sets the number of panels in a row.
+func (f Figure) Columns(n int) Figure {
+	f.columns = n
+	return f
+}
+
+// FreeAxes gives each panel the ranges that suit its own data.
+func (f Figure) FreeAxes() Figure {
+	f.freeAxes = true
+	return f
+}
+
+// Size sets the size in CSS pixels. One panel is usually 640 by 400.
+func (f Figure) Size(width, height int) Figure {
+	f.width, f.height = width, height
+	return f
+}
+
+// Alt describes the figure for readers who cannot see it, in place of the
+// description made from its title, axes and legend.
+func (f Figure) Alt(description string) Figure {
+	f.alt = description
+	return f
+}
+
+// Style applies styles to every layer.
+func (f Figure) Style(styles ...Style) Figure {
+	return f.each(func(c *chart.Chart) {
+		for i := range c.Layers {
+			c.Layers[i] = styled(c.Layers[i], styles)
+		}
+	})
+}
+
+// Only keeps the named layers. A layer answers to its label in the legend, and
+// to the name that its result's Figure method gives for it.
+func (f Figure) Only(layers ...string) Figure { return f.keep(layers, true) }
+
+// Without removes the named layers.
+func (f Figure) Without(layers ...string) Figure { return f.keep(layers, false) }
+
+func (f Figure) keep(names []string, named bool) Figure {
+	var known []string
+	f = f.each(func(c *chart.Chart) {
+		c.Layers = slices.DeleteFunc(c.Layers, func(l chart.Layer) bool {
+			known = append(known, l.Key, l.Label)
+			return (slices.Contains(names, l.Key) || slices.Contains(names, l.Label)) != named
+		})
+	})
+	for _, name := range names {
+		if f.err == nil && !slices.Contains(known, name) {
+			known = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(known))), func(s string) bool { return s == "" })
+			return failedFigure("it has no layer %q; the layers are %s", name, quotedList(known))
+		}
+	}
+	return f
+}
+
+// Edit has change called on the gonum plot of each panel, just before it is drawn.
+func (f Figure) Edit(change func(*plot.Plot)) Figure {
+	if change == nil {
+		return f
+	}
+	return f.each(func(c *chart.Chart) { c.Edits = append(slices.Clip(c.Edits), change) })
+}
+
+// Plot returns a new gonum plot of the figure, to change, show or save like any
+// other. For panels, use [Figure.Edit].
+func (f Figure) Plot() (*plot.Plot, error) {
+	switch {
+	case f.err != nil:
+		return nil, f.err
+	case len(f.charts) != 1:
+		return nil, fmt.Errorf("bvt: a figure of %s is not one plot; use Edit to change each", counted(len(f.charts), "panel"))
+	}
+	size := f.picture()
+	p, err := f.charts[0].Plot(size.Width, size.Height)
+	if err != nil {
+		return nil, fmt.Errorf("bvt: %w", err)
+	}
+	return p, nil
+}
+
+// Save writes the figure to a file whose name ends in .svg, .png or .pdf.
+func (f Figure) Save(path string) error {
+	return f.drawn(func(p picture.Picture) error { return p.Save(path) })
+}
+
+// Err draws the figure, and returns what prevents that, if anything.
+func (f Figure) Err() error {
+	_, _, err := f.bundle()
+	return err
+}
+
+// MIMEBundle returns the figure as Jupyter display data: SVG, or PNG if it has
+// very many marks. A figure that cannot be drawn gives the reason as text.
+func (f Figure) MIMEBundle() (data, metadata map[string]any) {
+	data, metadata, err := f.bundle()
+	if err != nil {
+		return map[string]any{"text/plain": err.Error()}, map[string]any{}
+	}
+	return data, metadata
+}
+
+func (f Figure) bundle() (data, metadata map[string]any, err error) {
+	err = f.drawn(func(p picture.Picture) (err error) {
+		data, metadata, err = p.Bundle()
+		return err
+	})
+	return data, metadata, err
+}
+
+func (f Figure) drawn(use func(picture.Picture) error) error {
+	switch {
+	case f.err != nil:
+		return f.err
+	case len(f.charts) == 0:
+		return errors.New("bvt: the figure is empty")
+	}
+	if err := use(f.picture()); err != nil {
+		return fmt.Errorf("bvt: %w", err)
+	}
+	return nil
+}
+
+func (f Figure) picture() picture.Picture {
+	n := len(f.charts)
+	columns := min(n, 3)
+	if f.columns > 0 {
+		columns = min(n, f.columns)
+	} else if n == 4 {
+		columns = 2
+	}
+	width, height := 640, 400
+	if n > 1 {
+		rows := (n + columns - 1) / columns
+		width, height = max(min(columns, 2)*120+520, columns*280), 280*rows+40
+		if f.heading != "" {
+			height += 26
+		}
+	}
+	return picture.Picture{
+		Width:  vg.Length(cmp.Or(f.width, width)) * picture.Pixel,
+		Height: vg.Length(cmp.Or(f.height, min(height, 4000))) * picture.Pixel,
+		Alt:    f.String(),
+		Paint:  chart.Page{Title: f.heading, Charts: f.charts, Columns: columns, FreeAxes: f.freeAxes}.Paint,
+	}
+}
+
+// String describes the figure in words.
+func (f Figure) String() string {
+	switch {
+	case f.err != nil:
+		return f.err.Error()
+	case f.alt != "":
+		return f.alt
+	case len(f.charts) == 1:
+		return "Figure" + describeChart(f.charts[0])
+	}
+	description := "Figure of " + counted(len(f.charts), "panel") + strings.TrimSuffix(": "+f.heading, ": ") + "."
+	for i, c := range f.charts {
+		description += fmt.Sprintf(" Panel %d%s", i+1, describeChart(c))
+	}
+	return description
+}
+
+func describeChart(c chart.Chart) string {
+	var description string
+	if c.Title != "" {
+		description = ` "` + c.Title + `"`
+	}
+	if c.X.Label != "" && c.Y.Label != "" {
+		description += " of " + c.Y.Label + " against " + c.X.Label
+	} else if c.X.Label+c.Y.Label != "" {
+		description += " of " + c.X.Label + c.Y.Label
+	}
+	var labels []string
+	for _, l := range c.Layers {
+		if l.Label != "" && len(labels) < 12 && !slices.Contains(labels, l.Label) {
+			labels = append(labels, l.Label)
+		}
+	}
+	if labels != nil {
+		description += ", showing " + strings.Join(labels, "; ")
+	}
+	return oneLine(description, 1000) + "."
+}
+
+// shown returns the display data of a result: its figure, with its own text.
+func shown(result interface {
+	Drawable
+	fmt.Stringer
+}) (data, metadata map[string]any) {
+	data, metadata, err := figureOf(result).bundle()
+	if err != nil {
+		return map[string]any{"text/plain": result.String() + "\n" + err.Error()}, map[string]any{}
+	}
+	data["text/plain"] = result.String()
+	return data, metadata
+}

@@ -1,0 +1,254 @@
+package bvt
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/chart"
+)
+
+// A line with more steps than this has no marks on them.
+const markedSteps = 25
+
+// An errorTerm is one of the Parts, with the look that it has in every figure.
+type errorTerm struct {
+	name  string
+	style Style
+	of    func(Parts) float64
+}
+
+var (
+	biasTerm     = errorTerm{"bias²", Purple, func(p Parts) float64 { return p.Bias2 }}
+	varianceTerm = errorTerm{"variance", Green, func(p Parts) float64 { return p.Variance }}
+	noiseTerm    = errorTerm{"noise", Grey, func(p Parts) float64 { return p.Noise }}
+	blendTerm    = errorTerm{"bias² + noise", Purple, func(p Parts) float64 { return p.Bias2PlusNoise }}
+	sumTerm      = errorTerm{"sum", Black, Parts.Sum}
+	totalTerm    = errorTerm{"total", Black, func(p Parts) float64 { return p.Total }}
+)
+
+// terms returns the parts that are known, without the total.
+func (d *Decomposition) terms() []errorTerm {
+	bias, blend := biasTerm, blendTerm
+	if d.Loss == ZeroOneLoss {
+		bias.name, blend.name = "bias", "bias + noise"
+	}
+	if d.KnownTruth {
+		return []errorTerm{bias, varianceTerm, noiseTerm}
+	}
+	return []errorTerm{blend, varianceTerm}
+}
+
+func collect[T any](items []T, value func(T) float64) []float64 {
+	values := make([]float64, len(items))
+	for i, item := range items {
+		values[i] = value(item)
+	}
+	return values
+}
+
+// withErrors gives a layer a band or whiskers of one standard error.
+func withErrors(l chart.Layer, se []float64) chart.Layer {
+	for i, e := range se {
+		l.Low, l.High = append(l.Low, l.Y[i]-e), append(l.High, l.Y[i]+e)
+	}
+	return l
+}
+
+// line draws values along the setting, or as bars for unrelated learners.
+func (s Setting) line(values, se []float64) chart.Layer {
+	if s.Labels != nil {
+		return withErrors(chart.Layer{Kind: chart.Bars, Y: values}, se)
+	}
+	order := ascending(s.Values)
+	if se != nil {
+		se = pick(se, order)
+	}
+	return withErrors(chart.Layer{Kind: chart.Line, X: pick(s.Values, order), Y: pick(values, order)}, se)
+}
+
+func ascending(values []float64) []int {
+	order := indexesWhere(len(values), func(int) bool { return true })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	return order
+}
+
+// stepped marks each step of a short line with the shape of its colour.
+func stepped(l chart.Layer) chart.Layer {
+	if len(l.X) <= markedSteps {
+		l.Shape = chart.ShapeOf(l.Color)
+	}
+	return l
+}
+
+func (s Setting) figure(yLabel string, layers ...chart.Layer) Figure {
+	f := newFigure(s.Name, yLabel, layers...)
+	if f.charts[0].X.Names = s.Labels; s.Log {
+		return f.LogX()
+	}
+	return f
+}
+
+// errorFigure starts its axis at zero, or makes it logarithmic for wild errors.
+func errorFigure(f Figure) Figure {
+	return f.each(func(c *chart.Chart) { c.Y.Scale = chart.LogIfWide })
+}
+
+// mark rings a choice. Bars need no ring.
+func (s Setting) mark(key, label string, c Choice, styles ...Style) []chart.Layer {
+	if s.Labels != nil {
+		return nil
+	}
+	l := namedLayer(key, chart.Layer{Kind: chart.Mark, X: []float64{c.Value}, Y: []float64{c.Error}}, styles...)
+	l.Label = fmt.Sprintf("%s: %s = %s", label, s.Name, rounded(c.Value))
+	return []chart.Layer{l}
+}
+
+// Figure draws the U curve: the layers "bias²", "variance", "noise" and "total",
+// each in a band of one standard error, and a ring on the "best" step. Under 0-1
+// loss the first is "bias"; for real data it is "bias² + noise".
+func (s *Sweep) Figure() Figure {
+	if s == nil || !complete(s.Setting, s.Learners, s.Steps) {
+		return failedFigure("the sweep is nil or incomplete")
+	}
+	var layers []chart.Layer
+	for _, term := range append(s.Steps[0].terms(), totalTerm) {
+		l := namedLayer(term.name, s.Setting.line(
+			collect(s.Steps, func(d *Decomposition) float64 { return term.of(d.Parts) }),
+			collect(s.Steps, func(d *Decomposition) float64 { return term.of(d.SE) }),
+		), term.style)
+		if l.Minor = term.name != totalTerm.name; term.name == noiseTerm.name {
+			l.Dash = chart.Dashed
+		} else {
+			l = stepped(l)
+		}
+		layers = append(layers, l)
+	}
+	if s.Steps[0].N == s.Steps[len(s.Steps)-1].N { // more rows are not a choice
+		layers = append(layers, s.Setting.mark("best", "best", s.Best())...)
+	}
+	return errorFigure(s.Setting.figure(string(s.Steps[0].Loss), layers...)).Title(s.Name)
+}
+
+func complete[Step any](s Setting, learners []Learner, steps []*Step) bool {
+	n := len(steps)
+	return n > 0 && len(s.Values) == n && len(learners) == n && (s.Labels == nil || len(s.Labels) == n) && !slices.Contains(steps, nil)
+}
+
+// Figure draws the layers "training" and "validation", each in a band of one
+// standard error. A validation curve also has rings on the "best" step and, if
+// it is another, the "one SE" step.
+func (c *Curve) Figure() Figure {
+	if c == nil || !complete(c.Setting, c.Learners, c.Steps) {
+		return failedFigure("the curve is nil or incomplete")
+	}
+	return errorFigure(c.figure(func(loss float64) float64 { return loss }))
+}
+
+// AccuracyFigure is [Curve.Figure] with accuracy in place of the error rate.
+func (c *Curve) AccuracyFigure() Figure {
+	if f := c.Figure(); f.err != nil {
+		return f
+	}
+	if c.Steps[0].Loss != ZeroOneLoss {
+		return failedFigure("only classes have an accuracy")
+	}
+	return c.figure(func(loss float64) float64 { return 1 - loss }).YLabel("accuracy")
+}
+
+func (c *Curve) figure(score func(loss float64) float64) Figure {
+	training := stepped(namedLayer("training", c.Setting.line(
+		collect(c.Steps, func(v *Validation) float64 { return score(v.Train) }),
+		collect(c.Steps, func(v *Validation) float64 { return v.TrainSE }),
+	), Blue))
+	training.Minor = score(0) == 0 // an error near 0 must not call for a logarithmic axis
+	layers := []chart.Layer{training, stepped(namedLayer("validation", c.Setting.line(
+		collect(c.Steps, func(v *Validation) float64 { return score(v.Mean) }),
+		collect(c.Steps, func(v *Validation) float64 { return v.SE }),
+	), Orange))}
+	if !c.Learning {
+		best, simplest := c.Best(), c.OneSE()
+		best.Error, simplest.Error = score(best.Error), score(simplest.Error)
+		layers = append(layers, c.Setting.mark("best", "best", best)...)
+		if simplest.Index != best.Index {
+			layers = append(layers, c.Setting.mark("one SE", "simplest within one SE", simplest, Dotted)...)
+		}
+	}
+	return c.Setting.figure(string(c.Steps[0].Loss), layers...).Title(c.Name)
+}
+
+// Figure draws the terms at each point along one feature: the layers "bias²",
+// "variance", "noise", their "sum", and the measured "total" as rings. For real
+// data, or several features, it is [Decomposition.Bars].
+func (d *Decomposition) Figure() Figure {
+	if d == nil || !d.KnownTruth || len(d.Points) < 2 || slices.ContainsFunc(d.Points, func(p Point) bool { return len(p.X) != 1 }) {
+		return d.Bars()
+	}
+	along := Setting{Name: Dataset{X: [][]float64{{0}}, Features: d.Features}.FeatureName(0), Values: collect(d.Points, func(p Point) float64 { return p.X[0] })}
+	line := func(term errorTerm, styles ...Style) chart.Layer {
+		l := namedLayer(term.name, along.line(collect(d.Points, func(p Point) float64 { return term.of(p.Parts) }), nil), append(styles, term.style)...)
+		if term.name == noiseTerm.name {
+			l.Dash = chart.Dashed
+		}
+		l.Minor = term.name != sumTerm.name
+		return l
+	}
+	var layers []chart.Layer
+	for _, term := range append(d.terms(), sumTerm) {
+		layers = append(layers, line(term))
+	}
+	if d.Rounds > 0 {
+		total := line(totalTerm, Hollow, Circles, Label("total, measured"))
+		every := 1 + (len(total.X)-1)/50
+		shown := indexesWhere(len(total.X), func(i int) bool { return i%every == 0 })
+		total.Kind, total.X, total.Y, total.Weight = chart.Points, pick(total.X, shown), pick(total.Y, shown), 0.8
+		layers = append(layers, total)
+	}
+	return errorFigure(along.figure(string(d.Loss), layers...)).Title(d.Name)
+}
+
+// Bars draws the averaged terms and the measured total, with their standard errors.
+func (d *Decomposition) Bars() Figure {
+	if d == nil {
+		return failedFigure("the decomposition is nil")
+	}
+	terms := append(d.terms(), totalTerm)
+	var names []string
+	var layers []chart.Layer
+	for i, term := range terms {
+		heights := slices.Repeat([]float64{math.NaN()}, len(terms))
+		heights[i] = term.of(d.Parts)
+		l := namedLayer(term.name, chart.Layer{Kind: chart.Bars, Y: heights}, term.style, Label(""))
+		names, layers = append(names, term.name), append(layers, withErrors(l, slices.Repeat([]float64{term.of(d.SE)}, len(terms))))
+	}
+	return barFigure(names, layers...).YLabel(string(d.Loss)).Title(d.Name)
+}
+
+// Figure draws the layers "folds", with the error on each held-out set, and
+// their "mean". Many folds make a histogram.
+func (v Validation) Figure() Figure {
+	title := v.Name + ", " + v.Method
+	mean := []Style{Label("mean")}
+	if len(v.Folds) > markedSteps {
+		return Plot(Histogram(v.Folds, Orange, Label("folds")), VLine(v.Mean, mean...)).XLabel(string(v.Loss)).Title(title)
+	}
+	names := make([]string, len(v.Folds))
+	for i := range names {
+		names[i] = fmt.Sprint(i + 1)
+	}
+	return Plot(Bars(names, v.Folds, Orange, Label("folds")), HLine(v.Mean, mean...)).XLabel("fold").YLabel(string(v.Loss)).Title(title)
+}
+
+// Figure draws the learning curve, with the error of the best "rival" learner.
+func (d *Diagnosis) Figure() Figure {
+	if d == nil {
+		return failedFigure("the diagnosis is nil")
+	}
+	f := d.Curve.Figure()
+	if d.Rival != nil {
+		rival := namedLayer("rival", chart.Layer{Kind: chart.HLine, Y: []float64{d.Rival.Mean}, Look: ruleLook}, Label("best rival: "+d.Rival.Name))
+		f = Plot(f, newFigure("", "", rival))
+	}
+	return f.Title(d.Name + ": " + string(d.Verdict))
+}

@@ -1,0 +1,104 @@
+package bvt
+
+import (
+	"slices"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/chart"
+)
+
+// A Number is a value that can be drawn.
+type Number interface {
+	~float64 | ~float32 | ~int | ~int64 | ~int32
+}
+
+func asFloats[N Number](values []N) []float64 {
+	converted := make([]float64, len(values))
+	for i, v := range values {
+		converted[i] = float64(v)
+	}
+	return converted
+}
+
+func oneLayer(l chart.Layer, styles []Style) Figure { return newFigure("", "", styled(l, styles)) }
+
+func pairs[X, Y Number](kind chart.Kind, x []X, y []Y, styles []Style) Figure {
+	if len(x) != len(y) {
+		return failedFigure("there are %d x values but %d y values", len(x), len(y))
+	}
+	return oneLayer(chart.Layer{Kind: kind, X: asFloats(x), Y: asFloats(y)}, styles)
+}
+
+// Points draws a point at each x[i], y[i].
+func Points[X, Y Number](x []X, y []Y, styles ...Style) Figure {
+	return pairs(chart.Points, x, y, styles)
+}
+
+// Line joins the points x[i], y[i] in the order given. NaN leaves a gap.
+func Line[X, Y Number](x []X, y []Y, styles ...Style) Figure {
+	return pairs(chart.Line, x, y, styles)
+}
+
+// Series is a [Line] with x = 1, 2, 3 and so on.
+func Series[Y Number](y []Y, styles ...Style) Figure {
+	x := make([]int, len(y))
+	for i := range x {
+		x[i] = i + 1
+	}
+	return Line(x, y, styles...)
+}
+
+// Func draws f along the x axis, whose range comes from the other layers or
+// from [Figure.XRange]. It calls f when the figure is drawn.
+func Func(f func(x float64) float64, styles ...Style) Figure {
+	if f == nil {
+		return failedFigure("the function is nil")
+	}
+	return oneLayer(chart.Layer{Kind: chart.Line, Func: f}, styles)
+}
+
+// Band shades the area from low[i] to high[i] at each x[i].
+func Band[X Number](x []X, low, high []float64, styles ...Style) Figure {
+	if len(low) != len(x) || len(high) != len(x) {
+		return failedFigure("the band has %d x values, %d low and %d high", len(x), len(low), len(high))
+	}
+	return oneLayer(chart.Layer{Kind: chart.Band, X: asFloats(x), Low: slices.Clone(low), High: slices.Clone(high)}, styles)
+}
+
+// Bars draws a bar for each name. [Plot] groups bars that have the same names.
+func Bars[Y Number](names []string, heights []Y, styles ...Style) Figure {
+	if len(names) != len(heights) {
+		return failedFigure("there are %d names but %d heights", len(names), len(heights))
+	}
+	return barFigure(slices.Clone(names), styled(chart.Layer{Kind: chart.Bars, Y: asFloats(heights)}, styles))
+}
+
+func barFigure(names []string, layers ...chart.Layer) Figure {
+	return newFigure("", "", layers...).each(func(c *chart.Chart) { c.X.Names = names })
+}
+
+// Histogram counts values in bins. Histograms in one [Plot] share their bins.
+func Histogram[X Number](values []X, styles ...Style) Figure {
+	return oneLayer(chart.Layer{Kind: chart.Histogram, X: asFloats(values)}, styles).YLabel("count")
+}
+
+// HLine draws a line across the figure at y, black and dashed unless styled.
+func HLine(y float64, styles ...Style) Figure {
+	return oneLayer(chart.Layer{Kind: chart.HLine, Y: []float64{y}, Look: ruleLook}, styles)
+}
+
+// VLine draws a line up the figure at x.
+func VLine(x float64, styles ...Style) Figure {
+	return oneLayer(chart.Layer{Kind: chart.VLine, X: []float64{x}, Look: ruleLook}, styles)
+}
+
+var ruleLook = chart.Look{Dash: chart.Dashed, Weight: 0.8}
+
+// Mark rings one point.
+func Mark(x, y float64, styles ...Style) Figure {
+	return pairs(chart.Mark, []float64{x}, []float64{y}, styles)
+}
+
+// Text writes a few words just above a point.
+func Text(x, y float64, text string, styles ...Style) Figure {
+	return pairs(chart.Text, []float64{x}, []float64{y}, append(slices.Clip(styles), Label(text)))
+}

@@ -1,0 +1,173 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	legendRow     = 14
+	legendGap     = 13 // between entries
+	swatchGap     = 4
+	maxLegendRows = 5
+)
+
+// An entry shows the look of a layer beside its label. A Text entry is a remark.
+type entry struct {
+	kind Kind
+	look Look
+}
+
+type legend []entry
+
+func newLegend(layers []Layer, x, y span) (entries legend) {
+	omitted := 0
+	for _, l := range layers {
+		if e := (entry{l.Kind, l.Look}); l.Label != "" && l.Kind != Text && l.Kind != Regions && !slices.Contains(entries, e) {
+			entries = append(entries, e)
+		}
+		omitted += l.omitted
+		if l.Kind == Points || l.Kind == Sticks || l.Kind == Line && l.Func == nil && !l.Minor {
+			for i := range l.X {
+				if !x.shows(l.X[i]) || !y.shows(l.Y[i]) {
+					omitted++
+				}
+			}
+		}
+	}
+	if omitted == 1 {
+		return append(entries, remark("1 value does not fit the axes"))
+	} else if omitted > 1 {
+		return append(entries, remark(fmt.Sprintf("%d values do not fit the axes", omitted)))
+	}
+	return entries
+}
+
+func remark(s string) entry { return entry{Text, Look{Label: "(" + s + ")"}} }
+
+// merged returns one legend for several charts, unless it would mislead.
+func merged(legends []legend) (all legend, ok bool) {
+	for _, entries := range legends {
+		known := all
+		for _, e := range entries {
+			sameLabel := slices.IndexFunc(known, func(k entry) bool { return k.look.Label == e.look.Label })
+			switch {
+			case e.kind == Text:
+				return nil, false
+			case sameLabel >= 0 && known[sameLabel].resembles(e):
+			case sameLabel >= 0 || slices.ContainsFunc(known, e.resembles):
+				return nil, false
+			default:
+				all = append(all, e)
+			}
+		}
+	}
+	return all, true
+}
+
+func (e entry) resembles(f entry) bool {
+	return e.kind == f.kind && e.look.Color == f.look.Color && e.look.Dash == f.look.Dash && e.look.Hollow == f.look.Hollow &&
+		(e.kind == Line || e.look.Shape == f.look.Shape)
+}
+
+func (e entry) swatchWidth() vg.Length {
+	switch e.kind {
+	case Text:
+		return 0
+	case Points, Sticks:
+		return 8
+	case Mark, Bars, Histogram, Band:
+		return 12
+	}
+	return 21
+}
+
+func legendStyle() text.Style {
+	style := textStyle(9.5)
+	style.YAlign = text.YCenter
+	return style
+}
+
+// legendRows is a plotter that reserves room above the data and draws there.
+type legendRows []legendLine
+
+type legendLine struct {
+	entries []entry
+	width   vg.Length
+}
+
+func (l legend) rows(width vg.Length) (rows legendRows) {
+	style := legendStyle()
+	for i, e := range l {
+		e.look.Label = shorten(strings.Join(strings.Fields(e.look.Label), " "), style, width-e.swatchWidth()-swatchGap)
+		w := e.swatchWidth() + swatchGap + style.Width(e.look.Label)
+		if n := len(rows); n > 0 && rows[n-1].width+legendGap+w <= width {
+			rows[n-1] = legendLine{append(rows[n-1].entries, e), rows[n-1].width + legendGap + w}
+		} else if n < maxLegendRows {
+			rows = append(rows, legendLine{[]entry{e}, w})
+		} else {
+			more := remark(fmt.Sprintf("and %d more", len(l)-i))
+			return append(rows, legendLine{[]entry{more}, style.Width(more.look.Label)})
+		}
+	}
+	return rows
+}
+
+func (r legendRows) height() vg.Length {
+	if len(r) == 0 {
+		return 0
+	}
+	return vg.Length(len(r))*legendRow + 5
+}
+
+func (r legendRows) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	// The least height leaves room for a tick label at the very top.
+	return []plot.GlyphBox{{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: max(5, r.height())}}}}
+}
+
+func (r legendRows) Plot(c draw.Canvas, _ *plot.Plot) {
+	r.draw(c, vg.Point{X: c.Center().X, Y: c.Max.Y + r.height()})
+}
+
+func (r legendRows) draw(c draw.Canvas, topCenter vg.Point) {
+	style := legendStyle()
+	for n, row := range r {
+		at := topCenter.Sub(vg.Point{X: row.width / 2, Y: (vg.Length(n) + 0.5) * legendRow})
+		for _, e := range row.entries {
+			e.drawSwatch(c, at)
+			at.X += e.swatchWidth() + swatchGap
+			c.FillText(style, at.Add(vg.Point{Y: 1.2}), e.look.Label)
+			at.X += style.Width(e.look.Label) + legendGap
+		}
+	}
+}
+
+func (e entry) drawSwatch(c draw.Canvas, left vg.Point) {
+	look, right := e.look, left.Add(vg.Point{X: e.swatchWidth()})
+	middle := left.Add(right).Scale(0.5)
+	box := vg.Rectangle{Min: left.Sub(vg.Point{Y: 4}), Max: right.Add(vg.Point{Y: 4})}
+	switch e.kind {
+	case Text:
+	case Points, Sticks:
+		look.Weight, look.Opacity = max(look.Weight, 0.8), max(look.Opacity, 0.6)
+		newStamp(c, look).at(middle)
+	case Mark:
+		drawRing(c, look, middle, 4.5)
+	case Band:
+		fillBox(c, faded(look.ink(), bandOpacity), box)
+	case Bars, Histogram:
+		fillBox(c, look.ink(), box)
+	default:
+		look.Opacity = max(look.Opacity, 0.45)
+		c.StrokeLines(look.lineStyle(), []vg.Point{left, right})
+		if look.Shape != 0 {
+			newStamp(c, look.onLine()).at(middle)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package chart
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+)
+
+// applyTo sets the range, scale and ticks of an axis of the given length, with
+// at least gap between ticks.
+func (s span) applyTo(a *plot.Axis, names []string, length, gap vg.Length) {
+	a.Min, a.Max = s.min, s.max
+	most := max(3, float64(length/gap))
+	switch {
+	case names != nil:
+		a.Tick.Marker = namedTicks(a, names, length)
+	case s.log:
+		a.Scale = plot.LogScale{}
+		a.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return logTicks(lo, hi, most) })
+	default:
+		if s.whole && s.max-s.min < 20 {
+			most *= 2.2 // short labels, each of which means something
+		}
+		a.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return linearTicks(lo, hi, most, s.whole) })
+	}
+}
+
+func namedTicks(a *plot.Axis, names []string, length vg.Length) (ticks plot.ConstantTicks) {
+	const narrowest = 22
+	slot := length / vg.Length(len(names))
+	every := int(math.Ceil(float64(narrowest / max(slot, 1e-3))))
+	for i := 0; i < len(names); i += every {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: wrap(names[i], a.Tick.Label, slot*vg.Length(every)-2)})
+	}
+	return ticks
+}
+
+// niceStep returns the least of 1, 2 and 5 times a power of ten that reaches
+// least, and that power.
+func niceStep(least float64) (step float64, exponent int) {
+	exponent = int(math.Floor(math.Log10(least)))
+	for _, digit := range []float64{1, 2, 5} {
+		if step = digit * math.Pow10(exponent); step >= least*(1-1e-9) {
+			return step, exponent
+		}
+	}
+	return math.Pow10(exponent + 1), exponent + 1
+}
+
+func linearTicks(lo, hi, most float64, whole bool) (ticks []plot.Tick) {
+	if size := max(math.Abs(lo), math.Abs(hi)); size >= 1e6 || size < 1e-3 || size > 1e4*(hi-lo) {
+		most = max(3, most*0.7) // long labels
+	}
+	step, exponent := niceStep((hi - lo) / (most + 1))
+	if math.Floor(hi/step)-math.Ceil(lo/step) < 2 {
+		step, exponent = niceStep(step / 2.5)
+	}
+	if whole && step < 1 && hi-lo >= 1 {
+		step, exponent = 1, 0
+	}
+	first := math.Ceil(lo/step - 1e-9)
+	for i := 0.0; i < 100 && first+i <= hi/step+1e-9; i++ {
+		v := (first + i) * step
+		ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v, exponent, max(math.Abs(lo), math.Abs(hi)))})
+	}
+	return ticks
+}
+
+// tickLabel writes v down to the digit of 10^exponent, on an axis that reaches size.
+func tickLabel(v float64, exponent int, size float64) string {
+	if v == 0 {
+		return "0"
+	}
+	label := strconv.FormatFloat(math.Abs(v), 'f', max(0, -exponent), 64)
+	if size >= 1e7 || size < 1e-4 {
+		digits := max(0, int(math.Floor(math.Log10(math.Abs(v))+1e-12))-exponent)
+		mantissa, power, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', digits, 64), "e")
+		n, _ := strconv.Atoi(power)
+		label = mantissa + "×" + powerOfTen(n)
+	} else if size >= 1e4 {
+		for i := strings.Index(label+".", ".") - 3; i > 0; i -= 3 {
+			label = label[:i] + "," + label[i:]
+		}
+	}
+	if v < 0 {
+		return "−" + label
+	}
+	return label
+}
+
+func powerOfTen(n int) string {
+	return "10" + translate(strings.Replace(strconv.Itoa(n), "-", "−", 1), level, raised)
+}
+
+func logTicks(lo, hi, most float64) (ticks []plot.Tick) {
+	decades := math.Log10(hi) - math.Log10(lo)
+	if decades < 1 {
+		return linearTicks(lo, hi, most*0.8, false)
+	}
+	every := int(math.Ceil(decades / (most * 1.3)))
+	inDigits := lo > 0.5e-4 && hi < 2e5
+	for n := int(math.Floor(math.Log10(lo))); n <= int(math.Ceil(math.Log10(hi))); n++ {
+		for digit := 1; digit <= 9 && (digit == 1 || decades <= 6); digit++ {
+			t := plot.Tick{Value: float64(digit) * math.Pow10(n)}
+			switch {
+			case t.Value < lo*(1-1e-9) || t.Value > hi*(1+1e-9):
+				continue
+			case digit == 1 && n%every == 0 && !inDigits:
+				t.Label = powerOfTen(n)
+			case digit == 1 && n%every == 0, (digit == 2 || digit == 5) && decades < min(2.5, most/2):
+				t.Label = tickLabel(t.Value, n, t.Value)
+			}
+			if t.Label != "" || decades <= 30 {
+				ticks = append(ticks, t)
+			}
+		}
+	}
+	return ticks
+}
+
+// shortNumber writes v to three significant digits.
+func shortNumber(v float64) string {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', 2, 64), 64)
+	if v == 0 || math.IsInf(v, 0) {
+		return strconv.FormatFloat(v+0, 'f', 0, 64)
+	}
+	exponent := int(math.Floor(math.Log10(math.Abs(v)))) - 2
+	for digits := math.Round(v / math.Pow10(exponent)); digits != 0 && math.Mod(digits, 10) == 0; digits /= 10 {
+		exponent++
+	}
+	return tickLabel(v, exponent, math.Abs(v))
+}

@@ -1,0 +1,110 @@
+package bvt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Table returns the features and the target. It is empty if [Dataset.Check] fails.
+func (d Dataset) Table() Table {
+	if d.Check() != nil {
+		return Table{}
+	}
+	t := resultTable("", d.Len())
+	for j := range d.Width() {
+		t.addNumbers(d.FeatureName(j), d.Column(j))
+	}
+	if d.Classes == nil {
+		t.addNumbers(d.TargetName(), slices.Clone(d.Y))
+	} else {
+		labels := make([]string, d.Len())
+		for i, class := range d.Y {
+			labels[i] = d.Classes[int(class)]
+		}
+		t.addTexts(d.TargetName(), labels)
+		t.columns[d.Width()].categorical = true
+	}
+	t.note("%s", d.size())
+	return t
+}
+
+func (d Dataset) size() string {
+	size := counted(d.Len(), "row") + " of " + counted(d.Width(), "feature")
+	if d.Classes != nil {
+		size += fmt.Sprintf(", in %d classes", len(d.Classes))
+	}
+	return size
+}
+
+// String returns [Dataset.Table] as text, or what is wrong with the dataset.
+func (d Dataset) String() string {
+	if err := d.Check(); err != nil {
+		return err.Error()
+	}
+	return d.Table().String()
+}
+
+// MIMEBundle shows the dataset in a notebook: as its figure if that can show
+// every feature, and otherwise as its table.
+func (d Dataset) MIMEBundle() (data, metadata map[string]any) {
+	if d.Check() != nil {
+		return map[string]any{"text/plain": d.String()}, map[string]any{}
+	}
+	if d.drawable() {
+		return shown(d)
+	}
+	t := d.Table()
+	return map[string]any{"text/plain": t.String(), "text/html": t.HTML()}, map[string]any{}
+}
+
+// String describes the world's samples.
+func (w World) String() string {
+	text := "a world with " + counted(max(w.Features, 1), "feature") + " and samples of " + counted(w.N, "row")
+	if w.Chance == nil && w.Chances == nil {
+		text += ", σ = " + rounded(w.Sigma)
+	}
+	if w.FixedX {
+		text += ", at fixed x"
+	}
+	return text
+}
+
+// MIMEBundle shows [World.Figure] in a notebook, for a world that has one.
+func (w World) MIMEBundle() (data, metadata map[string]any) {
+	if w.Figure().err != nil {
+		return map[string]any{"text/plain": w.String()}, map[string]any{}
+	}
+	return shown(w)
+}
+
+// String gives the sizes of the population and of its samples.
+func (p Population) String() string {
+	return fmt.Sprintf("a population of %s, with samples of %s", p.Data.size(), counted(p.N, "row"))
+}
+
+// MIMEBundle shows [Population.Figure] in a notebook.
+func (p Population) MIMEBundle() (data, metadata map[string]any) { return shown(p) }
+
+// String gives the number and size of the samples.
+func (s Samples) String() string {
+	if len(s) == 0 {
+		return "no samples"
+	}
+	return counted(len(s), "sample") + ", each " + s[0].size()
+}
+
+// MIMEBundle shows [Samples.Figure] in a notebook.
+func (s Samples) MIMEBundle() (data, metadata map[string]any) { return shown(s) }
+
+// String gives the size of each subset.
+func (s Subsets) String() string {
+	sizes := []string{counted(s.Train.Len(), "training row")}
+	if s.Validation.Len() > 0 {
+		sizes = append(sizes, counted(s.Validation.Len(), "validation row"))
+	}
+	return strings.Join(append(sizes, counted(s.Test.Len(), "test row")), ", ")
+}
+
+// MIMEBundle shows [Subsets.Figure] in a notebook.
+func (s Subsets) MIMEBundle() (data, metadata map[string]any) { return shown(s) }

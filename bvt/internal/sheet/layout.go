@@ -32,6 +32,7 @@ type record struct {
 	cells []string
 	start scanner
 	next  scanner
+	err   error // why it cannot be split, which does not matter in a title
 }
 
 // extent counts the cells up to the last with content.
@@ -71,21 +72,25 @@ func findLayout(text string, o Options) (*layout, error) {
 		o.Separator = cmp.Or(o.Separator, rune(rest[4])) // Excel's hint
 		start.skipLine()
 	}
-	records, err := bestSample(start, o.Separator)
+	records := bestSample(start, o.Separator)
 	if len(records) == 0 {
 		if o.HeaderLine > 1 {
-			return nil, cmp.Or(err, fmt.Errorf("there is nothing on or below line %d", o.HeaderLine))
+			return nil, fmt.Errorf("there is nothing on or below line %d", o.HeaderLine)
 		}
-		return nil, cmp.Or(err, errors.New("the file is empty"))
+		return nil, errors.New("the file is empty")
 	}
 	l := &layout{Options: o, names: slices.Clone(o.Names), body: records[0].start}
 	if len(o.Names) == 0 {
 		if o.HeaderLine <= 0 {
+			var err error
 			if l.skipped, err = findHeader(records); err != nil {
 				return nil, err
 			}
 		}
 		header := records[l.skipped]
+		if header.err != nil {
+			return nil, header.err
+		}
 		records = records[l.skipped+1:]
 		l.body, l.names = header.next, columnNames(header, records)
 	}
@@ -116,45 +121,47 @@ func (s *scanner) skipLine() {
 // separators are in order of precedence: commas also occur in numbers and prose.
 const separators = "\t;|,"
 
-// bestSample returns the first rows, under the separator that splits the most
-// of them alike. An error says why the sample ended early.
-func bestSample(start scanner, given rune) (best []record, bestErr error) {
+// bestSample returns the first rows, under the separator that splits the
+// largest share of them alike.
+func bestSample(start scanner, given rune) []record {
 	start.separator = byte(cmp.Or(given, ','))
-	best, bestErr = sample(start)
+	best, bestShare := sample(start), 0.0
 	if given != 0 {
-		return best, bestErr
+		return best
 	}
-	most := 0
 	for _, start.separator = range []byte(separators) {
-		records, err := sample(start)
+		records := sample(start)
 		width, alike := mode(records, func(r record) int { return len(r.cells) })
-		if width > 1 && alike > most {
-			best, bestErr, most = records, err, alike
+		if share := float64(alike) / float64(len(records)); width > 1 && share > bestShare {
+			best, bestShare = records, share
 		}
 	}
-	return best, bestErr
+	return best
 }
 
-func sample(s scanner) (records []record, err error) {
+func sample(s scanner) (records []record) {
 	var cells []string
 	for total := 0; s.pos < len(s.text) && len(records) < sampleRows && total < sampleCells; {
 		r := record{start: s}
 		cells = cells[:0]
-		for more := true; more; more = s.advance() {
-			cell, err := s.cell()
-			if err != nil {
-				return records, err
-			}
+		for more := true; more && r.err == nil; more = s.advance() {
+			var cell string
+			cell, r.err = s.cell()
 			if cells = append(cells, cell); len(cells) > MaxColumns {
-				return records, fmt.Errorf("line %d has more than the limit of %d columns", r.start.line, MaxColumns)
+				r.err = fmt.Errorf("line %d has more than the limit of %d columns", r.start.line, MaxColumns)
 			}
 		}
-		if r.cells, r.next = cells, s; r.extent() > 0 {
-			r.cells = slices.Clone(cells)
+		if r.cells = cells; r.err != nil {
+			s = r.start
+			s.skipLine()
+			r.cells = []string{s.text[r.start.pos:s.pos]}
+		}
+		if r.extent() > 0 {
+			r.cells, r.next = slices.Clone(r.cells), s
 			records, total = append(records, r), total+len(cells)
 		}
 	}
-	return records, nil
+	return records
 }
 
 // mode returns the most frequent size, of equals the first, and its count.
@@ -185,6 +192,8 @@ func findHeader(records []record) (int, error) {
 	switch {
 	case j < 0:
 		return i, nil
+	case i > 0 && records[i-1].err != nil:
+		return 0, records[i-1].err
 	case i > 0 && len(records[i-1].cells) < len(header.cells) && !records[i-1].hasNumber():
 		return 0, fmt.Errorf("line %d has %d cells, but line %d above it has names for %d; a number with a decimal comma needs quotes, or bvt.Separator(';')",
 			header.start.line, len(header.cells), records[i-1].start.line, len(records[i-1].cells))

@@ -33,12 +33,13 @@ func FitLine(fit *Fitted, styles ...Style) Figure {
 	return fit.Data.axes(styled(l, styles))
 }
 
-// Regions shades the plane of two features by the class that a fit predicts.
-func Regions(fit *Fitted) Figure {
+// Regions is [FitLine] for classes on two features, with the plane shaded by
+// the class that the fit predicts. The styles apply to the boundary.
+func Regions(fit *Fitted, styles ...Style) Figure {
 	if fit.usable() && !fit.Data.onPlane() {
 		return failedFigure("regions need classes and two features")
 	}
-	return FitLine(fit).each(func(c *chart.Chart) { c.Layers[0].Kind, c.Layers[0].Key = chart.Regions, "regions" })
+	return FitLine(fit, Thin).Style(styles...).each(func(c *chart.Chart) { c.Layers[0].Kind = chart.Regions })
 }
 
 // Residuals draws the rows of data, each joined to the fit's prediction for it.
@@ -69,9 +70,8 @@ func Residuals(fit *Fitted, data Dataset, styles ...Style) Figure {
 	return Plot(Points(predictions, residuals, styles...), HLine(0)).XLabel("predicted " + data.TargetName()).YLabel("residual")
 }
 
-// Figure draws the layers "data", "fit", "truth" if it is known, and "regions"
-// for classes on two features. With more features it compares the predictions
-// with the targets.
+// Figure draws the layers "data", "fit" and, if it is known, "truth". With more
+// features than can be drawn, it compares the predictions with the targets.
 func (f *Fitted) Figure() Figure {
 	if !f.usable() {
 		return FitLine(f)
@@ -81,7 +81,7 @@ func (f *Fitted) Figure() Figure {
 	case !d.drawable():
 		return f.agreement().Title(f.Name)
 	case d.onPlane():
-		return Plot(Regions(f), d, FitLine(f, Black, Thin, Label("fit")), d.truthFigure()).Title(f.Name)
+		return Plot(d, Regions(f, Label("fit")), d.truthFigure()).Title(f.Name)
 	case d.Classes != nil:
 		return Plot(d, FitLine(f, Black, Label("fit")), d.truthFigure()).Title(f.Name)
 	}

@@ -10,6 +10,7 @@ import (
 	"image/png"
 	"math"
 	"strconv"
+	"strings"
 
 	xfont "golang.org/x/image/font"
 	"gonum.org/v1/plot/font"
@@ -40,7 +41,7 @@ func (s *scene) svg() ([]byte, error) {
 		pixels(s.width), pixels(s.height), units(s.width), units(s.height))
 	w.escape(s.alt)
 	// The white page keeps black text readable on a dark theme.
-	w.WriteString(`" stroke-linejoin="round" xml:space="preserve"><rect width="100%" height="100%" fill="#fff"/><g>`)
+	w.WriteString(`" stroke-linejoin="round"><rect width="100%" height="100%" fill="#fff"/><g>`)
 	for _, it := range s.items {
 		switch it := it.(type) {
 		case *shape:
@@ -195,6 +196,9 @@ func (w *svgWriter) label(l *label) {
 		w.printf(` x="%d" y="%d"`, x, y)
 	} else {
 		w.transform(l.place)
+	}
+	if strings.Contains(" "+l.text+" ", "  ") {
+		w.WriteString(` xml:space="preserve"`)
 	}
 	w.WriteByte('>')
 	w.escape(l.text)

@@ -55,7 +55,7 @@ type Kind int
 
 // The kinds, in the order of painting.
 const (
-	Regions   Kind = iota // Classify over the whole plane
+	Regions   Kind = iota // a Boundary, with each class shaded
 	Histogram             // of X
 	Bars                  // of Y at 0, 1, ..., with whiskers from Low to High
 	Band                  // from Low to High
@@ -189,7 +189,7 @@ func (b *built) plot(width, height vg.Length) (*plot.Plot, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Title.TextStyle.Handler = typesetter{Plain: plain.Plain, shift: data.Center().X - page.Center().X}
+	p.Title.TextStyle.Handler = typesetter{Plain: plain.Plain, shift: vg.Point{X: data.Center().X - page.Center().X}}
 	for _, edit := range b.Edits {
 		edit(p)
 	}

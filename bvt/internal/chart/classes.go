@@ -51,24 +51,31 @@ func (l *layerPlotter) drawClasses(f frame) {
 		at := g.crossing(e)
 		return f.place(along(x, f.x.Min, f.x.Max, float64(at.X)), along(y, f.y.Min, f.y.Max, float64(at.Y)))
 	}
+	var lines [][]vg.Point
 	for class, loops := range g.loops() {
 		if l.Kind == Regions {
 			fillRegion(f, class, loops, place)
-			continue
 		}
-		// Each boundary belongs to the lower of its two classes.
 		for _, loop := range loops {
-			line := make([]vg.Point, len(loop)+1)
-			for i := range line {
-				if e := loop[i%len(loop)]; g.class[e.out] > class {
-					line[i] = place(e)
-				} else {
-					line[i].X = vg.Length(math.NaN())
-				}
-			}
-			f.stroke(l.lineStyle(), line)
+			lines = append(lines, g.boundary(class, loop, place))
 		}
 	}
+	for _, line := range lines {
+		f.stroke(l.lineStyle(), line)
+	}
+}
+
+// boundary returns the parts of a loop that face a higher class, so that each
+// is drawn once, and a step more to close the gap where three classes meet.
+func (g *lattice) boundary(class int, loop []edge, place func(edge) vg.Point) []vg.Point {
+	faces := func(i int) int { return g.class[loop[(i+len(loop))%len(loop)].out] }
+	line := make([]vg.Point, len(loop)+1)
+	for i := range line {
+		if line[i].X = vg.Length(math.NaN()); faces(i) != noClass && max(faces(i-1), faces(i), faces(i+1)) > class {
+			line[i] = place(loop[i%len(loop)])
+		}
+	}
+	return line
 }
 
 // fillRegion relies on holes winding against the loops around them.

@@ -29,7 +29,7 @@ type legend []entry
 func newLegend(layers []Layer, x, y span) (entries legend) {
 	omitted := 0
 	for _, l := range layers {
-		if e := (entry{l.Kind, l.Look}); l.Label != "" && l.Kind != Text && l.Kind != Regions && !slices.Contains(entries, e) {
+		if e := (entry{l.Kind, l.Look}); l.Label != "" && l.Kind != Text && !slices.Contains(entries, e) {
 			entries = append(entries, e)
 		}
 		omitted += l.omitted
@@ -54,6 +54,9 @@ func remark(s string) entry { return entry{Text, Look{Label: "(" + s + ")"}} }
 // merged returns one legend for several charts, unless it would mislead.
 func merged(legends []legend) (all legend, ok bool) {
 	for _, entries := range legends {
+		if len(entries) == 0 {
+			return nil, false
+		}
 		known := all
 		for _, e := range entries {
 			sameLabel := slices.IndexFunc(known, func(k entry) bool { return k.look.Label == e.look.Label })

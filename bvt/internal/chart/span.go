@@ -100,7 +100,8 @@ func (s span) bulk(values []float64) extent {
 	if core.size() == 0 || all.size() <= wildStretch*core.size() {
 		return all
 	}
-	return core.toward(all, core.widened(1))
+	limit := core.widened(1)
+	return s.extentOf(values, func(i int) bool { return s.flat(values[i]) >= limit.lo && s.flat(values[i]) <= limit.hi })
 }
 
 func newSpan(a Axis) (span, error) {

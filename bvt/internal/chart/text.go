@@ -13,7 +13,7 @@ import (
 // lacks, as in 10⁻⁴.
 type typesetter struct {
 	text.Plain
-	shift vg.Length // to the right
+	shift vg.Point
 }
 
 var plain = typesetter{Plain: text.Plain{Fonts: font.DefaultCache}}
@@ -65,7 +65,7 @@ func (t typesetter) Box(line string, f font.Font) (width, height, depth vg.Lengt
 func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	c.Push()
 	defer c.Pop()
-	c.Translate(at.Add(vg.Point{X: t.shift}))
+	c.Translate(at.Add(t.shift))
 	c.Rotate(style.Rotation)
 	c.SetColor(style.Color)
 	lines, extents := t.Lines(s), t.Extents(style.Font)

@@ -153,6 +153,7 @@ func themedPlot() *plot.Plot {
 		a.LineStyle = draw.LineStyle{Color: axisColor, Width: 0.75}
 		a.Tick.Label, a.Tick.LineStyle, a.Tick.Length = tick, a.LineStyle, 3.5
 	}
+	p.X.Tick.Label.Handler, p.X.Label.Padding = typesetter{plain.Plain, vg.Point{Y: -1.5}}, 4.5
 	return p
 }
 

@@ -102,6 +102,7 @@ func Plot(parts ...Drawable) Figure {
 
 func mergeAxes(a, b chart.Axis) chart.Axis {
 	a.Label, a.Scale = cmp.Or(a.Label, b.Label), cmp.Or(a.Scale, b.Scale)
+	a.Errors, a.FromZero = a.Errors || b.Errors, a.FromZero || b.FromZero
 	if !a.Fixed {
 		a.Fixed, a.Min, a.Max = b.Fixed, b.Min, b.Max
 	}

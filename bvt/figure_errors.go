@@ -90,9 +90,10 @@ func (s Setting) figure(yLabel string, layers ...chart.Layer) Figure {
 	return f
 }
 
-// errorFigure starts its axis at zero, or makes it logarithmic for wild errors.
-func errorFigure(f Figure) Figure {
-	return f.each(func(c *chart.Chart) { c.Y.Scale = chart.LogIfWide })
+// errorFigure lets wild errors have a logarithmic axis. Parts that add up are
+// best seen from zero.
+func errorFigure(f Figure, parts bool) Figure {
+	return f.each(func(c *chart.Chart) { c.Y.Errors, c.Y.FromZero = true, parts })
 }
 
 // mark rings a choice. Bars need no ring.
@@ -101,7 +102,7 @@ func (s Setting) mark(key, label string, c Choice, styles ...Style) []chart.Laye
 		return nil
 	}
 	l := namedLayer(key, chart.Layer{Kind: chart.Mark, X: []float64{c.Value}, Y: []float64{c.Error}}, styles...)
-	l.Label = fmt.Sprintf("%s: %s = %s", label, s.Name, rounded(c.Value))
+	l.Label = label + ": " + s.describe(c)
 	return []chart.Layer{l}
 }
 
@@ -128,7 +129,7 @@ func (s *Sweep) Figure() Figure {
 	if s.Steps[0].N == s.Steps[len(s.Steps)-1].N { // more rows are not a choice
 		layers = append(layers, s.Setting.mark("best", "best", s.Best())...)
 	}
-	return errorFigure(s.Setting.figure(string(s.Steps[0].Loss), layers...)).Title(s.Name)
+	return errorFigure(s.Setting.figure(string(s.Steps[0].Loss), layers...), true).Title(s.Name)
 }
 
 func complete[Step any](s Setting, learners []Learner, steps []*Step) bool {
@@ -143,7 +144,7 @@ func (c *Curve) Figure() Figure {
 	if c == nil || !complete(c.Setting, c.Learners, c.Steps) {
 		return failedFigure("the curve is nil or incomplete")
 	}
-	return errorFigure(c.figure(func(loss float64) float64 { return loss }))
+	return errorFigure(c.figure(func(loss float64) float64 { return loss }), false)
 }
 
 // AccuracyFigure is [Curve.Figure] with accuracy in place of the error rate.
@@ -205,7 +206,7 @@ func (d *Decomposition) Figure() Figure {
 		total.Kind, total.X, total.Y, total.Weight = chart.Points, pick(total.X, shown), pick(total.Y, shown), 0.8
 		layers = append(layers, total)
 	}
-	return errorFigure(along.figure(string(d.Loss), layers...)).Title(d.Name)
+	return errorFigure(along.figure(string(d.Loss), layers...), true).Title(d.Name)
 }
 
 // Bars draws the averaged terms and the measured total, with their standard errors.

@@ -150,23 +150,23 @@ func (r *Refits) Figure() Figure {
 	var layers []chart.Layer
 	for _, fit := range fits {
 		l := namedLayer("fits", d.modelLayer(fit.Model.Predict), Blue, Faint, Label(label))
-		l.Minor, l.Opacity = l.Kind == chart.Line, max(0.13, min(0.7, 1.8/math.Sqrt(float64(len(fits)))))
+		l.Minor, l.Opacity = true, max(0.13, min(0.7, 1.8/math.Sqrt(float64(len(fits)))))
 		layers = append(layers, l)
 	}
 	mean := namedLayer("mean", d.modelLayer(r.consensus), Black, Label(meanLabel))
-	mean.Minor, mean.Weight = mean.Kind == chart.Line, 1.25
+	mean.Minor, mean.Weight = true, 1.25
 	return Plot(d.axes(append(layers, mean)...), d.truthFigure()).Title(r.Name)
 }
 
 // consensus returns the mean prediction at x, or the most frequent class.
 func (r *Refits) consensus(x []float64) float64 {
 	votes, sum := make([]int, len(r.Fits[0].Data.Classes)), 0.0
-	for i, fit := range r.Fits {
+	for _, fit := range r.Fits {
 		prediction := fit.Model.Predict(x)
 		if sum += prediction; !isClass(prediction, len(votes)) {
 			continue
 		}
-		if votes[int(prediction)]++; 2*votes[int(prediction)] > len(r.Fits) || i == len(r.Fits)-1 {
+		if votes[int(prediction)]++; 2*votes[int(prediction)] > len(r.Fits) {
 			break
 		}
 	}

@@ -170,19 +170,17 @@ func rounded(v float64) string {
 	return strconv.FormatFloat(v, 'g', 4, 64)
 }
 
-// twoDigits rounds a standard error to the digits that mean something.
-func twoDigits(se float64) float64 {
-	se, _ = strconv.ParseFloat(strconv.FormatFloat(se, 'e', 1, 64), 64)
-	return se
-}
-
-// denoised returns 0 for a squared error that is mere rounding beside scale,
-// and so would differ between machines.
-func denoised(v, scale float64) float64 {
-	if math.Abs(v) < 1e-15*min(scale, 1) {
-		return 0
+// roundedBeside writes v with the decimals that give scale four digits. Errors
+// so written line up, and hide the rounding noise that differs between machines.
+func roundedBeside(v, scale float64) string {
+	if !(scale >= 1e-6 && scale < 1e7) || math.Abs(v) >= 1000*scale {
+		return rounded(v)
 	}
-	return v
+	text := strconv.FormatFloat(v, 'f', max(0, 3-int(math.Floor(math.Log10(scale*1.00005)))), 64)
+	if strings.Trim(text, "-0.") == "" {
+		return strings.TrimPrefix(text, "-")
+	}
+	return text
 }
 
 // counted writes a count with its noun, as in "1 row" and "1,000 rows".

@@ -24,6 +24,12 @@ func (t *Table) addNumbers(name string, values []float64) {
 	t.columns = append(t.columns, tableColumn{Column: sheet.Column{Name: name, Numbers: values}})
 }
 
+// addErrors adds a column to be shown to the digits that matter beside scale.
+func (t *Table) addErrors(name string, scale float64, values []float64) {
+	t.addNumbers(name, values)
+	t.columns[len(t.columns)-1].scale = scale
+}
+
 func (t *Table) addTexts(name string, texts []string) {
 	t.columns = append(t.columns, tableColumn{Column: sheet.Column{Name: name, Texts: append([]string{}, texts...), Decimal: '.'}})
 }
@@ -52,14 +58,10 @@ func (s Setting) describe(c Choice) string {
 	if s.Labels != nil {
 		return s.Labels[c.Index]
 	}
-	return s.Name + " = " + rounded(c.Value)
-}
-
-func plusMinus(v, se float64) string {
-	if !(se > 0) {
-		return rounded(v)
+	if c.Value == math.Trunc(c.Value) || c.Value > 1000 {
+		return s.Name + " = " + rounded(c.Value)
 	}
-	return rounded(v) + " ± " + rounded(twoDigits(se))
+	return fmt.Sprintf("%s = %.3g", s.Name, c.Value)
 }
 
 // Table returns the terms, their sum, the measured total and the training
@@ -71,10 +73,10 @@ func (d *Decomposition) Table() Table {
 	var names []string
 	var values, se []float64
 	add := func(name string, v, e float64) {
-		names, values, se = append(names, name), append(values, v), append(se, twoDigits(e))
+		names, values, se = append(names, name), append(values, v), append(se, e)
 	}
 	for _, term := range d.terms() {
-		add(term.name, denoised(term.of(d.Parts), d.Total), denoised(term.of(d.SE), d.Total))
+		add(term.name, term.of(d.Parts), term.of(d.SE))
 	}
 	add("sum", d.Sum(), math.NaN())
 	method := "exact"
@@ -82,11 +84,11 @@ func (d *Decomposition) Table() Table {
 		method = counted(d.Rounds, "round")
 		add("total, measured", d.Total, d.SE.Total)
 	}
-	add("training error", denoised(d.Train, d.Total), denoised(d.TrainSE, d.Total))
+	add("training error", d.Train, d.TrainSE)
 	t := resultTable(fmt.Sprintf("%s: %s, %s", d.Name, counted(d.N, "training row"), method), len(names))
 	t.addTexts("term", names)
-	if t.addNumbers(string(d.Loss), values); d.Rounds > 0 {
-		t.addNumbers("SE", se)
+	if t.addErrors(string(d.Loss), d.Sum(), values); d.Rounds > 0 {
+		t.addErrors("SE", d.Sum(), se)
 	}
 	if !d.KnownTruth {
 		t.note("The truth is unknown, so bias and noise cannot be told apart.")
@@ -106,18 +108,19 @@ func (s *Sweep) Table() Table {
 	if s == nil || !complete(s.Setting, s.Learners, s.Steps) {
 		return Table{}
 	}
+	best := s.Best()
 	t, unconverged := s.Setting.table(s.Name+": "+string(s.Steps[0].Loss)), 0
 	for _, term := range append(s.Steps[0].terms(), totalTerm) {
-		t.addNumbers(term.name, collect(s.Steps, func(d *Decomposition) float64 { return denoised(term.of(d.Parts), d.Total) }))
+		t.addErrors(term.name, best.Error, collect(s.Steps, func(d *Decomposition) float64 { return term.of(d.Parts) }))
 	}
 	if s.Steps[0].Rounds > 0 {
-		t.addNumbers("SE of total", collect(s.Steps, func(d *Decomposition) float64 { return twoDigits(d.SE.Total) }))
+		t.addErrors("SE of total", best.Error, collect(s.Steps, func(d *Decomposition) float64 { return d.SE.Total }))
 	}
-	t.addNumbers("training", collect(s.Steps, func(d *Decomposition) float64 { return denoised(d.Train, d.Total) }))
+	t.addErrors("training", best.Error, collect(s.Steps, func(d *Decomposition) float64 { return d.Train }))
 	for _, d := range s.Steps {
 		unconverged += d.Unconverged
 	}
-	t.note("Least total: %s.", s.Setting.describe(s.Best()))
+	t.note("Least total: %s.", s.Setting.describe(best))
 	t.noteUnconverged(unconverged)
 	return t
 }
@@ -132,10 +135,10 @@ func (s *Sweep) MIMEBundle() (data, metadata map[string]any) { return shown(s) }
 func (v Validation) Table() Table {
 	t := resultTable(v.Name+", "+v.Method, 2)
 	t.addTexts("rows", []string{"validation", "training"})
-	t.addNumbers(string(v.Loss), []float64{v.Mean, denoised(v.Train, v.Mean)})
-	t.addNumbers("SE", []float64{twoDigits(v.SE), twoDigits(denoised(v.TrainSE, v.Mean))})
+	t.addErrors(string(v.Loss), v.Mean, []float64{v.Mean, v.Train})
+	t.addErrors("SE", v.Mean, []float64{v.SE, v.TrainSE})
 	if v.Loss == ZeroOneLoss {
-		t.addNumbers("accuracy", []float64{1 - v.Mean, 1 - v.Train})
+		t.addErrors("accuracy", 0.5, []float64{1 - v.Mean, 1 - v.Train})
 	}
 	t.noteUnconverged(v.Unconverged)
 	return t
@@ -152,15 +155,16 @@ func (c *Curve) Table() Table {
 	if c == nil || !complete(c.Setting, c.Learners, c.Steps) {
 		return Table{}
 	}
+	best := c.Best()
 	t, unconverged := c.Setting.table(fmt.Sprintf("%s, %s: %s", c.Name, c.Steps[0].Method, c.Steps[0].Loss)), 0
-	t.addNumbers("training", collect(c.Steps, func(v *Validation) float64 { return denoised(v.Train, v.Mean) }))
-	t.addNumbers("validation", collect(c.Steps, func(v *Validation) float64 { return v.Mean }))
-	t.addNumbers("SE", collect(c.Steps, func(v *Validation) float64 { return twoDigits(v.SE) }))
+	t.addErrors("training", best.Error, collect(c.Steps, func(v *Validation) float64 { return v.Train }))
+	t.addErrors("validation", best.Error, collect(c.Steps, func(v *Validation) float64 { return v.Mean }))
+	t.addErrors("SE", best.Error, collect(c.Steps, func(v *Validation) float64 { return v.SE }))
 	for _, v := range c.Steps {
 		unconverged += v.Unconverged
 	}
 	if !c.Learning {
-		t.note("Best: %s. Simplest within one SE: %s.", c.Setting.describe(c.Best()), c.Setting.describe(c.OneSE()))
+		t.note("Best: %s. Simplest within one SE: %s.", c.Setting.describe(best), c.Setting.describe(c.OneSE()))
 	}
 	t.noteUnconverged(unconverged)
 	return t
@@ -174,7 +178,7 @@ func (c *Curve) MIMEBundle() (data, metadata map[string]any) { return shown(c) }
 
 // String names the chosen learner and its error.
 func (c Choice) String() string {
-	return fmt.Sprintf("%s: error %s", Describe(c.Learner), plusMinus(c.Error, c.SE))
+	return fmt.Sprintf("%s: error %s, SE %s", Describe(c.Learner), roundedBeside(c.Error, c.Error), roundedBeside(c.SE, c.Error))
 }
 
 // Table returns the scaled weights at each step, and how many are not zero.

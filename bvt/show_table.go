@@ -36,7 +36,7 @@ func (t Table) shownCell(c tableColumn, i int) string {
 	case c.IsText() || c.missing(i):
 		return c.text(i)
 	}
-	return rounded(c.Numbers[i])
+	return roundedBeside(c.Numbers[i], c.scale)
 }
 
 func (t Table) size() string {

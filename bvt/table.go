@@ -33,7 +33,8 @@ type Table struct {
 
 type tableColumn struct {
 	sheet.Column
-	categorical bool // by request
+	categorical bool    // by request
+	scale       float64 // of computed errors; see roundedBeside
 }
 
 func (c tableColumn) missing(i int) bool {

@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"fmt"
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -36,18 +35,21 @@ type Axis struct {
 	Min, Max float64
 	Scale    Scale
 	Names    []string // of the positions 0, 1, ...
+
+	// Errors says that the minor layers are parts of the others, and that a
+	// wide range of values calls for a logarithmic scale, if that is unset.
+	Errors   bool
+	FromZero bool // if the scale is linear
 }
 
 // A Scale is linear or logarithmic.
 type Scale int
 
-// The scales. The last two suit errors, whose axis starts at 0 if it is linear.
+// The scales.
 const (
 	Unset Scale = iota
 	Linear
 	Log
-	FromZero
-	LogIfWide // if the layers that lead span a wide ratio; otherwise FromZero
 )
 
 // A Kind is a way to draw a layer.
@@ -81,7 +83,8 @@ type Layer struct {
 	Func     func(x float64) float64
 	Classify func(x, y float64) float64
 
-	// Minor layers, such as fits, stretch the y axis only a little.
+	// Minor layers, such as fits, stretch the y axis only a little. A minor
+	// boundary may miss small islands.
 	Minor bool
 
 	omitted int // values of a histogram that fell in no bin
@@ -162,24 +165,23 @@ func (l Layer) depth() float64 {
 func (b *built) plot(width, height vg.Length) (*plot.Plot, error) {
 	p := themedPlot()
 	p.Title.Text = wrap(b.Title, p.Title.TextStyle, width-axisRoom)
-	p.X.Label.Text = wrap(b.X.Label, p.X.Label.TextStyle, width-axisRoom)
-	p.Y.Label.Text = wrap(b.Y.Label, p.Y.Label.TextStyle, height-axisRoom)
-	b.x.applyTo(&p.X, b.X.Names, width-axisRoom, 55)
-	b.y.applyTo(&p.Y, b.Y.Names, height-axisRoom, 38)
+	p.X.Label.Text = wrap(b.X.Label, textStyle(labelSize), width-axisRoom)
+	p.Y.Label.Text = wrap(b.Y.Label, textStyle(labelSize), height-axisRoom)
+	if b.x.applyTo(&p.X, width-axisRoom, 55); b.X.Names != nil {
+		nameAlong(&p.X, b.X.Names, width-axisRoom)
+	}
+	if b.y.applyTo(&p.Y, height-axisRoom, 30); b.Y.Names != nil {
+		nameAcross(&p.Y, b.Y.Names, height-axisRoom)
+	}
 
 	p.Add(gridLines{vertical: b.X.Names == nil})
-	barsAt := make([]int, len(b.X.Names))
+	bars := &barGroups{counts: make([]int, len(b.X.Names))}
 	for _, l := range b.Layers {
-		drawn := &layerPlotter{Layer: l, barsAt: barsAt}
 		if l.Kind == Bars {
-			drawn.slots = slices.Clone(barsAt)
-			for i, height := range l.Y {
-				if !math.IsNaN(height) {
-					barsAt[i]++
-				}
-			}
+			p.Add(bars.add(l))
+		} else {
+			p.Add(&layerPlotter{l})
 		}
-		p.Add(drawn)
 	}
 	p.Add(b.legend.rows(width - axisRoom))
 

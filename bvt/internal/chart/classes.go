@@ -11,14 +11,17 @@ import (
 
 const (
 	// The classes are looked up on a lattice of about this spacing, in points.
-	// A faint boundary is one of many, so it gets a coarser one.
-	fineLattice, coarseLattice = 3.5, 6
-	maxLatticeSide             = 200
+	latticeSpacing = 3.5
+	maxLatticeSide = 200
+	// A minor boundary starts from squares this many nodes wide, and looks
+	// inside only those whose corners differ.
+	minorStride = 4
 	// bisections then place each crossing between two nodes.
 	bisections = 3
 
 	regionOpacity = 0.16
 	noClass       = -1
+	unknown       = -2
 )
 
 // A lattice holds the class at each node, inside a rim of nodes with none.
@@ -33,14 +36,16 @@ type lattice struct {
 type edge struct{ in, out int }
 
 func (l *layerPlotter) drawClasses(f frame) {
-	spacing := vg.Length(fineLattice)
-	if l.Opacity < 1 {
-		spacing = coarseLattice
+	stride := 1
+	if l.Minor {
+		stride = minorStride
 	}
-	nodes := func(side vg.Length) int { return max(2, min(maxLatticeSide, int(side/spacing))) }
+	nodes := func(side vg.Length) int {
+		return 1 + stride*max(1, min(maxLatticeSide, int(side/latticeSpacing))/stride)
+	}
 	x, y := span{log: f.logX}, span{log: f.logY}
 	along := func(s span, lo, hi, t float64) float64 { return s.unflat(s.flat(lo)*(1-t) + s.flat(hi)*t) }
-	g := newLattice(nodes(f.Size().X), nodes(f.Size().Y), func(u, v float64) int {
+	g := newLattice(nodes(f.Size().X), nodes(f.Size().Y), stride, func(u, v float64) int {
 		class := l.Classify(along(x, f.x.Min, f.x.Max, u), along(y, f.y.Min, f.y.Max, v))
 		if !(class >= 0 && class < math.MaxInt32) {
 			return noClass
@@ -92,16 +97,56 @@ func fillRegion(f frame, class int, loops [][]edge, place func(edge) vg.Point) {
 	f.Fill(path)
 }
 
-func newLattice(columns, rows int, classAt func(u, v float64) int) *lattice {
+func newLattice(columns, rows, stride int, classAt func(u, v float64) int) *lattice {
 	g := &lattice{columns: columns + 2, rows: rows + 2, classAt: classAt, crossings: map[edge]vg.Point{}}
 	g.class = slices.Repeat([]int{noClass}, g.columns*g.rows)
 	for row := 1; row <= rows; row++ {
-		for node := row*g.columns + 1; node <= row*g.columns+columns; node++ {
-			at := g.position(node)
-			g.class[node] = classAt(float64(at.X), float64(at.Y))
+		for column := 1; column <= columns; column++ {
+			g.class[row*g.columns+column] = unknown
 		}
 	}
+	var even [][2]int // squares of one class, to be filled once their neighbours have looked
+	var explore func(corner, side int)
+	explore = func(corner, side int) {
+		up := side * g.columns
+		a, b, c, d := g.lookUp(corner), g.lookUp(corner+side), g.lookUp(corner+up), g.lookUp(corner+up+side)
+		switch {
+		case side == 1:
+		case a == b && a == c && a == d:
+			even = append(even, [2]int{corner, side})
+		default:
+			for _, offset := range [...]int{0, side / 2, up / 2, up/2 + side/2} {
+				explore(corner+offset, side/2)
+			}
+		}
+	}
+	for row := 1; row < rows; row += stride {
+		for column := 1; column < columns; column += stride {
+			explore(row*g.columns+column, stride)
+		}
+	}
+	for _, square := range even {
+		g.fill(square[0], square[1])
+	}
 	return g
+}
+
+func (g *lattice) lookUp(node int) int {
+	if g.class[node] == unknown {
+		at := g.position(node)
+		g.class[node] = g.classAt(float64(at.X), float64(at.Y))
+	}
+	return g.class[node]
+}
+
+func (g *lattice) fill(corner, side int) {
+	for start := corner; start <= corner+side*g.columns; start += g.columns {
+		for node := start; node <= start+side; node++ {
+			if g.class[node] == unknown {
+				g.class[node] = g.class[corner]
+			}
+		}
+	}
 }
 
 // position puts a node of the rim on top of its neighbour.

@@ -17,8 +17,6 @@ import (
 // owner may still change them.
 type layerPlotter struct {
 	Layer
-	// At each position, this layer's bar is in one of the slots of all the bars there.
-	slots, barsAt []int
 }
 
 // A frame places values on the data area of a plot.
@@ -26,6 +24,10 @@ type frame struct {
 	draw.Canvas
 	x, y       *plot.Axis
 	logX, logY bool
+}
+
+func newFrame(c draw.Canvas, p *plot.Plot) frame {
+	return frame{c, &p.X, &p.Y, picture.IsLog(p.X.Scale), picture.IsLog(p.Y.Scale)}
 }
 
 // place returns NaN for a value that has no place on its axis.
@@ -49,14 +51,12 @@ func (f frame) clamped(x, y float64) vg.Point {
 func missing(p vg.Point) bool { return math.IsNaN(float64(p.X + p.Y)) }
 
 func (l *layerPlotter) Plot(c draw.Canvas, p *plot.Plot) {
-	f := frame{c, &p.X, &p.Y, picture.IsLog(p.X.Scale), picture.IsLog(p.Y.Scale)}
+	f := newFrame(c, p)
 	switch l.Kind {
 	case Regions, Boundary:
 		l.drawClasses(f)
 	case Histogram:
 		l.drawHistogram(f)
-	case Bars:
-		l.drawBars(f)
 	case Band:
 		l.drawBand(f)
 	case HLine:
@@ -112,7 +112,7 @@ func (l *layerPlotter) drawBand(f frame) {
 	for i := 0; i <= len(l.Low); i++ {
 		if i < len(l.Low) {
 			low := l.Low[i]
-			if f.logY {
+			if f.logY && !l.Minor {
 				low = max(low, f.y.Min/1000)
 			}
 			if a, b := f.place(l.X[i], l.High[i]), f.place(l.X[i], low); !missing(a) && !missing(b) {
@@ -172,28 +172,6 @@ func (l *layerPlotter) drawHistogram(f frame) {
 		gap := min(0.4, box.Size().X/10)
 		box.Min.X, box.Max.X = box.Min.X+gap, box.Max.X-gap
 		fillBox(f.Canvas, l.ink(), box)
-	}
-}
-
-func (l *layerPlotter) drawBars(f frame) {
-	for i, v := range l.Y {
-		if math.IsNaN(v) {
-			continue
-		}
-		width := 0.72 / float64(l.barsAt[i])
-		left := float64(i) - 0.36 + (float64(l.slots[i])+0.02)*width
-		box := vg.Rectangle{Min: f.clamped(left, 0), Max: f.clamped(left+0.96*width, v)}
-		fillBox(f.Canvas, l.ink(), box)
-		middle, top := left+0.48*width, max(v, 0)
-		if l.Low != nil {
-			f.stroke(draw.LineStyle{Color: Black, Width: 1}, []vg.Point{f.place(middle, max(l.Low[i], f.y.Min)), f.place(middle, l.High[i])})
-			if l.High[i] > top {
-				top = l.High[i]
-			}
-		}
-		if label := shortNumber(v); legendStyle().Width(label) < 1.1*box.Size().X {
-			f.writeAbove(f.place(middle, top), label, Black)
-		}
 	}
 }
 

@@ -51,14 +51,32 @@ func newLegend(layers []Layer, x, y span) (entries legend) {
 
 func remark(s string) entry { return entry{Text, Look{Label: "(" + s + ")"}} }
 
-// merged returns one legend for several charts, unless it would mislead.
-func merged(legends []legend) (all legend, ok bool) {
-	for _, entries := range legends {
-		if len(entries) == 0 {
+// shared takes from the legends of several charts the entries that can be
+// given once: all of them unless that would mislead, and otherwise those that
+// every chart has.
+func shared(charts []*built) (common legend) {
+	common, ok := merged(charts)
+	has := func(l legend, e entry) bool {
+		return slices.ContainsFunc(l, func(k entry) bool { return k.look.Label == e.look.Label && k.resembles(e) })
+	}
+	if !ok {
+		common = slices.DeleteFunc(slices.Clone(charts[0].legend), func(e entry) bool {
+			return e.kind == Text || slices.ContainsFunc(charts, func(b *built) bool { return !has(b.legend, e) })
+		})
+	}
+	for _, b := range charts {
+		b.legend = slices.DeleteFunc(b.legend, func(e entry) bool { return has(common, e) })
+	}
+	return common
+}
+
+func merged(charts []*built) (all legend, ok bool) {
+	for _, b := range charts {
+		if len(b.legend) == 0 {
 			return nil, false
 		}
 		known := all
-		for _, e := range entries {
+		for _, e := range b.legend {
 			sameLabel := slices.IndexFunc(known, func(k entry) bool { return k.look.Label == e.look.Label })
 			switch {
 			case e.kind == Text:
@@ -164,7 +182,9 @@ func (e entry) drawSwatch(c draw.Canvas, left vg.Point) {
 		drawRing(c, look, middle, 4.5)
 	case Band:
 		fillBox(c, faded(look.ink(), bandOpacity), box)
-	case Bars, Histogram:
+	case Bars:
+		fillBox(c, faded(look.ink(), barOpacity), box)
+	case Histogram:
 		fillBox(c, look.ink(), box)
 	default:
 		look.Opacity = max(look.Opacity, 0.45)

@@ -33,17 +33,10 @@ func (g Page) Paint(c draw.Canvas) error {
 		c.FillText(style, vg.Point{X: c.Center().X, Y: c.Max.Y}, title)
 		c.Max.Y -= style.Height(title) + 7
 	}
-	var legends []legend
-	for _, b := range panels {
-		legends = append(legends, b.legend)
-	}
-	if shared, ok := merged(legends); ok && len(panels) > 1 {
-		rows := shared.rows(c.Size().X)
+	if len(panels) > 1 {
+		rows := shared(panels).rows(c.Size().X)
 		rows.draw(c, vg.Point{X: c.Center().X, Y: c.Max.Y})
 		c.Max.Y -= rows.height()
-		for _, b := range panels {
-			b.legend = nil
-		}
 	}
 	return g.paintPanels(c, panels)
 }
@@ -51,7 +44,7 @@ func (g Page) Paint(c draw.Canvas) error {
 // build gives one range to charts that have the same quantities on both axes.
 func (g Page) build() ([]*built, error) {
 	alike := func(a, b Axis) bool {
-		return a.Label == b.Label && a.Scale == b.Scale && a.Fixed == b.Fixed && a.Min == b.Min && a.Max == b.Max && slices.Equal(a.Names, b.Names)
+		return a.Label == b.Label && a.Scale == b.Scale && a.Errors == b.Errors && a.Fixed == b.Fixed && a.Min == b.Min && a.Max == b.Max && slices.Equal(a.Names, b.Names)
 	}
 	panels := make([]*built, len(g.Charts))
 	for i, c := range g.Charts {

@@ -83,6 +83,17 @@ func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	}
 }
 
+// An axisLabeller reports no width for a label. gonum would make room for it
+// around the arithmetic mean of the limits, near the end of a logarithmic axis.
+type axisLabeller struct{ typesetter }
+
+func (a axisLabeller) Box(line string, f font.Font) (width, height, depth vg.Length) {
+	if width, height, depth = a.typesetter.Box(line, f); line != " " { // which gonum measures for a gap
+		width = 0
+	}
+	return width, height, depth
+}
+
 // wrap breaks text into at most three lines that fit a width.
 func wrap(s string, style text.Style, width vg.Length) string {
 	const maxLines = 3

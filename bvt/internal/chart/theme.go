@@ -68,9 +68,11 @@ const (
 const (
 	lineWidth   = 1.6
 	pointRadius = 3.2
+	labelSize   = 10.5
 	bandOpacity = 0.18
-	axisRoom    = 50  // about what an axis takes, in points
-	crowd       = 150 // points, beyond which they shrink and fade
+	barOpacity  = 0.78 // lets a whisker show on black
+	axisRoom    = 50   // about what an axis takes, in points
+	crowd       = 150  // points, beyond which they shrink and fade
 )
 
 // withDefaults returns a copy of the layers with every look filled in. Points,
@@ -146,8 +148,8 @@ func themedPlot() *plot.Plot {
 	p.Title.TextStyle, p.Title.Padding = titleStyle(11.5), 5
 	p.Legend.TextStyle = textStyle(9.5)
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
-		label, tick := textStyle(10.5), textStyle(9.5)
-		label.XAlign = text.XCenter
+		label, tick := textStyle(labelSize), textStyle(9.5)
+		label.XAlign, label.Handler = text.XCenter, axisLabeller{plain}
 		tick.XAlign, tick.YAlign, tick.Color = a.Tick.Label.XAlign, a.Tick.Label.YAlign, axisColor
 		a.Label.TextStyle, a.Label.Padding, a.Padding = label, 3, 0
 		a.LineStyle = draw.LineStyle{Color: axisColor, Width: 0.75}

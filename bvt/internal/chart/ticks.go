@@ -6,17 +6,16 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
 // applyTo sets the range, scale and ticks of an axis of the given length, with
 // at least gap between ticks.
-func (s span) applyTo(a *plot.Axis, names []string, length, gap vg.Length) {
+func (s span) applyTo(a *plot.Axis, length, gap vg.Length) {
 	a.Min, a.Max = s.min, s.max
 	most := max(3, float64(length/gap))
 	switch {
-	case names != nil:
-		a.Tick.Marker = namedTicks(a, names, length)
 	case s.log:
 		a.Scale = plot.LogScale{}
 		a.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return logTicks(lo, hi, most) })
@@ -28,14 +27,39 @@ func (s span) applyTo(a *plot.Axis, names []string, length, gap vg.Length) {
 	}
 }
 
-func namedTicks(a *plot.Axis, names []string, length vg.Length) (ticks plot.ConstantTicks) {
-	const narrowest = 22
+const (
+	narrowestName = 13 // points along the axis
+	longestName   = 95 // points across it
+)
+
+// namedTicks labels as many positions as there is room for.
+func namedTicks(names []string, length vg.Length, fit func(name string, room vg.Length) string) (ticks plot.ConstantTicks) {
 	slot := length / vg.Length(len(names))
-	every := int(math.Ceil(float64(narrowest / max(slot, 1e-3))))
+	every := int(math.Ceil(float64(narrowestName / max(slot, 1e-3))))
 	for i := 0; i < len(names); i += every {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: wrap(names[i], a.Tick.Label, slot*vg.Length(every)-2)})
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(names[i], slot*vg.Length(every)-2)})
 	}
 	return ticks
+}
+
+// nameAlong sets names under the x axis: level if they fit, otherwise slanted.
+func nameAlong(a *plot.Axis, names []string, length vg.Length) {
+	style, cut := a.Tick.Label, false
+	a.Tick.Marker = namedTicks(names, length, func(name string, room vg.Length) string {
+		wrapped := wrap(name, style, room)
+		cut = cut || strings.Contains(wrapped, "…")
+		return wrapped
+	})
+	if cut {
+		nameAcross(a, names, length)
+		a.Tick.Label.Rotation, a.Tick.Label.XAlign, a.Tick.Label.YAlign = math.Pi/4, text.XRight, -0.9
+	}
+}
+
+func nameAcross(a *plot.Axis, names []string, length vg.Length) {
+	a.Tick.Marker = namedTicks(names, length, func(name string, _ vg.Length) string {
+		return shorten(strings.Join(strings.Fields(name), " "), a.Tick.Label, longestName)
+	})
 }
 
 // niceStep returns the least of 1, 2 and 5 times a power of ten that reaches
@@ -111,7 +135,7 @@ func logTicks(lo, hi, most float64) (ticks []plot.Tick) {
 			case digit == 1 && n%every == 0 && !inDigits:
 				t.Label = powerOfTen(n)
 			case digit == 1 && n%every == 0, (digit == 2 || digit == 5) && decades < min(2.5, most/2):
-				t.Label = tickLabel(t.Value, n, t.Value)
+				t.Label = tickLabel(t.Value, n, hi)
 			}
 			if t.Label != "" || decades <= 30 {
 				ticks = append(ticks, t)

@@ -83,7 +83,7 @@ func Open(ctx context.Context, c Config, report Progress) (*Builder, error) {
 	}
 	if err := b.open(ctx, c, report); err != nil {
 		_ = b.Close()
-		return nil, b.explain(err)
+		return nil, explain(err)
 	}
 	return b, nil
 }
@@ -105,7 +105,7 @@ func (b *Builder) open(ctx context.Context, c Config, report Progress) (err erro
 	}
 	b.tools = &link.Tools{Toolchain: chain.In(b.temp.Dir), Cache: store, Temp: b.temp.Dir}
 	b.compiler = b.tools.NewStandby()
-	if b.modules, err = modules.New(ctx, b.tools, c.Sources); err != nil {
+	if b.modules, err = modules.New(b.tools, c.Sources); err != nil {
 		return err
 	}
 	return b.chooseLinker(ctx, report)
@@ -179,7 +179,7 @@ func (b *Builder) mending(ctx context.Context, step func() error) error {
 	if err != nil && ctx.Err() == nil && b.mend(ctx) {
 		err = step()
 	}
-	return b.explain(err)
+	return explain(err)
 }
 
 // mend compiles again what the cache has lost, and reports whether that was anything.
@@ -198,14 +198,16 @@ func (b *Builder) mend(ctx context.Context) bool {
 	return err == nil
 }
 
+var errDiskFull = errors.New("the disk is full: free some space, for instance with `bvtlab clean` or `go clean -cache`, and try again")
+
 // explain puts the cause first when the disk is full, which tools mention only in passing.
-func (b *Builder) explain(err error) error {
-	if err == nil {
-		return nil
+func explain(err error) error {
+	if err == nil || errors.Is(err, errDiskFull) {
+		return err
 	}
 	for _, cause := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT} {
 		if strings.Contains(strings.ToLower(err.Error()), cause.Error()) {
-			return fmt.Errorf("the disk is full: free some space, for instance with `bvtlab clean` or `go clean -cache`, and run the cell again\n%s", err.Error())
+			return fmt.Errorf("%w\n%s", errDiskFull, err.Error())
 		}
 	}
 	return err

@@ -112,6 +112,13 @@ func TestArchivesOutliveGoCache(t *testing.T) {
 	}
 }
 
+func TestFullDiskIsNotACompileError(t *testing.T) {
+	err := explain(explain(&CompileError{Output: "compile: writing output: write cell1.a: " + syscall.ENOSPC.Error()}))
+	if _, blamesCell := errors.AsType[*CompileError](err); blamesCell || strings.Count(err.Error(), "the disk is full") != 1 {
+		t.Errorf("got %#v", err)
+	}
+}
+
 func TestInterruptLeavesNoCompiler(t *testing.T) {
 	newProxy(t)
 	dir := t.TempDir()

@@ -133,7 +133,7 @@ var Uses = lib.Version() + side.Name`,
 	n := openOffline(t, filepath.Join(dir, "m/notebooks"))
 	n.expect(printing("mine/v2/internal/sum", "p.Uses, p.Add(2)"), "1.0side2")
 	n.expect(printing("mine/v2/internal/sum", "p.Add(3)"), "5")
-	n.expectError(printing("example.com/app", "p.Uses"), "import example.com/app", "restart", "%get example.com/lib@v1.1.0")
+	n.expectError(printing("example.com/app", "p.Uses"), "import example.com/app", "restart", "needs example.com/lib@v1.1.0")
 	n.expect(libVersion, "1.0")
 	if !maps.Equal(contents(t, dir), before) {
 		t.Error("the user's files changed")
@@ -221,12 +221,17 @@ func TestUsersVersionOverrulesOurs(t *testing.T) {
 	for _, version := range []string{"v0.1.0", "v0.2.0", "v0.3.0"} {
 		p.publish("gonum.org/v1/gonum", version, "", `package gonum; const Version = "`+version+`"`)
 	}
-	p.publish("gonum.org/v1/plot", "v0.2.0", "require gonum.org/v1/gonum v0.2.0", `package plot; import "gonum.org/v1/gonum"; const Uses = gonum.Version`)
-	for _, version := range []string{"v0.1.0", "v0.3.0"} {
+	p.publish("gonum.org/v1/plot", "v0.2.0", "require gonum.org/v1/gonum v0.2.0\nrequire example.com/lib v1.1.0",
+		`package plot; import ("gonum.org/v1/gonum"; "example.com/lib"); var Uses = gonum.Version + " " + lib.Version()`)
+	ours := []string{"require gonum.org/v1/gonum v0.2.0", "require gonum.org/v1/plot v0.2.0", "require example.com/kernel-only v1.0.0"}
+	for _, c := range []struct{ requires, want string }{
+		{"", "v0.2.0 1.1"},
+		{"require gonum.org/v1/gonum v0.1.0\nrequire example.com/lib v1.0.0", "v0.1.0 1.0"},
+		{"require gonum.org/v1/gonum v0.3.0", "v0.3.0 1.1"},
+	} {
 		dir := t.TempDir()
-		writeFiles(t, dir, "go.mod", "module mine\ngo 1.22\nrequire gonum.org/v1/gonum "+version)
-		n := openOffline(t, dir, "require gonum.org/v1/gonum v0.2.0", "require gonum.org/v1/plot v0.2.0", "require example.com/kernel-only v1.0.0")
-		n.expect(printing("gonum.org/v1/plot", "p.Uses"), version)
+		writeFiles(t, dir, "go.mod", "module mine\ngo 1.22\n"+c.requires)
+		openOffline(t, dir, ours...).expect(printing("gonum.org/v1/plot", "p.Uses"), c.want)
 	}
 }
 

@@ -61,7 +61,7 @@ func (b *Builder) Get(ctx context.Context, queries []string, report Progress) er
 	if err != nil {
 		b.modules.Choose(before)
 	}
-	return b.explain(err)
+	return explain(err)
 }
 
 // SetDir moves the notebook to another folder, and so perhaps to another module.
@@ -84,7 +84,7 @@ func (e *restartError) Error() string {
 	case e.from == e.to:
 		return fmt.Sprintf("the source of %s has changed since it was loaded, and Go cannot unload a package: restart the kernel to use the new code", e.path)
 	case e.fetched:
-		return fmt.Sprintf("it needs %s, but %s is loaded, and Go cannot unload a package: restart the kernel and run `%%get %s` first", e.to, e.from, e.to)
+		return fmt.Sprintf("it needs %s, but %s is loaded, and Go cannot unload a package: restart the kernel and import it first, in one cell with the notebook's other modules", e.to, e.from)
 	case version == "":
 		return fmt.Sprintf("%s is loaded, and Go cannot unload a package: restart the kernel to use the copy in a folder", e.from)
 	}

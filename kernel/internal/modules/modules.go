@@ -9,11 +9,12 @@
 package modules
 
 import (
-	"context"
 	"fmt"
 	"go/version"
 	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,9 +28,9 @@ import (
 
 // A Set is the modules of one notebook.
 type Set struct {
-	tools  *link.Tools
-	own    *own
-	ownDir string
+	tools   *link.Tools
+	own     *own
+	ownCopy *cache.Entry // filled when the go command first needs it
 
 	project *project
 	problem error // why the user's project is left out
@@ -45,13 +46,13 @@ type Choices struct {
 }
 
 // New returns the modules of a notebook that lies in no module.
-func New(ctx context.Context, tools *link.Tools, sources fs.FS) (*Set, error) {
+func New(tools *link.Tools, sources fs.FS) (*Set, error) {
 	own, err := readOwn(sources)
 	if err != nil {
 		return nil, fmt.Errorf("reading bvtlab's sources: %w", err)
 	}
 	s := &Set{tools: tools, own: own}
-	if s.ownDir, err = own.extract(ctx, tools); err != nil {
+	if s.ownCopy, err = tools.Hold("sources", own.key); err != nil {
 		return nil, err
 	}
 	s.project, _ = readProject("", false)
@@ -146,8 +147,40 @@ func (s *Set) replacements() map[module.Version]module.Version {
 	for path, dir := range s.project.members {
 		replace(path, module.Version{Path: dir})
 	}
-	replace(OwnPath, module.Version{Path: s.ownDir})
+	replace(OwnPath, module.Version{Path: s.ownCopy.Dir})
 	return all
+}
+
+// exclusions returns the versions for the go command to ignore: the user's, and
+// those by which the modules that bvt needs would raise the user's others.
+func (s *Set) exclusions() []module.Version {
+	excluded := slices.Clone(s.project.excludes)
+	required := s.requirements()
+	if len(s.project.requires) > 0 {
+		for path, version := range s.own.requires {
+			for _, m := range s.downloadedRequirements(module.Version{Path: path, Version: version}) {
+				if s.project.requires[m.Path] != "" && semver.Compare(m.Version, required[m.Path]) > 0 {
+					excluded = append(excluded, m)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(excluded, func(m module.Version) bool { return required[m.Path] == m.Version })
+}
+
+// downloadedRequirements reads a go.mod in the module cache, where installing bvtlab put it.
+func (s *Set) downloadedRequirements(m module.Version) (required []module.Version) {
+	data, _ := os.ReadFile(filepath.Join(s.downloads(), m.Path, "@v", m.Version+".mod"))
+	if file, err := modfile.ParseLax("go.mod", data, nil); err == nil {
+		for _, r := range file.Require {
+			required = append(required, r.Mod)
+		}
+	}
+	return required
+}
+
+func (s *Set) downloads() string {
+	return filepath.Join(s.tools.Toolchain.Setting("GOMODCACHE"), "cache", "download")
 }
 
 // vendored leaves out the modules that bvt needs, since a vendor folder holds
@@ -171,9 +204,9 @@ func (s *Set) format() []byte {
 	for old, with := range s.replacements() {
 		lines = append(lines, "replace "+spell(old)+" => "+spell(with))
 	}
-	for _, m := range s.project.excludes {
+	for _, m := range s.exclusions() {
 		lines = append(lines, "exclude "+spell(m))
 	}
 	slices.Sort(lines)
-	return []byte(s.header() + strings.Join(lines, "\n") + "\n")
+	return []byte(s.header() + strings.Join(slices.Compact(lines), "\n") + "\n")
 }

@@ -2,6 +2,7 @@ package modules
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,7 +14,6 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/bvtlab/bvtlab/install/cache"
-	"github.com/bvtlab/bvtlab/kernel/internal/link"
 )
 
 // OwnPath is the path of this module.
@@ -75,7 +75,8 @@ func readOwn(sources fs.FS) (*own, error) {
 			}
 		case !d.IsDir():
 			o.files[name], err = fs.ReadFile(sources, name)
-			inputs = append(inputs, name, string(o.files[name]))
+			sum := sha256.Sum256(o.files[name])
+			inputs = append(inputs, name, string(sum[:]))
 		}
 		return err
 	})
@@ -83,9 +84,9 @@ func readOwn(sources fs.FS) (*own, error) {
 	return o, err
 }
 
-// extract returns a folder that holds the files.
-func (o *own) extract(ctx context.Context, tools *link.Tools) (string, error) {
-	return tools.Cached(ctx, "sources", []string{o.key}, func(dir string) error {
+// extract writes the files into an entry, unless they are there whole.
+func (o *own) extract(ctx context.Context, entry *cache.Entry) error {
+	return entry.Fill(ctx, func(dir string) error {
 		for name, data := range o.files {
 			if err := os.MkdirAll(filepath.Join(dir, path.Dir(name)), 0o700); err != nil {
 				return err

@@ -48,7 +48,7 @@ func (s *Set) List(ctx context.Context, reach Reach, report func(string), args .
 	if reach == Standard {
 		return s.run(ctx, []byte(s.header()), nil, reach, report, append([]string{"list"}, args...))
 	}
-	if _, err := s.own.extract(ctx, s.tools); err != nil { // mends damaged files
+	if err := s.own.extract(ctx, s.ownCopy); err != nil {
 		return nil, err
 	}
 	flags := []string{"list", "-mod=mod"}
@@ -132,7 +132,7 @@ func (s *Set) environment(reach Reach) []string {
 	}
 	proxy := "off"
 	if reach == Downloaded {
-		downloads := url.URL{Scheme: "file", Path: filepath.Join(s.tools.Toolchain.Setting("GOMODCACHE"), "cache", "download")}
+		downloads := url.URL{Scheme: "file", Path: s.downloads()}
 		proxy = downloads.String()
 	}
 	// What is in the module cache was checked when it was downloaded.

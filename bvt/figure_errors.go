@@ -2,7 +2,6 @@ package bvt
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -229,16 +228,12 @@ func (d *Decomposition) Bars() Figure {
 // Figure draws the layers "folds", with the error on each held-out set, and
 // their "mean". Many folds make a histogram.
 func (v Validation) Figure() Figure {
-	title := v.Name + ", " + v.Method
-	mean := []Style{Label("mean")}
-	if len(v.Folds) > markedSteps {
-		return Plot(Histogram(v.Folds, Orange, Label("folds")), VLine(v.Mean, mean...)).XLabel(string(v.Loss)).Title(title)
+	f := Plot(Histogram(v.Folds, Orange, Label("folds")), VLine(v.Mean, Label("mean"))).XLabel(string(v.Loss))
+	if len(v.Folds) <= markedSteps {
+		f = Plot(Points(countingTo(len(v.Folds)), v.Folds, Orange, Thick, Label("folds")), HLine(v.Mean, Label("mean"))).
+			XLabel("fold").YLabel(string(v.Loss))
 	}
-	names := make([]string, len(v.Folds))
-	for i := range names {
-		names[i] = fmt.Sprint(i + 1)
-	}
-	return Plot(Bars(names, v.Folds, Orange, Label("folds")), HLine(v.Mean, mean...)).XLabel("fold").YLabel(string(v.Loss)).Title(title)
+	return f.Title(v.Name + ", " + v.Method)
 }
 
 // Figure draws the learning curve, with the error of the best "rival" learner.

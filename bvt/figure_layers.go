@@ -39,12 +39,14 @@ func Line[X, Y Number](x []X, y []Y, styles ...Style) Figure {
 }
 
 // Series is a [Line] with x = 1, 2, 3 and so on.
-func Series[Y Number](y []Y, styles ...Style) Figure {
-	x := make([]int, len(y))
-	for i := range x {
-		x[i] = i + 1
+func Series[Y Number](y []Y, styles ...Style) Figure { return Line(countingTo(len(y)), y, styles...) }
+
+func countingTo(n int) []int32 {
+	counts := make([]int32, n)
+	for i := range counts {
+		counts[i] = int32(i + 1)
 	}
-	return Line(x, y, styles...)
+	return counts
 }
 
 // Func draws f along the x axis, whose range comes from the other layers or

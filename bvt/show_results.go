@@ -13,11 +13,7 @@ import (
 
 // resultTable starts a table of computed numbers, which are shown rounded.
 func resultTable(caption string, rows int) Table {
-	t := Table{caption: caption, computed: true, lines: make([]int32, rows)}
-	for i := range t.lines {
-		t.lines[i] = int32(i + 1)
-	}
-	return t
+	return Table{caption: caption, computed: true, lines: countingTo(rows)}
 }
 
 func (t *Table) addNumbers(name string, values []float64) {

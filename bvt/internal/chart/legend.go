@@ -35,7 +35,7 @@ func newLegend(layers []Layer, x, y span) (entries legend) {
 		omitted += l.omitted
 		if l.Kind == Points || l.Kind == Sticks || l.Kind == Line && l.Func == nil && !l.Minor {
 			for i := range l.X {
-				if !x.shows(l.X[i]) || !y.shows(l.Y[i]) {
+				if !x.shows(l.X[i]) || !y.shows(l.Y[i]) || l.Kind == Line && !x.fixed && !y.fixed && l.Y[i] > y.max {
 					omitted++
 				}
 			}

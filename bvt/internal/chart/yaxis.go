@@ -8,8 +8,8 @@ const (
 
 	// Errors whose largest is wideRatio times their least get a logarithmic
 	// axis. It shows so many decades below the least, for their parts, and so
-	// many above the first or last error, whichever is less: at the other end
-	// a wild fit would flatten all the rest.
+	// many above the better end of the curve: at the other end, a wild fit
+	// would flatten all the rest.
 	wideRatio    = 40
 	decadesBelow = 2
 	decadesAbove = 3
@@ -30,8 +30,8 @@ func ySpan(a Axis, layers []*Layer, x span) (span, error) {
 	}
 	r := s.survey(layers, x)
 	e := r.extent(s, a.Errors)
-	if chosen {
-		e.hi = min(e.hi, r.tameEnd+decadesAbove)
+	if chosen && !has(Bars) {
+		e.hi = min(e.hi, r.ceiling)
 	}
 	e = e.union(r.notes)
 	standing := has(Bars, Histogram)
@@ -52,7 +52,7 @@ func ySpan(a Axis, layers []*Layer, x span) (span, error) {
 func isWide(a Axis, layers []*Layer) bool {
 	e := nothing
 	for _, l := range layers {
-		if l.Kind == Line && !l.Minor {
+		if (l.Kind == Line || l.Kind == Bars) && !l.Minor {
 			e = e.union(span{}.extentOf(l.Y, nil))
 		}
 	}
@@ -69,11 +69,11 @@ type survey struct {
 	minor       extent   // shown within limits
 	minorValues [][]float64
 	notes       extent  // always shown, but no measure of the rest
-	tameEnd     float64 // the greatest, over the lines, of the lesser of their ends
+	ceiling     float64 // above which errors on a logarithmic axis are wild
 }
 
 func (s span) survey(layers []*Layer, x span) survey {
-	r := survey{points: nothing, minor: nothing, notes: nothing, tameEnd: nothing.hi}
+	r := survey{points: nothing, minor: nothing, notes: nothing, ceiling: nothing.hi}
 	for _, l := range layers {
 		var inView func(int) bool
 		if x.fixed && len(l.X) > 0 && l.Classify == nil && l.Kind != Histogram {
@@ -96,12 +96,21 @@ func (s span) survey(layers []*Layer, x span) survey {
 				around.lo = max(around.lo, e.lo-0.3) // a band may reach almost to zero
 			}
 			r.lines, r.minor = append(r.lines, e), r.minor.union(around)
-			r.tameEnd = max(r.tameEnd, min(e.hi, s.extentOf([]float64{l.Y[0], l.Y[len(l.Y)-1]}, nil).lo))
+			if s.log {
+				r.ceiling = max(r.ceiling, s.ceiling(l.Y))
+			}
 		default:
 			r.points, r.minor = r.points.union(e), r.minor.union(around)
 		}
 	}
 	return r
+}
+
+func (s span) ceiling(errors []float64) float64 {
+	errors = slices.DeleteFunc(slices.Clone(errors), func(v float64) bool { return !s.shows(v) })
+	betterEnd := min(errors[0], errors[len(errors)-1])
+	slices.Sort(errors)
+	return max(s.flat(betterEnd)+decadesAbove, s.flat(errors[(len(errors)-1)/2])+1)
 }
 
 func (r survey) extent(s span, errors bool) extent {

@@ -55,7 +55,7 @@ func (d Dataset) drawable() bool { return d.Width() == 1 || d.Width() == 2 && d.
 // as the boundary between classes.
 func (d Dataset) modelLayer(predict func(x []float64) float64) chart.Layer {
 	if !d.onPlane() {
-		return chart.Layer{Kind: chart.Line, X: d.ends(0), Func: alongLine(predict)}
+		return chart.Layer{Kind: chart.Line, X: d.ends(0), Func: atEach(alongLine(predict))}
 	}
 	return chart.Layer{Kind: chart.Boundary, X: d.ends(0), Y: d.ends(1), Classify: acrossPlane(predict)}
 }
@@ -109,7 +109,7 @@ func (w World) Figure() Figure {
 		ends = nil
 	}
 	curve := func(label string, f func(float64) float64) Figure {
-		return newFigure("x", label, truthLayer(chart.Layer{Kind: chart.Line, X: ends, Func: f}))
+		return newFigure("x", label, truthLayer(chart.Layer{Kind: chart.Line, X: ends, Func: atEach(f)}))
 	}
 	switch {
 	case w.Features <= 1 && w.Truth != nil:

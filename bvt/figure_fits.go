@@ -11,12 +11,39 @@ import (
 
 // More refits than these, or more coefficients, only thicken the same cloud.
 const (
-	shownCurves     = 200
-	shownBoundaries = 20
-	shownWeights    = 100
+	shownCurves      = 200
+	shownBoundaries  = 20
+	shownPredictions = 2000
+	shownWeights     = 100
 )
 
+// someOf writes "20 of 100 fits", or "100 fits" if all are shown.
+func someOf(shown, all int, noun string) string {
+	if shown == all {
+		return counted(all, noun)
+	}
+	return fmt.Sprintf("%d of %s", shown, counted(all, noun))
+}
+
 func (f *Fitted) usable() bool { return f != nil && f.Model != nil && f.Data.Check() == nil }
+
+// layer draws the fit over the range of some data.
+func (f *Fitted) layer(over Dataset) chart.Layer {
+	l := over.modelLayer(f.Model.Predict)
+	if l.Func != nil {
+		l.Func = f.along
+	}
+	return l
+}
+
+// along predicts from one feature, all at once unless some prediction fails.
+func (f *Fitted) along(x []float64) []float64 {
+	rows := asRows(x, len(x), 1)
+	if y, err := f.PredictAll(rows); err == nil {
+		return y
+	}
+	return collect(rows, f.Model.Predict)
+}
 
 // FitLine draws a fit as the layer "fit": its curve along one feature, or its
 // boundary between classes on two. A wild fit runs off the figure rather than
@@ -28,7 +55,7 @@ func FitLine(fit *Fitted, styles ...Style) Figure {
 	case !fit.Data.drawable():
 		return failedFigure("%s has %d features; a fit can be drawn if it has one, or two and classes", fit.Name, fit.Data.Width())
 	}
-	l := fit.Data.modelLayer(fit.Model.Predict)
+	l := fit.layer(fit.Data)
 	l.Key, l.Minor = "fit", l.Kind == chart.Line
 	return fit.Data.axes(styled(l, styles))
 }
@@ -127,72 +154,6 @@ func (c Coefficients) Figure() Figure {
 	return Plot(classes...)
 }
 
-// Figure draws the layers "fits" (the first 200 curves or 20 boundaries),
-// "mean" (of all the fits; for classes, their vote) and "truth" if it is known.
-// With more features than can be drawn, it sets each against the mean.
-func (r *Refits) Figure() Figure {
-	if r == nil || len(r.Fits) == 0 || slices.ContainsFunc(r.Fits, func(f *Fitted) bool { return f == nil || f.Model == nil }) {
-		return failedFigure("there are no fits; Decompose keeps them only with KeepFits")
-	}
-	d := r.Fits[0].Data
-	if !d.drawable() {
-		return r.spread().Title(r.Name)
-	}
-	d.X = slices.Concat(d.X, r.X) // for its range alone
-	fits, meanLabel := r.Fits[:min(len(r.Fits), shownCurves)], "mean fit"
-	if d.Classes != nil {
-		fits, meanLabel = fits[:min(len(fits), shownBoundaries)], "majority vote"
-	}
-	label := counted(len(r.Fits), "fit")
-	if len(fits) < len(r.Fits) {
-		label = fmt.Sprintf("%d of %s", len(fits), label)
-	}
-	var layers []chart.Layer
-	for _, fit := range fits {
-		l := namedLayer("fits", d.modelLayer(fit.Model.Predict), Blue, Faint, Label(label))
-		l.Minor, l.Opacity = true, max(0.13, min(0.7, 1.8/math.Sqrt(float64(len(fits)))))
-		layers = append(layers, l)
-	}
-	mean := namedLayer("mean", d.modelLayer(r.consensus), Black, Label(meanLabel))
-	mean.Minor, mean.Weight = true, 1.25
-	return Plot(d.axes(append(layers, mean)...), d.truthFigure()).Title(r.Name)
-}
-
-// consensus returns the mean prediction at x, or the most frequent class.
-func (r *Refits) consensus(x []float64) float64 {
-	votes, sum := make([]int, len(r.Fits[0].Data.Classes)), 0.0
-	for _, fit := range r.Fits {
-		prediction := fit.Model.Predict(x)
-		if sum += prediction; !isClass(prediction, len(votes)) {
-			continue
-		}
-		if votes[int(prediction)]++; 2*votes[int(prediction)] > len(r.Fits) {
-			break
-		}
-	}
-	if len(votes) > 0 {
-		return float64(slices.Index(votes, slices.Max(votes)))
-	}
-	return sum / float64(len(r.Fits))
-}
-
-func (r *Refits) spread() Figure {
-	against, label := r.Truth, "truth"
-	if against == nil {
-		against, label = r.Mean, "mean prediction"
-	}
-	var x, y []float64
-	shown := r.Predictions[:min(len(r.Predictions), shownBoundaries)]
-	for _, predictions := range shown {
-		x, y = append(x, against...), append(y, predictions...)
-	}
-	return Plot(
-		Points(x, y, Blue, Label(counted(len(shown), "fit"))),
-		Points(against, r.Mean, Black, Label("mean fit")),
-		Func(func(x float64) float64 { return x }, Red, Dashed, Label("prediction = "+label)),
-	).XLabel(label).YLabel("prediction")
-}
-
 // Figure draws each scaled weight against the setting, as a layer named after
 // its term. The six largest have colours, and the rest are the grey "others".
 func (p *Path) Figure() Figure { return p.Highlight() }
@@ -225,11 +186,8 @@ func (p *Path) Highlight(terms ...string) Figure {
 		layers = append(layers, namedLayer(term, p.Setting.line(weights[j], nil)))
 	}
 	others := slices.DeleteFunc(order, func(j int) bool { return slices.Contains(terms, p.Terms[j]) })
-	label := counted(len(others), "other")
-	if len(others) > shownWeights {
-		others, label = others[:shownWeights], fmt.Sprintf("largest %d of %s", shownWeights, label)
-	}
-	for _, j := range others {
+	label := someOf(min(len(others), shownWeights), len(others), "other")
+	for _, j := range others[:min(len(others), shownWeights)] {
 		l := namedLayer("others", p.Setting.line(weights[j], nil), Grey, Thin, Label(label))
 		l.Opacity = 0.55
 		layers = append(layers, l)

@@ -55,7 +55,11 @@ func Func(f func(x float64) float64, styles ...Style) Figure {
 	if f == nil {
 		return failedFigure("the function is nil")
 	}
-	return oneLayer(chart.Layer{Kind: chart.Line, Func: f}, styles)
+	return oneLayer(chart.Layer{Kind: chart.Line, Func: atEach(f)}, styles)
+}
+
+func atEach(f func(float64) float64) func([]float64) []float64 {
+	return func(x []float64) []float64 { return collect(x, f) }
 }
 
 // Band shades the area from low[i] to high[i] at each x[i].

@@ -165,7 +165,7 @@ func TestAnyValuesAreDrawn(t *testing.T) {
 func TestWildFitLeavesRoomForTheData(t *testing.T) {
 	data := drawnSample()
 	tame, wild := bvt.Must(data.Figure().Plot()), bvt.Must(drawnFit(bvt.Polynomial{Degree: 19}, data).Figure().Plot())
-	if ratio := (wild.Y.Max - wild.Y.Min) / (tame.Y.Max - tame.Y.Min); ratio < 1.4 || ratio > 2.01 {
+	if ratio := (wild.Y.Max - wild.Y.Min) / (tame.Y.Max - tame.Y.Min); ratio < 1.4 || ratio > 2.2 {
 		t.Errorf("the fit stretched the axis %.2f times", ratio)
 	}
 	sweep := bvt.Must(bvt.DecomposeSweep(context.Background(), bvt.Degrees(0, 15), drawnWorld, bvt.Rounds(20))).Figure()

@@ -108,7 +108,7 @@ func TestSizeDoesNotFollowTheData(t *testing.T) {
 	}{
 		{"1,000 points and 100 curves", picture.SVG, curves, 50_000},
 		{"a noisy line of 200,000 points", picture.SVG, plotOf(must(plotter.NewLine(cloud(200_000)))), 50_000},
-		{"25,000 points", picture.PNG, plotOf(must(plotter.NewScatter(cloud(25_000)))), 800_000},
+		{"25,000 points", picture.PNG, plotOf(must(plotter.NewScatter(cloud(25_000)))), 300_000},
 	} {
 		mime, content := bundle(t, c.plot)
 		if mime != c.mime || len(content) > c.most {

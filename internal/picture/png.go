@@ -45,7 +45,7 @@ func (s *scene) flattened() *scene {
 }
 
 // raster paints the scene on a white page.
-func (s *scene) raster() imagedraw.Image {
+func (s *scene) raster() image.Image {
 	c := vgimg.NewWith(vgimg.UseWH(s.width, s.height), vgimg.UseDPI(dpi))
 	stamps := stamps{}
 	for _, it := range s.items {
@@ -54,6 +54,9 @@ func (s *scene) raster() imagedraw.Image {
 		} else {
 			replay(c, it)
 		}
+	}
+	if page, ok := c.Image().(*image.RGBA); ok && s.vertices > maxShownVertices {
+		return withPalette(page)
 	}
 	return c.Image()
 }

@@ -80,7 +80,7 @@ type Layer struct {
 
 	X, Y, Low, High []float64
 	// Func and Classify cover the x axis; X and Y only say where it should lie.
-	Func     func(x float64) float64
+	Func     func(x []float64) (y []float64)
 	Classify func(x, y float64) float64
 
 	// Minor layers, such as fits, stretch the y axis only a little. A minor

@@ -165,10 +165,7 @@ func sampleCurves(layers []*Layer, x span) {
 	}
 	for _, l := range layers {
 		if l.Func != nil {
-			l.X, l.Y = grid, make([]float64, len(grid))
-			for i, at := range grid {
-				l.Y[i] = l.Func(at)
-			}
+			l.X, l.Y = grid, l.Func(grid)
 		}
 	}
 }

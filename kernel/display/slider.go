@@ -57,7 +57,7 @@ func Slider[T any](label string, values []T, start T, draw func(T)) {
 	case output.SlidersInAdvance:
 		s.drawAll()
 	default:
-		Show(s.caption())
+		Show(s.caption(s.start))
 		s.draw(s.start)
 	}
 }
@@ -69,8 +69,7 @@ type slider struct {
 	draw      func(position int)
 }
 
-// caption stands in for the slider where it cannot move.
-func (s *slider) caption() string { return s.label + " = " + s.names[s.start] }
+func (s *slider) caption(position int) string { return s.label + " = " + s.names[position] }
 
 // drawAll draws the start first, so that it looks the same in every mode.
 func (s *slider) drawAll() {
@@ -83,20 +82,20 @@ func (s *slider) drawAll() {
 	if !found {
 		positions = slices.Insert(positions, first, s.start)
 	}
-	Show(s.caption())
-	s.frame(s.start, first, len(positions))
+	Show(s.caption(s.start))
+	s.frame(s.start, first, len(positions), s.draw)
 	for index, position := range positions {
 		if index != first {
-			s.frame(position, index, len(positions))
+			s.frame(position, index, len(positions), s.draw)
 		}
 	}
 }
 
 // frame draws the value at position, as frame index of count.
-func (s *slider) frame(position, index, count int) {
+func (s *slider) frame(position, index, count int, draw func(position int)) {
 	send(output.FrameBegin, output.FrameHeader{Slider: s.id, Label: s.label, Value: s.names[position], Index: index, Count: count})
 	defer send(output.FrameEnd, object{})
-	s.draw(position)
+	draw(position)
 }
 
 // insideFrame looks at the stack, since a flag would stay set for good if an

@@ -42,14 +42,15 @@ func (s *slider) goLive() {
 		"description":     s.label,
 		"_options_labels": s.names,
 		"index":           s.start,
+		"readout":         false,
 		"layout":          reference + layout,
 		"style":           reference + style,
 	})
 	Show(Output{Data: object{
-		mimePlain:  s.caption(),
+		mimePlain:  "",
 		widgetView: object{"model_id": id, "version_major": 2, "version_minor": 0},
 	}})
-	s.frame(s.start, s.start, len(s.names))
+	s.liveFrame(s.start, false)
 }
 
 func openWidget(s *slider, modelModule, model, viewModule, view string, state object) (id string) {
@@ -72,7 +73,7 @@ func openWidget(s *slider, modelModule, model, viewModule, view string, state ob
 
 func receive(m outlet.Message) {
 	if s, position := updateWidget(m); s != nil {
-		s.redraw(position)
+		s.liveFrame(position, true)
 	}
 }
 
@@ -111,17 +112,21 @@ func updateWidget(m outlet.Message) (moved *slider, position int) {
 	return nil, 0
 }
 
-// redraw puts a panic in the frame, as no cell is running that could show it.
-func (s *slider) redraw(position int) {
-	reporting := *s
-	reporting.draw = func(position int) {
-		defer func() {
-			if r := recover(); r != nil {
-				fmt.Fprintln(os.Stderr, "panic:", plain(reflect.ValueOf(r), maxTextBytes))
-				panic(r)
-			}
-		}()
+// liveFrame draws the caption inside the frame, so that a notebook saved after a
+// move names the value that it shows.
+func (s *slider) liveFrame(position int, moved bool) {
+	s.frame(position, position, len(s.names), func(position int) {
+		if moved {
+			defer printPanic() // no cell is running that could show it
+		}
+		Show(s.caption(position))
 		s.draw(position)
+	})
+}
+
+func printPanic() {
+	if r := recover(); r != nil {
+		fmt.Fprintln(os.Stderr, "panic:", plain(reflect.ValueOf(r), maxTextBytes))
+		panic(r)
 	}
-	reporting.frame(position, position, len(s.names))
 }

@@ -50,6 +50,15 @@ def is_running(process: psutil.Process) -> bool:
         return False
 
 
+def assert_all_end(processes: list[psutil.Process]) -> None:
+    try:
+        wait_until(lambda: not any(map(is_running, processes)), timeout=20)
+    finally:
+        for process in filter(is_running, processes):
+            print("left running:", process.cmdline())
+            process.kill()
+
+
 @dataclass
 class Outcome:
     """All that a kernel said about one request."""
@@ -93,7 +102,7 @@ class Kernel:
         self.client = self.connect()
 
     def connect(self) -> BlockingKernelClient:
-        client = self.manager.blocking_client()
+        client = self.manager.client(session=self.manager.session)  # each has the same identity
         client.start_channels(hb=False)
         return client
 

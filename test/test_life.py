@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from driver import TIMEOUT, Kernel, is_running, wait_until
+from driver import TIMEOUT, Kernel, assert_all_end, is_running, wait_until
 from jupyter_client.blocking import BlockingKernelClient
 from jupyter_client.connect import write_connection_file
 
@@ -30,15 +30,6 @@ def family(process):
     """Return a kernel's processes, once START_CHILDREN has had its effect."""
     wait_until(lambda: any(is_running(p) and p.name() == "sleep" for p in process.children(recursive=True)))
     return [process, *process.children(recursive=True)]
-
-
-def assert_all_end(processes):
-    try:
-        wait_until(lambda: not any(map(is_running, processes)), timeout=20)
-    finally:
-        for process in filter(is_running, processes):
-            print("left running:", process.cmdline())
-            process.kill()
 
 
 @pytest.mark.parametrize("busy", [False, True])

@@ -38,7 +38,6 @@ func Serve(ctx context.Context, connectionFile string, config Config) error {
 	if err != nil {
 		return err
 	}
-	// A client that finds a port closed waits 100 to 200 ms to try again.
 	listeners, err := connection.Listen()
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 """However a kernel ends, none of its processes or temporary files remain."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -107,3 +108,12 @@ def test_a_bad_connection_file_is_named(binary, tmp_path):
     done = subprocess.run([binary, "kernel", tmp_path / "kernel.json"], capture_output=True, text=True, check=False)
     assert done.returncode == 1
     assert "kernel.json is not a connection file" in done.stderr
+
+
+def test_ports_open_before_slow_packages_initialise(binary):
+    """Launch time depends on this order: see package early."""
+    environment = os.environ | {"GODEBUG": "inittrace=1"}
+    trace = subprocess.run([binary, "--version"], env=environment, capture_output=True, text=True, check=True).stderr
+    before, found, _ = trace.partition("/kernel/internal/early ")
+    assert found
+    assert sum(map(int, re.findall(r"(\d+) allocs", before))) < 500, before

@@ -10,6 +10,8 @@ import (
 	"os"
 	"strconv"
 	"syscall"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/early"
 )
 
 // A Connection is the content of a connection file.
@@ -70,6 +72,10 @@ func (c Connection) Listen() (Listeners, error) {
 }
 
 func (c Connection) listen(port int) (net.Listener, error) {
+	if file := early.Take(port); file != nil {
+		defer file.Close()
+		return net.FileListener(file)
+	}
 	switch c.Transport {
 	case "tcp", "":
 		host := cmp.Or(c.IP, "127.0.0.1")

@@ -43,7 +43,7 @@ func readTable(source string, r io.Reader, options []CSVOption) (Table, error) {
 		}
 	}
 	s, err := sheet.Read(r, settings)
-	t := Table{source: source, lines: s.Lines, skipped: s.Skipped}
+	t := Table{source: source, lines: s.Lines, skipped: s.Skipped, totalLine: s.TotalLine}
 	if err != nil {
 		return Table{}, t.errorf("%w", err)
 	}

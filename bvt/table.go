@@ -19,11 +19,12 @@ import (
 // A column may be named in any letter case, and with spaces, underscores,
 // hyphens or points between its words.
 type Table struct {
-	source  string
-	columns []tableColumn
-	lines   []int32 // of each row in the source
-	skipped int     // lines above the header
-	dropped int
+	source    string
+	columns   []tableColumn
+	lines     []int32 // of each row in the source
+	skipped   int     // lines above the header
+	dropped   int
+	totalLine int32 // of a row that sums up the others, or 0
 
 	// The table of a result has a caption and notes, and is shown rounded.
 	computed bool

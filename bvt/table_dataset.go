@@ -39,6 +39,8 @@ func (t Table) Dataset(target string, features ...string) (Dataset, error) {
 		return Dataset{}, t.errorf("%q is the target, so it cannot also be a feature", target)
 	case t.Len() == 0:
 		return Dataset{}, t.errorf("the table has no rows")
+	case t.lines[t.Len()-1] == t.totalLine:
+		return Dataset{}, t.errorf("line %d is labelled as a total of the rows above it; remove it, or leave it out with Head(%d)", t.totalLine, t.Len()-1)
 	}
 	columns := make([]codedColumn, len(indexes))
 	for k, j := range indexes {

@@ -50,6 +50,7 @@ func TestCSVVariantsReadAlike(t *testing.T) {
 		"title with a comma": {text: "Prices, 2024\n\n" + clean},
 		"title with quotes":  {text: "\"Prices\" of the year\n" + clean},
 		"comments":           {text: "# exported 2024-01-31\n# by hand\n" + clean},
+		"export details":     {text: "Exported,2024-01-31,\nRows,2,\n,,\n" + clean},
 		"group names":        {text: "Result,Inputs,\n" + clean},
 		"Excel's hint":       {text: "sep=,\n" + clean},
 		"empty rows":         {text: "\ny,unit_price,kind\n  \n-1.5,1234,é\n,,\n0.25,20500,b\n,,\n\n"},
@@ -69,6 +70,7 @@ func TestCSVVariantsReadAlike(t *testing.T) {
 func TestCSVErrorsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                  "the file is empty",
+		"x,y\na,1\nb,2\nTotal,3\n":          "line 4 is labelled as a total",
 		"y,x\n":                             "no rows",
 		"y,x\n1,2\n\n3,\n":                  `line 4, column "x": the value is missing (1 of 2 cells`,
 		"y,x\n1,2\nNA,3\n":                  `line 3, column "y": the value is missing`,

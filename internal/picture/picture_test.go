@@ -184,7 +184,8 @@ func difference(a, b image.Image) float64 {
 	return float64(differing) / float64(a.Bounds().Dx()*a.Bounds().Dy())
 }
 
-func TestPNGMatchesGonum(t *testing.T) {
+// sampler has every kind of item.
+func sampler() picture.Picture {
 	p := plotOf(must(plotter.NewHist(plotter.YValues{XYer: cloud(100)}, 8)), plotter.NewFunction(func(x float64) float64 { return 9 + 8*math.Sin(3*x) }))
 	p.Title.Text, p.Y.Label.Text = "title", "turned"
 	for i, glyph := range []draw.GlyphDrawer{draw.CircleGlyph{}, draw.RingGlyph{}, draw.PlusGlyph{}, draw.PyramidGlyph{}} {
@@ -204,8 +205,15 @@ func TestPNGMatchesGonum(t *testing.T) {
 
 	pic := picture.Of(p)
 	pic.Width, pic.Height = 300, 210
+	return pic
+}
+
+func TestPNGMatchesGonum(t *testing.T) {
+	pic := sampler()
 	c := vgimg.NewWith(vgimg.UseWH(pic.Width, pic.Height), vgimg.UseDPI(192))
-	p.Draw(picture.Inset(draw.New(c)))
+	if err := pic.Paint(draw.New(c)); err != nil {
+		t.Fatal(err)
+	}
 	if share := difference(c.Image(), must(png.Decode(bytes.NewReader(saved(t, pic, "a.png"))))); share > 1e-4 {
 		t.Errorf("%.3f%% of the pixels differ", 100*share)
 	}

@@ -183,9 +183,10 @@ func mode(records []record, size func(record) int) (best, count int) {
 func findHeader(records []record) (int, error) {
 	used, _ := mode(records[min(1, len(records)-1):], record.extent)
 	i := max(0, slices.IndexFunc(records, func(r record) bool { return len(r.cells) >= used && 2*r.named() > used }))
-	// A row of group names has gaps, which the row of names below it fills.
-	for i+2 < len(records) && records[i].named() < used && records[i+1].named() >= used && !records[i+1].hasNumber() && records[i+2].hasNumber() {
-		i++
+	// Group names and export details leave gaps, which the names below them fill.
+	full := slices.IndexFunc(records, func(r record) bool { return len(r.cells) >= used && r.named() >= used })
+	if full > i && full+1 < len(records) && !records[full].hasNumber() && records[full+1].hasNumber() {
+		i = full
 	}
 	header := records[i]
 	j := slices.IndexFunc(header.cells, isNumber)

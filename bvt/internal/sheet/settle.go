@@ -118,3 +118,20 @@ func (c Column) lowerBooleans() {
 		c.Texts[i] = strings.ToLower(cell)
 	}
 }
+
+var totalLabels = []string{"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "totale", "totaal", "итого", "合计", "合計"}
+
+// findTotal looks for a label in the last row that no other row has.
+func (s Sheet) findTotal() (line int32) {
+	last := len(s.Lines) - 1
+	for _, c := range s.Columns {
+		if last < 2 || !c.IsText() {
+			continue
+		}
+		label := c.Texts[last]
+		if slices.Contains(totalLabels, strings.ToLower(strings.TrimSuffix(label, ":"))) && slices.Index(c.Texts, label) == last {
+			return s.Lines[last]
+		}
+	}
+	return 0
+}

@@ -46,6 +46,8 @@ type Sheet struct {
 	Columns []Column
 	Lines   []int32 // where each row starts
 	Skipped int     // lines with content above the header
+	// TotalLine is the line of a last row that is labelled as a total, or 0.
+	TotalLine int32
 }
 
 // A Column has Numbers, in which NaN is missing, or Texts, in which "" is.
@@ -86,6 +88,7 @@ func Read(r io.Reader, o Options) (Sheet, error) {
 		return Sheet{}, err
 	}
 	l.settle(s.Columns)
+	s.TotalLine = s.findTotal()
 	return s, nil
 }
 

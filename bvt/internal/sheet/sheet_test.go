@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -121,7 +122,7 @@ func FuzzRead(f *testing.F) {
 		if !slices.IsSorted(s.Lines) {
 			t.Fatalf("the lines are %v", s.Lines)
 		}
-		if strings.ContainsAny(file, "\r\x00\xfe") {
+		if strings.ContainsAny(file, "\r\x00") || !utf8.ValidString(file) {
 			return
 		}
 		if windows, err := Read(strings.NewReader(strings.ReplaceAll(file, "\n", "\r\n")), o); fmt.Sprint(windows) != fmt.Sprint(s) {

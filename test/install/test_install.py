@@ -1,0 +1,155 @@
+"""bvtlab as users get it: built elsewhere, with no checkout, and on a machine that changes."""
+
+import json
+import os
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+from accounts import AccountKernel, go_env, link_tree
+from driver import ROOT
+
+MODULE = "github.com/bvtlab/bvtlab"
+
+
+def project_files():
+    """Return the files of the checkout, with uncommitted work."""
+    listing = subprocess.check_output(["git", "ls-files", "-z", "-co", "--exclude-standard"], cwd=ROOT, text=True)
+    return [name for name in listing.split("\0") if (ROOT / name).is_file()]
+
+
+def go_install(target, package, cwd, **env):
+    subprocess.run(["go", "install", package], cwd=cwd, env=os.environ | {"GOBIN": str(target)} | env, check=True)
+    return target / "bvtlab"
+
+
+@pytest.fixture(scope="module")
+def from_clone(public, tmp_path_factory):
+    """Version 0.1.0, by go install in a clone that no longer exists."""
+    work = tmp_path_factory.mktemp("git")
+    origin, clone = work / "origin", work / "clone"
+    for name in project_files():
+        (origin / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, origin / name)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+    for args in ("init -q", "add .", "commit -qm release", "tag v0.1.0"):
+        subprocess.run([*git, *args.split()], cwd=origin, env=env, check=True)
+    subprocess.run(["git", "clone", "-q", origin.as_uri(), clone], check=True)
+    built = go_install(public / "from clone", ".", clone, GOFLAGS="-buildvcs=true")
+    shutil.rmtree(work)
+    return built
+
+
+@pytest.fixture(scope="module")
+def from_zip(public, tmp_path_factory):
+    """A later version with one more constant in bvt, by go install from a module zip that no longer exists."""
+    version = "v0.2.0-install.test"
+    served = tmp_path_factory.mktemp("proxy")
+    folder = served / MODULE / "@v"
+    folder.mkdir(parents=True)
+    files = project_files()
+    nested = tuple(name.removesuffix("go.mod") for name in files if name.endswith("/go.mod"))
+    with zipfile.ZipFile(folder / f"{version}.zip", "w") as archive:
+        for name in files:
+            if not name.startswith(nested):
+                archive.write(ROOT / name, f"{MODULE}@{version}/{name}")
+        archive.writestr(f"{MODULE}@{version}/bvt/edition.go", "package bvt\n\nconst Edition = 2\n")
+    shutil.copy(ROOT / "go.mod", folder / f"{version}.mod")
+    (folder / f"{version}.info").write_text(json.dumps({"Version": version}))
+    (folder / "list").write_text(version + "\n")
+
+    modules = Path(go_env("GOMODCACHE"))
+    downloads = modules / "cache" / "download"
+    try:
+        proxies = f"{served.as_uri()},{downloads.as_uri()}"
+        env = {"GOPROXY": proxies, "GOSUMDB": "off", "GOFLAGS": "-modcacherw"}
+        return go_install(public / "from zip", f"{MODULE}@{version}", served, **env)
+    finally:
+        shutil.rmtree(served)
+        shutil.rmtree(modules / f"{MODULE}@{version}", ignore_errors=True)
+        for file in (downloads / MODULE / "@v").glob(f"{version}.*"):
+            file.unlink()
+
+
+@pytest.fixture
+def offline(proxy):
+    """Call it to cut the accounts off from their only source of modules."""
+    yield lambda: setattr(proxy, "online", False)
+    proxy.online = True
+
+
+def test_installs_from_a_clone_and_then_works_offline(student, from_clone, proxy, offline):
+    assert student.uid != 0
+    assert student.run(from_clone, "--version") == "bvtlab version v0.1.0\n"
+    temporary = student.home / "go run"
+    student.run("cp", from_clone, temporary)
+    assert "The kernel is ready" in student.run(temporary, "install")
+    assert proxy.served > 0
+    temporary.unlink()
+    assert "bvtlab" in json.loads(student.run("jupyter", "kernelspec", "list", "--json"))["kernelspecs"]
+
+    offline()
+    with AccountKernel(student, student.kernelspec) as kernel:
+        assert kernel.draws()
+
+
+def test_upgrade_from_a_module_zip_spares_a_running_kernel(student, from_clone, from_zip):
+    student.run(from_clone, "install")
+    with AccountKernel(student, student.kernelspec) as old:
+        old.run("x := 42")
+        assert "another build" in student.run(from_zip, "doctor")
+        student.run(from_zip, "install")
+        with AccountKernel(student, student.kernelspec) as new:
+            assert new.finish(new.client.kernel_info()).reply["implementation_version"].endswith("0.2.0-install.test")
+            assert new.run("bvt.Edition").result == "2"
+        assert old.draws()
+        assert old.run("x").result == "42"
+        assert "undefined: bvt.Edition" in old.run("bvt.Edition").text
+
+
+def test_clean_spares_a_running_kernel(student, bvtlab, offline):
+    student.run(bvtlab, "install")
+    offline()
+    cache = Path(student.run(bvtlab, "doctor").partition(" MB in ")[2].splitlines()[0])
+    assert cache.is_relative_to(student.home)
+    assert {folder.stat().st_mode & 0o777 for folder in cache.iterdir()} == {0o700}
+    with AccountKernel(student, student.kernelspec) as kernel:
+        kernel.run("x := 42")
+        assert "Kept" in student.run(bvtlab, "clean")
+        assert kernel.draws()
+        assert kernel.run("x").result == "42"
+    assert "Kept" not in student.run(bvtlab, "clean")
+    assert [path for path in cache.rglob("*") if path.is_file()] == []
+
+
+def test_follows_go_when_it_is_replaced(student, bvtlab, public):
+    """The kernelspec leads to a Go in no usual place. Once that is gone, another serves."""
+    goroot = public / "some go"
+    link_tree(Path(go_env("GOROOT")), goroot)
+    student.run(bvtlab, "install", PATH=f"{goroot}/bin:{student.env['PATH']}")
+    recorded = json.loads((student.kernelspec / "kernel.json").read_text())["env"]
+    assert f"{goroot}/bin/go" in student.run(bvtlab, "doctor", PATH="/nonexistent", **recorded)
+    shutil.rmtree(goroot)
+    with AccountKernel(student, student.kernelspec, PATH=go_env("GOROOT") + "/bin") as kernel:
+        assert kernel.draws()
+
+
+def test_uninstall_undoes_install(student, bvtlab):
+    student.run(bvtlab, "install")
+    student.run(bvtlab, "install", "--prefix", "env")
+    student.run(bvtlab, "lessons")
+    shared = student.home / "env/share/jupyter/kernels/bvtlab"
+    assert (shared / "kernel.json").exists()
+
+    student.run(bvtlab, "uninstall", "--prefix", "env")
+    assert not shared.exists()
+    assert student.kernelspec.exists()
+    student.run(bvtlab, "uninstall")
+    assert not student.kernelspec.exists()
+    report = student.run(bvtlab, "clean")
+    assert "Removed 0.0 MB" in report
+    assert "No kernel is registered" in student.run(bvtlab, "uninstall")
+    assert list((student.home / "bvtlab-lessons").glob("*.ipynb"))

@@ -1,0 +1,66 @@
+"""bvtlab lab with a real JupyterLab. The browser's side is in test/browser."""
+
+import json
+import signal
+import urllib.error
+import urllib.parse
+import urllib.request
+
+import psutil
+import pytest
+from accounts import free_port
+from driver import is_running, wait_until
+
+# A user's settings for some other purpose, which lab must overrule.
+CARELESS = "c.ServerApp.ip = '127.0.0.2'\nc.ServerApp.token = ''\nc.IdentityProvider.token = ''\n"
+direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def test_lab(student, bvtlab):
+    folder = student.home / "my lessons"
+    student.run(bvtlab, "lessons", folder, PATH="/nonexistent")  # with no Jupyter to trust them
+    edited = folder / "00-go-in-a-notebook.ipynb"
+    notebook = json.loads(edited.read_text())
+    page = {"output_type": "display_data", "metadata": {}, "data": {"text/html": "<b>mine</b>"}}
+    cell = {"cell_type": "code", "id": "mine", "metadata": {}, "source": "", "execution_count": 1, "outputs": [page]}
+    notebook["cells"] = [cell]
+    edited.write_text(json.dumps(notebook))
+    config = student.home / "careless"
+    config.mkdir()
+    student.own(config)
+    for name in ("jupyter_config.py", "jupyter_server_config.py", "jupyter_lab_config.py"):
+        (config / name).write_text(CARELESS)
+
+    command = (bvtlab, "lab", folder, "--no-browser", "--port", str(free_port()))
+    with student.start(*command, JUPYTER_CONFIG_DIR=str(config)) as lab:
+        try:
+            address = next(line.strip() for line in lab.stdout if line.strip().startswith("http://"))
+            url = urllib.parse.urlsplit(address)
+
+            def api(path, query=url.query, data=None):
+                with direct.open(f"http://{url.netloc}/api/{path}?{query}", data) as response:
+                    return json.load(response)
+
+            def trusted(name):
+                cells = api(f"contents/{name}")["content"]["cells"]
+                return {cell["metadata"]["trusted"] for cell in cells if cell["cell_type"] == "code"}
+
+            (server,) = psutil.Process(lab.pid).children()
+            assert [c.laddr.ip for c in server.net_connections() if c.status == "LISTEN"] == ["127.0.0.1"]
+            assert url.query.removeprefix("token=") not in " ".join(server.cmdline())
+            with pytest.raises(urllib.error.HTTPError, match="403"):
+                api("contents", query="")
+
+            assert json.loads(edited.read_text()) == notebook
+            assert trusted(edited.name) == {False}
+            assert trusted("01-three-samples.ipynb") == {True}
+            assert api("kernels", data=b"{}")["name"] == "bvtlab"
+            (kernel,) = [child for child in server.children() if "kernel" in child.cmdline()]
+            wait_until(lambda: kernel.net_connections("unix"))
+            assert kernel.net_connections("tcp") == []
+            family = [server, *server.children(recursive=True)]
+        finally:
+            lab.send_signal(signal.SIGINT)
+            lab.communicate()
+    assert lab.returncode == 0
+    wait_until(lambda: not any(map(is_running, family)))

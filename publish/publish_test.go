@@ -132,8 +132,8 @@ func TestFailedBuildLeavesTheOldSite(t *testing.T) {
 	}
 
 	write(t, path, "1")
-	write(t, filepath.Join(dir, "b.ipynb"), `panic("broken")`)
-	wantError(t, runner.Publish(t.Context(), site), "b.ipynb: cell 1", "broken")
+	write(t, filepath.Join(dir, "b.ipynb"), `display.Slider("k", []int{1, 0}, 1, func(k int) { fmt.Println(1 / k) })`)
+	wantError(t, runner.Publish(t.Context(), site), "b.ipynb: cell 1", "slider at k = 0", "divide by zero")
 	if !bytes.Equal(must(os.ReadFile(filepath.Join(site.Out, "a.html"))), page) {
 		t.Error("a failed build changed a page")
 	}

@@ -30,6 +30,7 @@ type cellRecorder struct {
 	// frame takes the place of area while a slider draws.
 	frame       *output.Area
 	header      output.FrameHeader
+	footer      output.FrameFooter
 	sliders     map[string]*output.Frames
 	framesBytes int
 
@@ -89,8 +90,8 @@ func (c *cellRecorder) Publish(m session.Message) {
 	c.write(func(area *output.Area) {
 		switch {
 		case m.Type == output.FrameBegin && json.Unmarshal(m.Content, &c.header) == nil:
-			c.frame = &output.Area{}
-		case m.Type == output.FrameEnd:
+			c.frame, c.footer = &output.Area{}, output.FrameFooter{}
+		case m.Type == output.FrameEnd && json.Unmarshal(m.Content, &c.footer) == nil:
 			c.endFrame()
 		case !area.Apply(m.Type, m.Content) && m.Type == output.Update:
 			for i := len(c.cells) - 1; i >= 0; i-- {
@@ -119,13 +120,17 @@ func (c *cellRecorder) endFrame() {
 	c.frame = nil
 }
 
-// end records how the cell ended, and reports whether it wrote too much.
-func (c *cellRecorder) end(failure *session.Error) (flooded bool) {
+// end records how the cell ended. It reports whether the cell wrote too much, and
+// the setting of any slider whose frame it did not finish.
+func (c *cellRecorder) end(failure *session.Error) (flooded bool, setting string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.endFrame()
 	if failure != nil {
 		c.area.Add(output.Output{Type: output.Error, ErrorName: failure.Name, ErrorValue: failure.Value, Traceback: failure.Traceback})
 	}
-	return c.flooded
+	if c.header.Slider != "" && !c.footer.Returned {
+		setting = c.header.Label + " = " + c.header.Value
+	}
+	return c.flooded, setting
 }

@@ -127,7 +127,7 @@ func (r Runner) execute(ctx context.Context, nb *notebook.Notebook, dir, sliders
 		cell.Count = count
 		if err := r.executeCell(ctx, kernel, cell, &record); err != nil {
 			firstLine, _, _ := strings.Cut(strings.TrimSpace(cell.Source), "\n")
-			return fmt.Errorf("cell %d (In [%d]: %.60s) %w", i+1, count, strings.TrimSpace(firstLine), err)
+			return fmt.Errorf("cell %d (In[%d]: %.60s) %w", i+1, count, strings.TrimSpace(firstLine), err)
 		}
 	}
 	return nil
@@ -140,7 +140,7 @@ func (r Runner) executeCell(ctx context.Context, kernel *session.Session, cell *
 	defer cancel()
 	front := record.begin(cell, cancel)
 	failure := kernel.Execute(limited, session.Request{Code: cell.Source, Count: cell.Count, Frontend: front})
-	flooded := front.end(failure)
+	flooded, setting := front.end(failure)
 	switch {
 	case ctx.Err() != nil:
 		return fmt.Errorf("was %w", errInterrupted)
@@ -151,6 +151,8 @@ func (r Runner) executeCell(ctx context.Context, kernel *session.Session, cell *
 		return fmt.Errorf("timed out: it ran past the time limit of %v", timeout)
 	case failure == nil || cell.HasTag("raises-exception"):
 		return nil
+	case setting != "":
+		return fmt.Errorf("failed with its slider at %s:\n%s", setting, account(failure))
 	}
 	return fmt.Errorf("failed:\n%s", account(failure))
 }

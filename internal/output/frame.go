@@ -30,6 +30,12 @@ type FrameHeader struct {
 	Index, Count int
 }
 
+// A FrameFooter is the content of a FrameEnd message.
+type FrameFooter struct {
+	// Returned is false if the function panicked or was stopped.
+	Returned bool
+}
+
 // Frames is a slider drawn in advance.
 type Frames struct {
 	Label string

@@ -53,6 +53,9 @@ func Live(v any) *View {
 // Update replaces what the view shows.
 func (view *View) Update(v any) { show(output.Update, view.id, Render(v)) }
 
+// String keeps the view's random identifier out of saved outputs.
+func (view *View) String() string { return "display.View" }
+
 // object is a JSON object.
 type object = map[string]any
 

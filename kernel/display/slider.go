@@ -94,8 +94,10 @@ func (s *slider) drawAll() {
 // frame draws the value at position, as frame index of count.
 func (s *slider) frame(position, index, count int, draw func(position int)) {
 	send(output.FrameBegin, output.FrameHeader{Slider: s.id, Label: s.label, Value: s.names[position], Index: index, Count: count})
-	defer send(output.FrameEnd, object{})
+	var footer output.FrameFooter
+	defer send(output.FrameEnd, &footer)
 	draw(position)
+	footer.Returned = true
 }
 
 // insideFrame looks at the stack, since a flag would stay set for good if an

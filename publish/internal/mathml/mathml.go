@@ -47,14 +47,22 @@ const (
 )
 
 // As in Jupyter, a macro defined in one formula holds for those after it.
+// Most formulas of a text are the same few symbols, so results are kept.
 const glue = `(function () {
 	let macros = {};
+	const known = new Map();
 	return {
-		forget() { macros = {}; },
+		forget() { macros = {}; known.clear(); },
 		typeset(tex, displayMode) {
+			const key = displayMode + tex;
+			if (known.has(key)) return known.get(key);
 			const options = {displayMode, macros, throwOnError: true, annotate: true};
 			const markup = temml.renderToString(tex, options);
-			if (/\\(def|(re)?newcommand)\b/.test(tex)) macros = temml.definePreamble(tex, options);
+			known.set(key, markup);
+			if (/\\(g?def|let|(re)?newcommand)\b/.test(tex)) {
+				macros = temml.definePreamble(tex, options);
+				known.clear();
+			}
 			return markup;
 		},
 	};

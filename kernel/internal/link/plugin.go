@@ -62,7 +62,7 @@ func (p Plugin) Imports(ctx context.Context, fresh, loaded []*Package) ([]load.U
 	const library = "imports.so"
 	all := slices.Concat(loaded, fresh)
 	inputs := Identify(withDependencies(fresh, all))
-	dir, err := p.Tools.Cached(ctx, "imports", inputs, func(dir string) error {
+	dir, err := p.Tools.Cached(ctx, "plugin", inputs, func(dir string) error {
 		config, err := p.Tools.WriteImportConfig("imports.cfg", all)
 		if err != nil {
 			return err
@@ -125,6 +125,9 @@ func (p Plugin) Cell(ctx context.Context, cell Cell) (load.Unit, error) {
 }
 
 func (p Plugin) link(ctx context.Context, name, config, archive, output string, ccFlags ...string) error {
+	if runtime.GOOS == "linux" {
+		ccFlags = append(ccFlags, "-Wl,-z,norelro") // for itabs.Unify
+	}
 	return p.Tools.Link(ctx, "plugin", ccFlags, "-s", "-pluginpath", name, "-importcfg", config, "-o", output, archive)
 }
 

@@ -34,7 +34,7 @@ const (
 )
 
 // elfFlags suit GNU ld, gold, lld and mold. Binding lazily would overrun a
-// goroutine's stack, and the worker writes to relocated data.
+// goroutine's stack, and itabs.Unify writes to relocated data.
 var elfFlags = []string{"-s", "-z", "now", "-z", "norelro", "--hash-style=gnu"}
 
 // A Linker implements link.Linker.

@@ -11,9 +11,7 @@ package dynamic
 
 /*
 #cgo LDFLAGS: -ldl
-#define _GNU_SOURCE
 #include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,22 +20,6 @@ static void *openLibrary(const char *path, char **err) {
 	void *handle = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
 	if (!handle) *err = strdup(dlerror());
 	return handle;
-}
-
-// rebind redirects all of a library's references to one address.
-static void rebind(void *handle, void *from, void *to) {
-	struct link_map *map;
-	ElfW(Addr) table = 0, size = 0;
-	dlinfo(handle, RTLD_DI_LINKMAP, &map);
-	for (ElfW(Dyn) *d = map->l_ld; d->d_tag != DT_NULL; d++) {
-		if (d->d_tag == DT_RELA) table = d->d_un.d_ptr;
-		if (d->d_tag == DT_RELASZ) size = d->d_un.d_val;
-	}
-	if (table < map->l_addr) table += map->l_addr; // Only glibc has done this already.
-	for (ElfW(Rela) *r = (void *)table; (ElfW(Addr))r < table + size; r++) {
-		void **slot = (void **)(map->l_addr + r->r_offset);
-		if (*slot == from) *slot = to;
-	}
 }
 */
 import "C"
@@ -49,6 +31,7 @@ import (
 	"unsafe"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/load"
+	"github.com/bvtlab/bvtlab/kernel/internal/load/itabs"
 )
 
 func init() { load.Opener = open }
@@ -90,8 +73,8 @@ func openLibrary(path string) (handle unsafe.Pointer, m module, err error) {
 		m = lastModule // The library's constructor has added it to the runtime's list.
 		modules[handle] = m
 		m.unifyTypes()
-		m.unifyItabs(func(from, to *itab) { C.rebind(handle, unsafe.Pointer(from), unsafe.Pointer(to)) })
 		m.activate()
+		itabs.Unify(path)
 	}
 	return handle, m, nil
 }

@@ -58,31 +58,10 @@ func (m module) rememberTypes(except map[int32]*goType) {
 	}
 }
 
-// unifyItabs registers the module's method tables. Compiled code tells the type
-// in an interface by the address of its table, so where the runtime has already
-// made a table for an earlier conversion, the module is rebound to that one.
-func (m module) unifyItabs(rebind func(from, to *itab)) {
-	for _, own := range *field[[]*itab](m, layout.itabLinks) {
-		lock(&itabLock)
-		first := itabFind(itabTable, own.inter, own.concrete)
-		if first == nil {
-			itabAdd(own)
-		}
-		unlock(&itabLock)
-		if first == nil || first == own {
-			continue
-		}
-		if first.hash != own.hash { // Type switches need it, and the runtime leaves it out.
-			first.hash = own.hash
-		}
-		rebind(own, first)
-	}
-}
-
 // shortcut is the copy that activate last put into the list of modules.
 var shortcut module
 
-// activate shows the module to the collector and to package reflect.
+// activate shows the module to the collector, to reflection and to type assertions.
 //
 // For each frame of a stack that it copies or scans, the runtime searches its
 // list of modules from the start, and the running cell comes last. So a copy
@@ -90,6 +69,7 @@ var shortcut module
 // everything but such searches.
 func (m module) activate() {
 	modulesinit()
+	itabsinit()
 
 	clone := bytes.Clone(unsafe.Slice((*byte)(m.data), layout.size))
 	pinned = append(pinned, clone) // A search may still be passing through an older copy.

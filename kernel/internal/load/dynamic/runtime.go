@@ -18,15 +18,9 @@ type goType struct {
 	hash           uint32
 }
 
-// An itab is the start of an internal/abi.ITab.
-type itab struct {
-	inter, concrete *goType
-	hash            uint32
-}
-
 // layout holds the offsets of a module's fields. They come from the runtime's
 // own type descriptor, since they move in most Go releases.
-var layout = func() (l struct{ types, typeLinks, typeMap, itabLinks, initTasks, bad, next, size uintptr }) {
+var layout = func() (l struct{ types, typeLinks, typeMap, initTasks, bad, next, size uintptr }) {
 	value := [2]unsafe.Pointer{unsafe.Pointer(&moduleType)}
 	t := reflect.TypeOf(*(*any)(unsafe.Pointer(&value)))
 	offset := func(name, want string) uintptr {
@@ -39,7 +33,6 @@ var layout = func() (l struct{ types, typeLinks, typeMap, itabLinks, initTasks, 
 	l.types = offset("types", "uintptr")
 	l.typeLinks = offset("typelinks", "[]int32")
 	l.typeMap = offset("typemap", "map[abi.TypeOff]*abi.Type")
-	l.itabLinks = offset("itablinks", "[]*abi.ITab")
 	l.initTasks = offset("inittasks", "[]*runtime.initTask")
 	l.bad = offset("bad", "bool")
 	l.next = offset("next", "*runtime.moduledata")
@@ -58,29 +51,14 @@ var firstModule byte
 //go:linkname lastModule runtime.lastmoduledatap
 var lastModule module
 
-//go:linkname itabLock runtime.itabLock
-var itabLock byte
-
-//go:linkname itabTable runtime.itabTable
-var itabTable unsafe.Pointer
-
 //go:linkname modulesinit runtime.modulesinit
 func modulesinit()
 
 //go:linkname typesEqual runtime.typesEqual
 func typesEqual(a, b *goType, seen map[[2]*goType]struct{}) bool
 
-//go:linkname lock runtime.lock
-func lock(mutex *byte)
-
-//go:linkname unlock runtime.unlock
-func unlock(mutex *byte)
-
-//go:linkname itabFind runtime.(*itabTableType).find
-func itabFind(table unsafe.Pointer, inter, concrete *goType) *itab
-
-//go:linkname itabAdd runtime.itabAdd
-func itabAdd(*itab)
+//go:linkname itabsinit runtime.itabsinit
+func itabsinit()
 
 //go:linkname doInit1 runtime.doInit1
 func doInit1(task unsafe.Pointer)

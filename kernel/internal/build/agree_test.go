@@ -1,0 +1,189 @@
+package build
+
+import (
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// These tests hold for each loader, and run under the one that BVTLAB_LOADER names.
+
+// openWithPackages opens a notebook in module "m", which has the given files.
+func openWithPackages(t *testing.T, files ...string) *notebook {
+	dir := t.TempDir()
+	writeFiles(t, dir, append(files, "go.mod", "module m\ngo 1.26.0\n")...)
+	return openNotebook(t, dir)
+}
+
+func TestTypesFromSeveralLibraries(t *testing.T) {
+	n := openWithPackages(t, "box/box.go", `package box
+import "fmt"
+type Box[T any] struct{ V T }
+func (b Box[T]) Get() T { return b.V }
+func (b *Box[T]) Set(v T) { b.V = v }
+type Name string
+func (n Name) String() string { return "<" + string(n) + ">" }
+// The compiler leaves the methods of these unnamed types to this package.
+type Holder struct { Anonymous struct{ Name }; Tagged Box[struct{ N int "mail:a@b" }] }
+func Same(struct{ fmt.Stringer }) {}`,
+		"one/one.go", `package one; import "m/box"; func Make() any { return &box.Box[[]int]{V: []int{1}} }`,
+		"two/two.go", `package two; import "m/box"
+func Take(v any) []int { return v.(*box.Box[[]int]).Get() }
+func Anonymous() any { var h box.Holder; h.Anonymous.Name = "two"; return h.Anonymous }`)
+	n.expect(`import _ "m/box"; func ʹrun() {}`, "")
+	n.expect(`import ("fmt"; "m/box"; "reflect")
+func ʹrun() {
+	var h box.Holder
+	h.Anonymous.Name = "cell"
+	h.Tagged.Set(h.Tagged.Get())
+	box.Same(struct{ fmt.Stringer }{})
+	fmt.Print(h.Anonymous, struct{ fmt.Stringer }{box.Name("x")}, reflect.ValueOf(h.Tagged).Method(0).Call(nil)[0])
+}`, "<cell> <x> {0}")
+	n.expect(printing("m/one", "p.Make()"), "&{[1]}")
+	n.expect(`import ("fmt"; "m/box"; "m/one"; "m/two"; "reflect")
+func ʹrun() {
+	v := one.Make()
+	v.(interface{ Set([]int) }).Set([]int{2})
+	fmt.Print(two.Take(v), two.Anonymous(), reflect.PointerTo(reflect.TypeFor[box.Box[[]int]]()) == reflect.TypeOf(v))
+}`, "[2] <two> true")
+}
+
+func TestVariablesOfImportedTypesAreScanned(t *testing.T) {
+	// Large is too large for a stored pointer mask.
+	n := openWithPackages(t, "large/large.go", `package large
+type Pair struct { N int; P *[4]int }
+type Large struct { Bytes [1 << 18]byte; Pairs [20000]Pair; Last *[4]int }`)
+	const shared = `import ("fmt"; "m/large"; "runtime"; "weak"; _ "unsafe")
+//go:linkname v vars.v_1
+var v struct { large.Large; small large.Pair }
+//go:linkname watched vars.watched_1
+var watched []weak.Pointer[[4]int]
+func watch() *[4]int { p := new([4]int); watched = append(watched, weak.Make(p)); return p }
+func alive() { runtime.GC(); for _, w := range watched { fmt.Print(w.Value() != nil, " ") } }
+`
+	n.expect(shared+`func ʹrun() { v.Pairs[0].P, v.Pairs[19999].P, v.Last, v.small.P, _ = watch(), watch(), watch(), watch(), watch() }`, "")
+	n.expect(shared+`func ʹrun() { alive() }`, "true true true true false ")
+}
+
+// The first cell makes the runtime build a method table that the second has ready-made.
+func TestInterfacesConvertedBeforeTheirCell(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("method tables are unified on Linux only")
+	}
+	n := openNotebook(t, t.TempDir())
+	const shared = `import ("fmt"; _ "unsafe")
+type T int
+func (T) String() string { return "t" }
+//go:linkname s vars.s_1
+var s fmt.Stringer
+//go:noinline
+func convert(v any) fmt.Stringer { return v.(fmt.Stringer) }
+`
+	n.expect(shared+`func ʹrun() { s = convert(T(1)) }`, "")
+	for range 2 {
+		n.expect(shared+`
+type U int
+func (U) String() string { return "u" }
+var table = []fmt.Stringer{T(1)}
+func ʹrun() {
+	_, ok := s.(T)
+	fmt.Print(ok, s == T(1), s == table[0], convert(T(1)) == s)
+	switch s.(type) { case U: fmt.Print(" U"); case T: fmt.Print(" T") }
+}`, "true true true true T")
+	}
+}
+
+func TestLoadingBesideGoroutinesAndTheCollector(t *testing.T) {
+	n := openNotebook(t, t.TempDir())
+	const shared = `import ("fmt"; "reflect"; "runtime"; "sync/atomic"; _ "unsafe")
+type link struct{ next *link }
+func (l *link) String() string { return "link" }
+//go:linkname stop vars.stop_1
+var stop atomic.Bool
+//go:linkname done vars.done_1
+var done chan string
+func deep(n int) *link { if n == 0 { runtime.GC(); return nil }; return &link{deep(n - 1)} }
+func churn() {
+	var last string
+	for again := true; again; again = !stop.Load() { last = fmt.Sprint(deep(300), " ", reflect.SliceOf(reflect.TypeOf(deep(1)))) }
+	done <- last
+}
+`
+	n.expect(shared+`func ʹrun() { done = make(chan string); go churn() }`, "")
+	for _, path := range []string{"html", "go/token", "encoding/base32"} {
+		n.expect(`import _ "`+path+`"; `+shared+`func ʹrun() { go churn() }`, "")
+	}
+	n.expect(shared+`func ʹrun() { stop.Store(true); for range 4 { fmt.Print(<-done, ";") } }`, strings.Repeat("link []*main.link;", 4))
+}
+
+func TestEveryFunctionHasItsName(t *testing.T) {
+	n := openWithPackages(t, "a/a.go", `package a
+import "runtime"
+//go:noinline
+func Caller() string { return name(1) + " " + name(2) }
+func name(skip int) string { pc, _, _, _ := runtime.Caller(skip); return runtime.FuncForPC(pc).Name() }`)
+	n.expect(printing("m/a", "p.Caller()"), "m/a.Caller main.ʹrun")
+}
+
+// longTest skips a test that takes minutes, or needs the network.
+func longTest(t *testing.T) {
+	if os.Getenv("BVTLAB_LONG_TESTS") == "" {
+		t.Skip("set BVTLAB_LONG_TESTS to run")
+	}
+}
+
+func TestStandardPackagesInAnyOrder(t *testing.T) {
+	longTest(t)
+	for seed := range uint64(3) {
+		n := openNotebook(t, t.TempDir())
+		paths, err := n.Importable(t.Context())
+		must(t, err)
+		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, ".") })
+		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(paths), func(i, j int) { paths[i], paths[j] = paths[j], paths[i] })
+		for _, path := range paths {
+			n.expect(`import _ "`+path+`"; func ʹrun() {}`, "")
+		}
+		n.expect(`import ("crypto/sha512"; "fmt"; "io"; "net/http"; "net/http/httptest"; "runtime/pprof"; "testing")
+func ʹrun() {
+	fmt.Print(pprof.StartCPUProfile(io.Discard), " ")
+	defer pprof.StopCPUProfile()
+	server := httptest.NewTLSServer(http.NotFoundHandler())
+	defer server.Close()
+	response, err := server.Client().Get(server.URL)
+	fmt.Print(response.StatusCode, err, sha512.Sum512(nil)[0], testing.AllocsPerRun(1, func() {}) < 100)
+}`, "<nil> 404 <nil> 207 true")
+	}
+}
+
+func TestLargeModules(t *testing.T) {
+	longTest(t)
+	n := openNotebook(t, t.TempDir())
+	must(t, n.Get(t.Context(), []string{
+		"github.com/gin-gonic/gin@v1.12.0", "github.com/klauspost/compress@v1.20.5", "github.com/mattn/go-sqlite3@v1.14.53",
+		"github.com/prometheus/client_golang@v1.25.0", "golang.org/x/tools@v0.53.0", "google.golang.org/grpc@v1.85.0",
+	}, nil))
+	for _, c := range []struct{ imports, body, want string }{
+		{`"github.com/klauspost/compress/zstd"`, `w, _ := zstd.NewWriter(nil); r, _ := zstd.NewReader(nil)
+			out, err := r.DecodeAll(w.EncodeAll(make([]byte, 1<<20), nil), nil); fmt.Print(len(out), err)`, "1048576 <nil>"},
+		{`"database/sql"; _ "github.com/mattn/go-sqlite3"`, `db, _ := sql.Open("sqlite3", ":memory:"); var n int
+			err := db.QueryRow("select 6*7").Scan(&n); fmt.Print(n, err)`, "42 <nil>"},
+		{`"github.com/prometheus/client_golang/prometheus"`, `r := prometheus.NewRegistry()
+			r.MustRegister(prometheus.NewCounter(prometheus.CounterOpts{Name: "n"})); all, _ := r.Gather(); fmt.Print(all[0].GetName())`, "n"},
+		{`"context"; "net"; "google.golang.org/grpc"; "google.golang.org/grpc/credentials/insecure"
+			"google.golang.org/grpc/health"; pb "google.golang.org/grpc/health/grpc_health_v1"`,
+			`l, _ := net.Listen("tcp", "127.0.0.1:0"); s := grpc.NewServer(); pb.RegisterHealthServer(s, health.NewServer())
+			go s.Serve(l); defer s.Stop()
+			c, _ := grpc.NewClient("passthrough:///"+l.Addr().String(), grpc.WithNoProxy(), grpc.WithTransportCredentials(insecure.NewCredentials()))
+			defer c.Close()
+			reply, err := pb.NewHealthClient(c).Check(context.Background(), &pb.HealthCheckRequest{}); fmt.Print(reply.GetStatus(), err)`, "SERVING <nil>"},
+		{`"github.com/gin-gonic/gin"; "net/http/httptest"`, `gin.SetMode(gin.ReleaseMode); g := gin.New(); w := httptest.NewRecorder()
+			g.GET("/", func(c *gin.Context) { c.JSON(200, struct{ N int }{1}) })
+			g.ServeHTTP(w, httptest.NewRequest("GET", "/", nil)); fmt.Print(w.Body)`, `{"N":1}`},
+		{`"go/token"; "golang.org/x/tools/go/ssa"`, `fmt.Print(len(ssa.NewProgram(token.NewFileSet(), 0).AllPackages()))`, "0"},
+	} {
+		n.expect(`import ("fmt"; `+c.imports+`); func ʹrun() { `+c.body+` }`, c.want)
+	}
+}

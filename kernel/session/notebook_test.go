@@ -15,6 +15,9 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
 
+// cellLimit allows for a cold cache on a busy machine.
+const cellLimit = 150 * time.Second
+
 // A notebook is a session in a folder of its own.
 type notebook struct {
 	*session.Session
@@ -41,7 +44,7 @@ func newNotebookIn(t testing.TB, dir string) *notebook {
 }
 
 func (n *notebook) execute(code string, out *outputs) {
-	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute) // a cold cache on a busy machine
+	ctx, cancel := context.WithTimeout(context.Background(), cellLimit)
 	defer cancel()
 	out.interrupt = cancel
 	n.count++

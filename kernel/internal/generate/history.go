@@ -31,6 +31,8 @@ type History struct {
 type watch struct {
 	state    string
 	mentions map[string]bool
+	// identities are those within a type, which is frozen while none is live.
+	identities []string
 }
 
 type digest = [sha256.Size]byte
@@ -44,9 +46,10 @@ func NewHistory() *History {
 }
 
 // Affected is the scope.Options.Extras that finds what a cell may make stale.
-func (h *History) Affected(rebound []string) (extras []string) {
+func (h *History) Affected(rebound []string, isLive func(identity string) bool) (extras []string) {
 	for extra, w := range h.watches {
-		if slices.ContainsFunc(rebound, func(name string) bool { return w.mentions[name] }) {
+		if slices.ContainsFunc(rebound, func(name string) bool { return w.mentions[name] }) &&
+			(w.identities == nil || slices.ContainsFunc(w.identities, isLive)) {
 			extras = append(extras, extra)
 		}
 	}
@@ -78,10 +81,6 @@ func (g *generator) staleExtras() (stale []*scope.Member) {
 		switch t := g.Object(m).Type().(type) {
 		case *types.Pointer:
 			now = g.watchType(t.Elem())
-			if named, ok := t.Elem().(*types.Named); ok && named.Obj().Name() == g.Identity(named.Obj()) {
-				delete(g.history.watches, m.Item.Text) // a redefined type is frozen
-				continue
-			}
 		default:
 			if len(m.Uses) != 1 {
 				continue
@@ -99,7 +98,12 @@ func (g *generator) staleExtras() (stale []*scope.Member) {
 }
 
 func (g *generator) watchType(t types.Type) watch {
-	return g.watch(g.typesIn(t))
+	members := g.typesIn(t)
+	w := g.watch(members)
+	for _, m := range members {
+		w.identities = append(w.identities, g.Identity(g.Object(m).(*types.TypeName)))
+	}
+	return w
 }
 
 func (g *generator) watchFunction(m *scope.Member) watch { return g.watch([]*scope.Member{m}) }
@@ -146,7 +150,7 @@ type facts struct {
 	digest digest
 	// reaches is like Uses, but a variable leads to its type and not to its value.
 	reaches []*scope.Member
-	// types are the notebook's runtime types that the member defines or instantiates.
+	// types are those in the member that values in interfaces may need moving to.
 	types []types.Type
 }
 
@@ -156,7 +160,15 @@ func (g *generator) factsOf(m *scope.Member) *facts {
 	}
 	f, hash := &facts{}, sha256.New()
 	hash.Write(m.Item.Fingerprint[:])
+	seen := map[types.Type]bool{}
 	for n := range ast.Preorder(m.Item.Node) {
+		if e, ok := n.(ast.Expr); ok {
+			if t := types.Unalias(g.Info.TypeOf(e)); !seen[t] {
+				if seen[t] = true; g.mayBeHeld(t) {
+					f.types = append(f.types, t)
+				}
+			}
+		}
 		id, ok := n.(*ast.Ident)
 		if !ok {
 			continue
@@ -174,7 +186,6 @@ func (g *generator) factsOf(m *scope.Member) *facts {
 			f.reaches = append(f.reaches, owner)
 			if name, ok := obj.(*types.TypeName); ok && !name.IsAlias() {
 				_, _ = fmt.Fprint(hash, g.Identity(name), ";")
-				f.types = g.appendConcrete(f.types, id, name, owner == m)
 			}
 		}
 	}
@@ -182,21 +193,23 @@ func (g *generator) factsOf(m *scope.Member) *facts {
 	return f
 }
 
-// appendConcrete adds the type that id defines or instantiates, if it has values.
-func (g *generator) appendConcrete(list []types.Type, id *ast.Ident, name *types.TypeName, defines bool) []types.Type {
-	t, _ := name.Type().(*types.Named)
-	if instance, ok := g.Info.Instances[id]; ok {
-		t, _ = instance.Type.(*types.Named)
-	} else if t == nil || !defines || t.TypeParams() != nil {
-		return list
+// mayBeHeld reports whether t depends on the notebook's types, and is of a kind
+// that an interface is likely to hold.
+func (g *generator) mayBeHeld(t types.Type) bool {
+	switch t := t.(type) {
+	case *types.Slice, *types.Array, *types.Map, *types.Struct:
+	case *types.Named:
+		if constraint, ok := t.Underlying().(*types.Interface); ok && !constraint.IsMethodSet() || t.TypeParams().Len() != t.TypeArgs().Len() {
+			return false
+		}
+	default:
+		return false
 	}
-	if constraint, ok := t.Underlying().(*types.Interface); ok && !constraint.IsMethodSet() {
-		return list
+	if len(g.typesIn(t)) == 0 {
+		return false
 	}
-	if _, spellable := g.Permanent(t); !spellable {
-		return list
-	}
-	return append(list, t)
+	_, spellable := g.Permanent(t)
+	return spellable
 }
 
 // typesIn returns the members that define the notebook's types within t.

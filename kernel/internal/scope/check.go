@@ -20,9 +20,10 @@ type Importer interface {
 
 // Options adjust a check.
 type Options struct {
-	// Extras is told which names the cell rebinds, and returns further texts to
-	// check, each of the form "_ T" or "_ = f". One that fails is left out.
-	Extras func(rebound []string) []string
+	// Extras is told which names the cell rebinds, and which definitions of types
+	// are then live. It returns further texts to check, each of the form "_ T" or
+	// "_ = f". One that fails is left out.
+	Extras func(rebound []string, isLive func(identity string) bool) []string
 }
 
 type checker struct {
@@ -56,9 +57,8 @@ func (s *Scope) Check(code *source.Code, importer Importer, options Options) (*U
 		return nil, err
 	}
 	if options.Extras != nil {
-		for _, text := range options.Extras(c.unit.Rebound) {
-			d := s.synthetic(text, "_", nil)
-			c.extras = append(c.extras, d)
+		for _, text := range options.Extras(c.unit.Rebound, c.next.isLive) {
+			c.extras = append(c.extras, s.synthetic(text, "_", nil))
 		}
 	}
 	for again := true; again; {

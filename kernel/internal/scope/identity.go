@@ -26,6 +26,9 @@ func (d *decl) definesType() bool {
 	return ok && !spec.Assign.IsValid()
 }
 
+// isLive reports whether the name of an identity is that of a type's live definition.
+func (s *Scope) isLive(name string) bool { return s.identities[source.Unmark(name)].name == name }
+
 func (s *Scope) identify(typeName string) identity {
 	mentions := map[string]bool{}
 	hash := sha256.New()

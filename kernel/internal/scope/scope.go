@@ -203,8 +203,8 @@ func (s *Scope) ambient(ref source.Ref) string {
 // resolve returns the check name that a reference in d has now.
 func (s *Scope) resolve(d *decl, name string) string {
 	if pinned, ok := d.pinned[name]; ok {
-		if base := source.Unmark(pinned); s.identities[base].name == pinned {
-			return liveName(base)
+		if s.isLive(pinned) {
+			return liveName(source.Unmark(pinned))
 		}
 		return pinned
 	}

@@ -17,7 +17,8 @@ const (
 	// pipeCapacity is at least what a pipe holds, so that one read empties it.
 	pipeCapacity = 1 << 20
 	// holdTime is how long text that looks like a crash report waits for the crash.
-	holdTime = time.Second
+	// The report of a stack overflow takes seconds to print.
+	holdTime = 30 * time.Second
 )
 
 // crashStart matches the start of what the Go runtime prints as it dies.

@@ -29,24 +29,10 @@ func newest(t reflect.Type) reflect.Type {
 	if identity, ok := definitions.identities[t]; ok {
 		return definitions.newest[identity]
 	}
-	if t.Name() != "" {
-		return t
-	}
-	switch t.Kind() {
-	case reflect.Map:
-		if key, elem := newest(t.Key()), newest(t.Elem()); key != t.Key() || elem != t.Elem() {
-			return reflect.MapOf(key, elem)
-		}
-	case reflect.Pointer, reflect.Slice, reflect.Array:
-		switch elem := newest(t.Elem()); {
-		case elem == t.Elem():
-		case t.Kind() == reflect.Pointer:
-			return reflect.PointerTo(elem)
-		case t.Kind() == reflect.Slice:
-			return reflect.SliceOf(elem)
-		default:
-			return reflect.ArrayOf(t.Len(), elem)
-		}
+	// A named type comes with its pointer type. Any other that reflect made would
+	// differ from the one that a later cell brings.
+	if t.Kind() == reflect.Pointer && t.Name() == "" && t.Elem().Name() != "" && newest(t.Elem()) != t.Elem() {
+		return reflect.PointerTo(newest(t.Elem()))
 	}
 	return t
 }
@@ -131,7 +117,7 @@ func (m *migration) retypeInterface(v reflect.Value) bool {
 		return false
 	}
 	old := v.Elem().Type()
-	_, declared := definitions.identities[v.Type()] // then its method table is stale too
+	_, declared := definitions.identities[v.Type()] // then its method table may be stale too
 	if !declared && newest(old) == old && !m.mayHoldInterface(old) {
 		return false
 	}

@@ -112,6 +112,7 @@ func (in *input) promptWhenStarved(t *task) {
 			return
 		}
 		if prompt {
+			starved = 0
 			send(control.Event{Prompt: t.ID})
 		}
 	}

@@ -1,0 +1,73 @@
+package session_test
+
+import (
+	"go/build"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// beyondCells matches the programs that start processes, need cgo, or inspect
+// their own stack or symbols.
+var beyondCells = regexp.MustCompile(`"os/exec"|os\.StartProcess|import "C"|"runtime/cgo"|` +
+	`runtime\.(Caller|Callers|Stack|FuncForPC|CallersFrames|MemProfile)\(|debug\.(Stack|PrintStack)\(`)
+
+// TestGoDistribution pastes the "// run" programs of $GOROOT/test into one
+// session. Each checks itself, or has a .out file with what it must print.
+// BVTLAB_GOROOT_TESTS is a pattern for the files to run, in place of a sample.
+func TestGoDistribution(t *testing.T) {
+	t.Parallel()
+	programs := distributionPrograms(t)
+	n, failed := newNotebook(t), 0
+	for _, file := range programs {
+		code, _ := os.ReadFile(file)
+		want, _ := os.ReadFile(strings.TrimSuffix(file, ".go") + ".out")
+		out := &outputs{}
+		n.execute(string(code), out)
+		if got := out.everything(); out.failure != nil || got != string(want) {
+			failed++
+			t.Logf("%s gives\n%.600s\nwant\n%.200s", file, got, want)
+		}
+		n.run("%reset")
+	}
+	t.Logf("%d of %d programs behave as under go run", len(programs)-failed, len(programs))
+	if failed*100 > 2*len(programs) {
+		t.Error("that is under 98%")
+	}
+}
+
+func distributionPrograms(t *testing.T) (programs []string) {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	root := filepath.Join(strings.TrimSpace(string(goroot)), "test")
+	general, _ := filepath.Glob(filepath.Join(root, "*.go"))
+	generic, _ := filepath.Glob(filepath.Join(root, "typeparam", "*.go"))
+	if len(general) == 0 {
+		t.Skip("this Go installation has no test folder")
+	}
+	pattern := os.Getenv("BVTLAB_GOROOT_TESTS")
+	const sampleEvery = 12
+	eligible := 0
+	for _, file := range append(general, generic...) {
+		code, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		builds, _ := build.Default.MatchFile(filepath.Split(file))
+		if !builds || !strings.HasPrefix(string(code), "// run\n") || beyondCells.Match(code) {
+			continue
+		}
+		if eligible++; pattern == "" && eligible%sampleEvery == 0 || pattern != "" && regexp.MustCompile(pattern).MatchString(file) {
+			programs = append(programs, file)
+		}
+	}
+	if len(programs) == 0 {
+		t.Fatal("no program is chosen")
+	}
+	return programs
+}

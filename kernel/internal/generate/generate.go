@@ -65,6 +65,7 @@ func (h *History) Generate(u *scope.Unit, entry string) *Program {
 		return nil
 	}
 	g.members = scope.Reach(roots, true)
+	slices.SortFunc(g.members, func(a, b *scope.Member) int { return int(a.Item.Node.Pos() - b.Item.Node.Pos()) })
 	g.nameTypes()
 	g.findEffects()
 

@@ -225,11 +225,20 @@ func (c *checker) link() {
 	for _, m := range u.Members {
 		m.Uses = nil
 		seen := map[*Member]bool{nil: true}
+		use := func(obj types.Object) {
+			if used := u.Owner(obj); !seen[used] {
+				seen[used], m.Uses = true, append(m.Uses, used)
+			}
+		}
 		for n := range ast.Preorder(m.Item.Node) {
 			if id, ok := n.(*ast.Ident); ok {
-				if used := u.Owner(u.Info.Uses[id]); !seen[used] {
-					seen[used], m.Uses = true, append(m.Uses, used)
-				}
+				use(u.Info.Uses[id])
+			}
+		}
+		// An expression that a group of constants repeats can mean several things.
+		for i, ref := range m.Item.Refs {
+			if !ref.Key {
+				use(u.Package.Scope().Lookup(m.refs[i]))
 			}
 		}
 	}

@@ -90,6 +90,11 @@ func NewItem(fset *token.FileSet, kind Kind, text string, start token.Position) 
 		it.Node = file.Decls[0].(*ast.GenDecl).Specs[0]
 	case Define, Statement:
 		it.Node = file.Decls[0].(*ast.FuncDecl).Body.List[0]
+		for labeled, ok := it.Node.(*ast.LabeledStmt); ok; labeled, ok = labeled.Stmt.(*ast.LabeledStmt) {
+			if empty, ok := labeled.Stmt.(*ast.EmptyStmt); ok {
+				empty.Semicolon = labeled.Colon + 1 // the parser puts it at the wrapper's brace
+			}
+		}
 	}
 	it.Names = declaredBy(it.Node, kind)
 	it.Refs = freeIdents(file, it)

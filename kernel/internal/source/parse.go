@@ -189,7 +189,7 @@ func (p *splitter) statement(stmt ast.Stmt, base token.Pos) error {
 		return nil
 	case *ast.LabeledStmt:
 		switch s.Stmt.(type) {
-		case *ast.DeclStmt, *ast.AssignStmt, *ast.EmptyStmt:
+		case *ast.DeclStmt, *ast.AssignStmt, *ast.EmptyStmt, *ast.LabeledStmt:
 			p.spans = append(p.spans, span{Statement, int(s.Pos() - base), int(s.Colon-base) + 1})
 			return p.statement(s.Stmt, base)
 		}

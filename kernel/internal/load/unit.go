@@ -1,6 +1,5 @@
 // Package load brings compiled code into the worker. It imports the standard
-// library only. It loads plugins, unless the worker is linked with package
-// dynamic, the other loader.
+// library only. The two loaders are its packages plugins and dynamic.
 package load
 
 import "fmt"
@@ -15,8 +14,8 @@ type Unit struct {
 	Packages []string `json:",omitempty"`
 }
 
-// Opener does the work of Open. Only an initialiser may replace it.
-var Opener = openPlugin
+// Opener does the work of Open. A loader's initialiser sets it.
+var Opener func(u Unit) (entry func(), err error)
 
 // Open loads a unit and initialises the packages that are new in it. For a
 // cell it returns the entry function, and for imports nil. A panic in a

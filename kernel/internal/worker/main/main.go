@@ -1,6 +1,9 @@
 // The worker runs a notebook's cells. It is built on the user's machine.
 package main
 
-import "github.com/bvtlab/bvtlab/kernel/internal/worker"
+import (
+	_ "github.com/bvtlab/bvtlab/kernel/internal/load/plugins"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker"
+)
 
 func main() { worker.Serve() }

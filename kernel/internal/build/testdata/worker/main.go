@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/load"
+	_ "github.com/bvtlab/bvtlab/kernel/internal/load/plugins"
 )
 
 func main() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -57,8 +58,12 @@ func installKernel(ctx context.Context, prefix string, out io.Writer) (install.K
 			}
 		}
 	}
-	fmt.Fprintln(out, "Warming the build cache. The first time, this takes a minute or two.")
-	if err := session.Warm(ctx, sources, func(line string) { fmt.Fprintln(out, " ", line) }); err != nil {
+	heading := sync.OnceFunc(func() { fmt.Fprintln(out, "Warming the build cache. This can take a minute or two.") })
+	err = session.Warm(ctx, sources, func(line string) {
+		heading()
+		fmt.Fprintln(out, " ", line)
+	})
+	if err != nil {
 		return "", fmt.Errorf("warming the build cache: %w", err)
 	}
 	fmt.Fprintln(out, "The kernel is ready.")
@@ -101,7 +106,7 @@ func uninstall(prefix string, out io.Writer) error {
 		return err
 	}
 	if private != "" {
-		fmt.Fprintln(out, "Removed", private)
+		fmt.Fprintln(out, "Removed what was set up for JupyterLab from", private)
 	}
 	return clean(out)
 }

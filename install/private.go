@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 )
 
@@ -41,7 +40,12 @@ func RemovePrivate() (string, error) {
 	if err != nil || !exists(dir) {
 		return "", err
 	}
-	return dir, os.RemoveAll(dir)
+	for _, folder := range []string{privateLab.folder, privateWidgets.folder, configFolder} {
+		path := filepath.Join(dir, folder)
+		err = errors.Join(err, os.RemoveAll(path), os.RemoveAll(path+".lock"))
+	}
+	_ = os.Remove(dir) // it stays if the user has put files there
+	return dir, err
 }
 
 // find returns the environment's folder, and whether its set-up ran to the end.
@@ -163,10 +167,4 @@ func lockFile(path string) (*os.File, error) {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// pathList puts folders before those that an environment variable lists.
-func pathList(variable string, folders ...string) string {
-	folders = append(folders, filepath.SplitList(os.Getenv(variable))...)
-	return variable + "=" + strings.Join(folders, string(filepath.ListSeparator))
 }

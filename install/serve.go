@@ -13,11 +13,15 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 )
 
-const loopback = "127.0.0.1"
+const (
+	loopback     = "127.0.0.1"
+	configFolder = "config" // in the private folder
+)
 
 // longestRuntimeDir leaves room for the names of kernels' sockets, whose whole
 // paths may have 103 bytes on macOS and a few more on Linux.
@@ -94,6 +98,12 @@ func (lab Lab) arguments() []string {
 	return args
 }
 
+// pathList puts folders before those that an environment variable lists.
+func pathList(variable string, folders ...string) string {
+	folders = append(folders, filepath.SplitList(os.Getenv(variable))...)
+	return variable + "=" + strings.Join(folders, string(filepath.ListSeparator))
+}
+
 // writeTokenConfig returns a folder of settings that turn the token on.
 // JUPYTER_TOKEN alone would lose to a user's setting that turns it off, and on
 // the command line other users could read it.
@@ -102,7 +112,7 @@ func writeTokenConfig() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir = filepath.Join(dir, "config")
+	dir = filepath.Join(dir, configFolder)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}

@@ -90,7 +90,7 @@ class Account:
         return subprocess.Popen(
             args,
             cwd=self.home,
-            env=self.env | env,
+            env={**self.env, **env},
             text=True,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

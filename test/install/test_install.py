@@ -14,10 +14,9 @@ from driver import ROOT
 MODULE = "github.com/bvtlab/bvtlab"
 
 
-def project_files():
-    """Return the files of the checkout, with uncommitted work."""
-    listing = subprocess.check_output(["git", "ls-files", "-z", "-co", "--exclude-standard"], cwd=ROOT, text=True)
-    return [name for name in listing.split("\0") if (ROOT / name).is_file()]
+def git(*args):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    return subprocess.check_output(["git", *identity, *args], env=os.environ | {"GIT_CONFIG_GLOBAL": os.devnull})
 
 
 def go_install(target, package, cwd, **env):
@@ -26,31 +25,33 @@ def go_install(target, package, cwd, **env):
 
 
 @pytest.fixture(scope="module")
-def from_clone(public, tmp_path_factory):
+def origin(tmp_path_factory):
+    """A repository whose tag v0.1.0 is the checkout as it stands, uncommitted work included."""
+    repository = tmp_path_factory.mktemp("origin")
+    git("init", "-q", "--bare", repository)
+    for args in ("add -A", "commit -qm release", "tag v0.1.0"):
+        git("-C", ROOT, f"--git-dir={repository}", "--work-tree=.", *args.split())
+    return repository
+
+
+@pytest.fixture(scope="module")
+def from_clone(origin, public, tmp_path_factory):
     """Version 0.1.0, by go install in a clone that no longer exists."""
-    work = tmp_path_factory.mktemp("git")
-    origin, clone = work / "origin", work / "clone"
-    for name in project_files():
-        (origin / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, origin / name)
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
-    env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
-    for args in ("init -q", "add .", "commit -qm release", "tag v0.1.0"):
-        subprocess.run([*git, *args.split()], cwd=origin, env=env, check=True)
-    subprocess.run(["git", "clone", "-q", origin.as_uri(), clone], check=True)
+    clone = tmp_path_factory.mktemp("clone")
+    git("clone", "-q", origin.as_uri(), clone)
     built = go_install(public / "from clone", ".", clone, GOFLAGS="-buildvcs=true")
-    shutil.rmtree(work)
+    shutil.rmtree(clone)
     return built
 
 
 @pytest.fixture(scope="module")
-def from_zip(public, tmp_path_factory):
+def from_zip(origin, public, tmp_path_factory):
     """A later version with one more constant in bvt, by go install from a module zip that no longer exists."""
     version = "v0.2.0-install.test"
     served = tmp_path_factory.mktemp("proxy")
     folder = served / MODULE / "@v"
     folder.mkdir(parents=True)
-    files = project_files()
+    files = git(f"--git-dir={origin}", "ls-files", "-z").decode().split("\0")[:-1]
     nested = tuple(name.removesuffix("go.mod") for name in files if name.endswith("/go.mod"))
     with zipfile.ZipFile(folder / f"{version}.zip", "w") as archive:
         for name in files:

@@ -60,7 +60,7 @@ func TestRunSavesOutputs(t *testing.T) {
 		{`view := display.Live("before")`, "after\n", 1},
 		{"//tag: skip-execution\nnot Go", "old", 0},
 		{" ", "", 0},
-		{"//tag: raises-exception\nfmt.Println(1)\nerrors.New(\"expected\")", "expected", 2},
+		{"//tag: raises-exception\nfmt.Println(1)\nerrors.New(\"expected\")", "1\nerror: expected\n", 2},
 		{`view.Update("after"); fmt.Println("gone"); display.Clear(); _, err := os.Stat("a.ipynb"); err == nil`, "true\n", 3},
 		{`display.Slider("k", []int{1, 2}, 2, func(k int) { fmt.Println(k * 10) })`, "k = 2\n20\n", 4},
 	}
@@ -75,7 +75,7 @@ func TestRunSavesOutputs(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, cell := range must(notebook.Read(path)).Cells {
-		if got := cell.Text(); got != cells[i].text && !(cell.HasTag("raises-exception") && strings.Contains(got, cells[i].text)) || cell.Count != cells[i].count {
+		if got := cell.Text(); got != cells[i].text || cell.Count != cells[i].count {
 			t.Errorf("cell %d has count %d and text %q, want %+v", i+1, cell.Count, got, cells[i])
 		}
 	}

@@ -1,10 +1,10 @@
 // Package mathml typesets LaTeX formulas as MathML, which browsers draw with no
 // script.
 //
-// The work is done by Temml 0.14.0 (temml/, from the npm package of that name,
-// MIT licence), run in a JavaScript interpreter. MathML needs a font with
-// mathematical tables, which many systems lack, so STIX Two Math comes along
-// (stix/, from npm's @fontsource/stix-two-math 5.3.0, SIL Open Font License).
+// The work is done by Temml, run in a JavaScript interpreter. MathML needs a font
+// with mathematical tables, which many systems lack, so STIX Two Math comes along.
+// Both lie unchanged in third_party, from the npm packages temml 0.14.0 (MIT
+// licence) and @fontsource/stix-two-math 5.3.0 (SIL Open Font License).
 package mathml
 
 import (
@@ -17,15 +17,15 @@ import (
 )
 
 var (
-	//go:embed temml/temml.min.js
+	//go:embed third_party/temml/temml.min.js
 	temml string
-	//go:embed temml/Temml-STIX2.css
+	//go:embed third_party/temml/Temml-STIX2.css
 	styleSheet []byte
-	//go:embed temml/LICENSE
+	//go:embed third_party/temml/LICENSE
 	temmlLicence []byte
-	//go:embed stix/STIXTwoMath.woff2
+	//go:embed third_party/stix/STIXTwoMath.woff2
 	font []byte
-	//go:embed stix/LICENSE
+	//go:embed third_party/stix/LICENSE
 	fontLicence []byte
 )
 

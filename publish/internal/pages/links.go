@@ -72,11 +72,12 @@ func (p *piece) embed(n *html.Node) {
 		err = errors.Unwrap(err)
 	case u.Scheme == "http" || u.Scheme == "https" || u.Scheme == "" && u.Host != "":
 		p.warn("%.100s is shown as a link, since a page loads nothing from outside", src)
-		text := html.EscapeString(cmp.Or(attribute(n, "alt"), src))
-		if n.Parent.DataAtom != atom.A {
-			text = `<a href="` + html.EscapeString(src) + `">` + text + "</a>"
+		standIn := element(atom.A, html.Attribute{Key: "href", Val: src})
+		if n.Parent.DataAtom == atom.A {
+			standIn = element(atom.Span)
 		}
-		replace(n, raw(text))
+		standIn.AppendChild(&html.Node{Type: html.TextNode, Data: cmp.Or(attribute(n, "alt"), src)})
+		replace(n, standIn)
 		return
 	case n.DataAtom == atom.Iframe:
 		err = errors.New("a page cannot hold another")

@@ -105,7 +105,7 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestPagesLeadToEachOther(t *testing.T) {
-	files, warnings := build(t, t.TempDir(), notebookOf(markdownCell("# A & B\n\nAbout [it](#Part) and [that](#Nowhere).\n\n## Part")))
+	files, warnings := build(t, t.TempDir(), notebookOf(markdownCell("# A & B\n\nAbout [it](#Part) and [that](#Nowhere)![.](https://example.com/a.png)\n\n## Part")))
 	check(t, string(files["index.html"]), `href="a.html"`, "A &amp; B", "<p>About it and that.</p>", `href="b%20c.html"`, "!math.css")
 	check(t, string(files["a.html"]), `rel="next" href="b%20c.html"`, `!rel="prev"`, `<a href="#part">Part</a>`, `href="download/a.ipynb"`)
 	check(t, string(files["b c.html"]), `rel="prev" href="a.html"`)

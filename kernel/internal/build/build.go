@@ -69,15 +69,16 @@ type Builder struct {
 
 	resolved     map[string]*link.Package
 	imported     map[string]*types.Package
-	importConfig string   // a file that lists resolved; empty when out of date
-	loaded       []string // the worker's packages, dependencies first
+	fromSource   map[*types.Package]bool // see readNewerTypes
+	importConfig string                  // a file that lists resolved; empty when out of date
+	loaded       []string                // the worker's packages, dependencies first
 	isLoaded     map[string]bool
 	cells        int
 }
 
 // Open finds the toolchain and builds the worker unless the cache has it.
 func Open(ctx context.Context, c Config, report Progress) (*Builder, error) {
-	b := &Builder{fset: c.Fset}
+	b := &Builder{fset: c.Fset, fromSource: map[*types.Package]bool{}}
 	if b.fset == nil {
 		b.fset = token.NewFileSet()
 	}

@@ -135,6 +135,23 @@ func TestTypesHaveOneIdentity(t *testing.T) {
 	}
 }
 
+// Unreadable export data stands in for that of a Go yet to come.
+func TestTypesOfANewerGoComeFromSource(t *testing.T) {
+	n := openNotebook(t, t.TempDir())
+	must(t, n.Resolve(t.Context(), []string{"bufio"}, nil))
+	unreadable := *n.resolved["io"]
+	unreadable.Archive = os.DevNull
+	n.resolved["io"] = &unreadable
+	io, err := n.readNewerTypes("io")
+	must(t, err)
+	bufio, err := n.readNewerTypes("bufio")
+	must(t, err)
+	newReader := bufio.Scope().Lookup("NewReader").(*types.Func)
+	if !n.fromSource[io] || n.fromSource[bufio] || newReader.Signature().Params().At(0).Type() != io.Scope().Lookup("Reader").Type() {
+		t.Errorf("from source: %v", n.fromSource)
+	}
+}
+
 func TestBadImportPaths(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	for path, want := range map[string]string{

@@ -4,11 +4,14 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
 
 	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/link"
 )
 
 // Import returns a resolved package or one of its dependencies. A path keeps
@@ -25,27 +28,27 @@ func (b *Builder) Import(path string) (pkg *types.Package, err error) {
 		return nil, notResolved(path)
 	}
 	err = b.mending(context.Background(), func() error {
-		pkg, err = b.readTypes(path)
+		if b.toolchainIsNewer() {
+			pkg, err = b.readNewerTypes(path)
+		} else {
+			pkg, err = readExportData(b.resolved[path], b.fset, b.imported)
+		}
 		return err
 	})
 	return pkg, err
 }
 
-func (b *Builder) readTypes(path string) (*types.Package, error) {
-	f, err := os.Open(b.resolved[path].Archive)
+func readExportData(p *link.Package, fset *token.FileSet, imported map[string]*types.Package) (*types.Package, error) {
+	f, err := os.Open(p.Archive)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
 	data, err := gcexportdata.NewReader(bufio.NewReader(f))
 	if err != nil {
-		return nil, fmt.Errorf("reading the types of %s: %w", path, err)
+		return nil, fmt.Errorf("reading the types of %s: %w", p.Path, err)
 	}
-	pkg, err := gcexportdata.Read(data, b.fset, b.imported, path)
-	if err != nil {
-		return nil, fmt.Errorf("reading the types of %s (if Go is newer than bvtlab, install bvtlab again): %w", path, err)
-	}
-	return pkg, nil
+	return gcexportdata.Read(data, fset, imported, p.Path)
 }
 
 // Files returns the Go files of a resolved package or one of its dependencies.

@@ -60,7 +60,12 @@ func FindVersion(ctx context.Context, c *cache.Cache, want string) (*Toolchain, 
 	if err != nil {
 		return nil, err
 	}
-	if t.CC, err = FindCC(t.settings["CC"]); err != nil {
+	t.CC, err = FindCC(t.settings["CC"])
+	chosen := func(entry string) bool { return strings.HasPrefix(entry, "CC=") && entry != "CC=" }
+	if err != nil && !slices.ContainsFunc(userSettings(), chosen) {
+		t.CC, err = FindCC("") // a packaged Go may default to a compiler that is not there
+	}
+	if err != nil {
 		return nil, err
 	}
 	t.configure(c)
@@ -148,15 +153,14 @@ func userSettings() []string {
 		file = filepath.Join(dir, "go", "env")
 	}
 	content, _ := os.ReadFile(file) // most users have none
-	list := []string{string(content)}
-	for _, entry := range os.Environ() {
+	list := strings.Split(string(content), "\n")
+	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
 		name, _, _ := strings.Cut(entry, "=")
 		isGo := strings.HasPrefix(name, "GO") && !strings.Contains(name, "_") || strings.HasPrefix(name, "CGO_")
 		if isGo || slices.Contains([]string{"CC", "CXX", "HOME", "XDG_CACHE_HOME"}, name) {
 			list = append(list, entry)
 		}
 	}
-	slices.Sort(list)
 	return list
 }
 

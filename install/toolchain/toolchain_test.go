@@ -76,6 +76,18 @@ func TestMissingToolsSayWhatToInstall(t *testing.T) {
 	expect("C compiler", "mycc")
 }
 
+func TestAbsentDefaultCompilerIsPassedOver(t *testing.T) {
+	c := newCache(t)
+	dir := t.TempDir()
+	script(t, filepath.Join(dir, "go"), `echo '{"GOVERSION": "go1.26.1", "CC": "/dev/null"}'`)
+	script(t, filepath.Join(dir, "clang"), "")
+	onlyIn(t, dir)
+	t.Setenv("GOENV", "off")
+	if got := find(t, c).CC[0]; got != filepath.Join(dir, "clang") {
+		t.Errorf("found %s", got)
+	}
+}
+
 func TestGoIsAskedOncePerSetting(t *testing.T) {
 	c := newCache(t)
 	dir := t.TempDir()

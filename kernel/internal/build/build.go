@@ -173,12 +173,15 @@ func (b *Builder) markLoaded(paths []string) {
 	}
 }
 
-// mending runs a step, and once more if it failed over damaged archives.
+// mending runs a step, and again if it failed over damaged archives.
 func (b *Builder) mending(ctx context.Context, step func() error) error {
 	defer b.tools.Trim()
 	err := step()
 	if err != nil && ctx.Err() == nil && b.mend(ctx) {
-		err = step()
+		// A program that stood by with the damaged files may fail once more.
+		if err = step(); err != nil && ctx.Err() == nil {
+			err = step()
+		}
 	}
 	return explain(err)
 }

@@ -94,11 +94,12 @@ func TestCacheFaultsUnderRunningKernel(t *testing.T) {
 	}))
 	_, err = n.Import("strings")
 	must(t, err)
+	n.expect(ringCell, "3")
 	n.startWorker()
 	n.expect(ringCell, "3")
 
 	must(t, os.RemoveAll(store.Dir))
-	n.startWorker()
+	n.expect(ringCell, "3")
 	n.expect(ringCell, "3")
 }
 

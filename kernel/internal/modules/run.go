@@ -159,12 +159,15 @@ func (s *Set) sums() []byte {
 // progress passes on the go command's news of downloads, and once a second the
 // name of a package that it compiles.
 func progress(report func(string)) func(line string) bool {
-	last := time.Now()
+	last, said := time.Now(), ""
 	return func(line string) bool {
 		news, _ := strings.CutPrefix(line, "go: ")
 		switch verb, _, _ := strings.Cut(news, " "); {
 		case verb == "downloading" || verb == "finding":
-			report(news)
+			if news != said {
+				said = news
+				report(news)
+			}
 		case verb == "found" || verb == "added":
 		case module.CheckImportPath(line) == nil:
 			if time.Since(last) >= time.Second {

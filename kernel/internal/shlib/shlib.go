@@ -29,6 +29,7 @@ import (
 
 const (
 	workerName  = "bvtlab-worker"
+	linkerNote  = "ld.path"
 	libraryName = "imports.so"
 	dynamicPath = modules.OwnPath + "/kernel/internal/load/dynamic"
 )
@@ -81,7 +82,7 @@ func (*Linker) Glue(string) []byte { return nil }
 func (l *Linker) Worker(ctx context.Context, packages []*link.Package) (*exec.Cmd, error) {
 	l.Close()
 	dir, err := l.tools.Cached(ctx, "worker", append(link.Identify(packages), l.version), func(dir string) error {
-		if err := l.findSystemLinker(ctx, filepath.Join(dir, "ld")); err != nil {
+		if err := l.findSystemLinker(ctx, filepath.Join(dir, linkerNote)); err != nil {
 			return err
 		}
 		// Linked as a library it keeps all its code, and as a program of fixed
@@ -95,14 +96,18 @@ func (l *Linker) Worker(ctx context.Context, packages []*link.Package) (*exec.Cm
 	if _, err := l.open(program); err != nil {
 		return nil, err
 	}
-	l.cells.systemLinker = filepath.Join(dir, "ld")
+	systemLinker, err := os.ReadFile(filepath.Join(dir, linkerNote))
+	if err != nil {
+		return nil, err
+	}
+	l.cells.systemLinker = string(systemLinker)
 	l.Loaded(load.Unit{Path: program, Packages: link.Paths(packages)})
 	return exec.Command(program), nil
 }
 
-// findSystemLinker makes a link to the linker behind the C compiler, which
-// cells call directly.
-func (l *Linker) findSystemLinker(ctx context.Context, symlink string) error {
+// findSystemLinker notes in a file the path of the linker behind the C
+// compiler, which cells call directly.
+func (l *Linker) findSystemLinker(ctx context.Context, note string) error {
 	cc := l.tools.Toolchain.CC
 	name, err := toolchain.Output(ctx, l.tools.Toolchain.Command(ctx, cc[0], append(slices.Clip(cc[1:]), "-print-prog-name=ld")...), nil)
 	if err != nil {
@@ -112,7 +117,7 @@ func (l *Linker) findSystemLinker(ctx context.Context, symlink string) error {
 	if err != nil {
 		return err
 	}
-	return os.Symlink(path, symlink)
+	return os.WriteFile(note, []byte(path), 0o600)
 }
 
 // Imports implements link.Linker. Standard packages get a library of their own,

@@ -170,7 +170,7 @@ func (g *generator) slotVariables() {
 
 // slotKey identifies a function's slot. A new signature makes a new slot.
 func (g *generator) slotKey(m *scope.Member) (key string, ok bool) {
-	if m.Item.Kind != source.Func {
+	if m.Item.Kind != source.Func || strings.Contains(m.Item.Doc, "//go:uintptrescapes") { // it needs a direct call
 		return "", false
 	}
 	f := g.Object(m).(*types.Func)

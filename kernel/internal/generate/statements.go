@@ -145,12 +145,8 @@ func (g *generator) goStmt(s *ast.GoStmt) {
 		return
 	}
 	temps := 0
-	var evaluate func(ast.Expr) string
-	evaluate = func(e ast.Expr) string {
+	evaluate := func(e ast.Expr) string {
 		tv := g.Info.Types[e]
-		if c, ok := e.(*ast.CallExpr); ok && g.Info.Types[c.Fun].IsType() && tv.Type == types.Typ[types.Uintptr] && tv.Value == nil {
-			return "uintptr(" + evaluate(c.Args[0]) + ")" // in the call, the conversion keeps a pointer alive
-		}
 		if tv.Value != nil || tv.IsNil() || tv.IsBuiltin() || g.namesFunction(e) {
 			return g.capture(func() { g.node(e) })
 		}

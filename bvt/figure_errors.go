@@ -143,7 +143,7 @@ func (c *Curve) Figure() Figure {
 	if c == nil || !complete(c.Setting, c.Learners, c.Steps) {
 		return failedFigure("the curve is nil or incomplete")
 	}
-	return errorFigure(c.figure(func(loss float64) float64 { return loss }), false)
+	return errorFigure(c.figure(identity), false)
 }
 
 // AccuracyFigure is [Curve.Figure] with accuracy in place of the error rate.

@@ -115,6 +115,8 @@ func (f *Fitted) Figure() Figure {
 	return Plot(d.background("data"), d.truthFigure(), FitLine(f, Label("fit"))).Title(f.Name)
 }
 
+func identity(x float64) float64 { return x }
+
 func (f *Fitted) agreement() Figure {
 	d := f.Data
 	predictions, err := f.PredictAll(d.X)
@@ -122,7 +124,7 @@ func (f *Fitted) agreement() Figure {
 		return Figure{err: err}
 	}
 	if d.Classes == nil {
-		return Plot(Points(predictions, d.Y, Label("training rows")), Func(func(x float64) float64 { return x }, Black, Dashed, Thin, Label("perfect prediction"))).
+		return Plot(Points(predictions, d.Y, Label("training rows")), Func(identity, Black, Dashed, Thin, Label("perfect prediction"))).
 			XLabel("predicted " + d.TargetName()).YLabel(d.TargetName())
 	}
 	right, wrong := make([]int, len(d.Classes)), make([]int, len(d.Classes))

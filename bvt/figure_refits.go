@@ -70,9 +70,9 @@ func (r *Refits) spread() Figure {
 	for _, predictions := range shown {
 		x, y = append(x, against...), append(y, predictions...)
 	}
-	return Plot(
-		Points(x, y, Blue, Label(someOf(len(shown), len(r.Predictions), "fit"))),
-		Points(against, r.Mean, Black, Label("mean fit")),
-		Func(func(x float64) float64 { return x }, Red, Dashed, Label("equal to the "+label)),
-	).XLabel(label).YLabel("prediction")
+	f := Points(x, y, Blue, Label(someOf(len(shown), len(r.Predictions), "fit"))).XLabel(label).YLabel("prediction")
+	if r.Truth == nil {
+		return Plot(f, Func(identity, Black, Label("mean fit")))
+	}
+	return Plot(f, Points(r.Truth, r.Mean, Black, Label("mean fit")), Func(identity, Red, Dashed, Label("truth")))
 }

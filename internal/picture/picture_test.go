@@ -139,6 +139,16 @@ func TestBadAxesAreNamed(t *testing.T) {
 	}
 }
 
+func TestScribbleIsRefused(t *testing.T) {
+	points := cloud(60_000)
+	for i := range points {
+		points[i].X = float64(i % 2)
+	}
+	if _, _, err := picture.Of(plotOf(must(plotter.NewLine(points)))).Bundle(); err == nil || !strings.Contains(err.Error(), "sort the points") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAnyFiniteRangeIsDrawn(t *testing.T) {
 	limit := rapid.OneOf(rapid.Float64Range(-1e300, 1e300), rapid.SampledFrom([]float64{0, 1, 1 + 1e-15, 1e16, 1e16 + 2, 1e-300, 1e300}))
 	rapid.Check(t, func(t *rapid.T) {

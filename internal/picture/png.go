@@ -89,13 +89,19 @@ func (p pen) draw(c vg.Canvas, o outline, offset vg.Point) {
 	}
 	c.SetLineWidth(p.width)
 	c.SetLineDash(p.dashes, p.dashOffset)
-	// The rasteriser's time is quadratic in the crossings of one path.
-	const piece = 256
-	open := !slices.ContainsFunc(o, func(s segment) bool { return s.verb == closePath })
-	for ; open && len(o) > 2*piece; o = o[piece:] {
-		c.Stroke(o[:piece+1].path(offset))
+	if slices.ContainsFunc(o, func(s segment) bool { return s.verb == closePath }) {
+		c.Stroke(o.path(offset))
+		return
 	}
-	c.Stroke(o.path(offset))
+	// The rasteriser's time is quadratic in the ink of one path.
+	const pieceLength = 1000
+	start, length := 0, 0.0
+	for end := 1; end < len(o); end++ {
+		if length += o[end-1 : end+1].length(); length > pieceLength || end == len(o)-1 {
+			c.Stroke(o[start : end+1].path(offset))
+			start, length = end, 0
+		}
+	}
 }
 
 // applyTo gives c the shift, turn and scale of m. Plots do not shear.

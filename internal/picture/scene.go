@@ -17,7 +17,7 @@ const (
 	maxMarkSegments = 16
 
 	// maxInk bounds the length of all lines, in points, and so the time to paint them.
-	maxInk = 2e7
+	maxInk = 5e6
 )
 
 // A scene is a finished drawing, in points from the bottom left of the page.

@@ -103,7 +103,3 @@ func (r *run) replay(source.Segment) error {
 	r.front.printf("Ran %d earlier cells again.\n", len(r.ran))
 	return nil
 }
-
-func (r *run) describe(segment source.Segment) error { return nil }
-
-func (r *run) export(segment source.Segment) error { return nil }

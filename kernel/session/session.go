@@ -37,6 +37,7 @@ type Session struct {
 	ran []record
 	// dropped holds the broken methods that the user has been told of.
 	dropped map[scope.DroppedMethod]bool
+	editor  editor
 
 	// starting, while it is set, owns builder and worker.
 	starting *startup

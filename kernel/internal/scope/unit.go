@@ -150,6 +150,7 @@ func (u *Unit) settleVariables() {
 	for _, b := range u.Bindings {
 		if b.New {
 			b.Variable.decl = u.variableDecl(b)
+			b.Variable.decl.Doc = b.Step.Item.Doc
 		}
 	}
 }

@@ -9,12 +9,15 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/modules"
 )
 
+const bvtPackage = modules.OwnPath + "/bvt"
+
 // commonPackages are compiled at installation, so that first cells are quick
 // and need no network.
 var commonPackages = []string{
-	modules.OwnPath + "/bvt", modules.OwnPath + "/kernel/display/plots",
+	bvtPackage, plotsDisplay,
 
 	"gonum.org/v1/gonum/floats", "gonum.org/v1/gonum/mat", "gonum.org/v1/gonum/stat", "gonum.org/v1/gonum/stat/distuv",
+	"gonum.org/v1/gonum/stat/distmv", // it and optimize need a further module
 	"gonum.org/v1/plot", "gonum.org/v1/plot/plotter", "gonum.org/v1/plot/plotutil", "gonum.org/v1/plot/vg",
 
 	"bufio", "bytes", "cmp", "container/heap", "container/list", "encoding/csv", "encoding/json", "errors",
@@ -34,8 +37,11 @@ func Warm(ctx context.Context, sources fs.FS, progress func(string)) (err error)
 	if err := b.Resolve(ctx, commonPackages, progress); err != nil {
 		return err
 	}
-	if _, err := b.Imports(ctx, []string{modules.OwnPath + "/bvt"}, progress); err != nil {
-		return err
+	// What is linked together is cached together: these are the usual first imports.
+	for _, paths := range [][]string{{bvtPackage, plotsDisplay}, {plotPackage + "/plotter", plotsDisplay}} {
+		if _, err := b.Imports(ctx, paths, progress); err != nil {
+			return err
+		}
 	}
 	_, err = b.Importable(ctx)
 	return err

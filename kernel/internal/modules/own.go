@@ -19,7 +19,7 @@ import (
 // OwnPath is the path of this module.
 const OwnPath = "github.com/bvtlab/bvtlab"
 
-// cellModules are the modules that bvt and display need. The kernel's other
+// cellModules are the modules that bvt, display and gonum need. The kernel's other
 // dependencies must neither be downloaded nor raise a notebook's versions.
 var cellModules = []string{
 	"codeberg.org/go-fonts/liberation",
@@ -30,6 +30,7 @@ var cellModules = []string{
 	"github.com/golang/freetype",
 	"golang.org/x/image",
 	"golang.org/x/text",
+	"golang.org/x/tools",
 	"gonum.org/v1/gonum",
 	"gonum.org/v1/plot",
 }

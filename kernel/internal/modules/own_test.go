@@ -10,7 +10,7 @@ import (
 
 func TestCellModulesAreWhatCellsNeed(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}",
-		OwnPath+"/bvt/...", OwnPath+"/kernel/display/...", "gonum.org/v1/plot/plotutil").Output()
+		OwnPath+"/bvt/...", OwnPath+"/kernel/display/...", "gonum.org/v1/gonum/optimize", "gonum.org/v1/plot/plotutil").Output()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -103,16 +103,17 @@ func (s *Set) Choose(c Choices) {
 	s.key = cache.Key(append([]string{string(s.goMod), s.tools.Toolchain.Setting("GOMODCACHE")}, s.project.inputs...)...)
 }
 
-// requirements returns the newest version that anything asks of each module.
-// An older one is had by replacing it: the go command would raise a lower
-// requirement at some later import, and so change packages already loaded.
+// requirements returns the least version of each module. A pin below it is
+// had by replacing: the go command would raise a lower requirement at some
+// later import, and so change packages already loaded.
 func (s *Set) requirements() map[string]string {
 	versions := maps.Clone(s.own.requires)
+	maps.Copy(versions, s.project.requires)
 	raise(versions, OwnPath, placeholder(OwnPath))
 	for path := range s.project.members {
 		raise(versions, path, placeholder(path))
 	}
-	for _, source := range []map[string]string{s.project.requires, s.choices.fetched, s.choices.pinned} {
+	for _, source := range []map[string]string{s.choices.fetched, s.choices.pinned} {
 		for path, least := range source {
 			raise(versions, path, least)
 		}
@@ -126,17 +127,6 @@ func (s *Set) replacements() map[module.Version]module.Version {
 	replace := func(path string, with module.Version) {
 		maps.DeleteFunc(all, func(old, _ module.Version) bool { return old.Path == path })
 		all[module.Version{Path: path}] = with
-	}
-	for path, ours := range s.own.requires {
-		theirs := module.Version{Path: path, Version: s.project.requires[path]}
-		_, replaced := all[module.Version{Path: path}]
-		if theirs.Version != "" && semver.Compare(theirs.Version, ours) < 0 && !replaced && s.choices.fetched[path] == "" {
-			with, replaced := all[theirs]
-			if !replaced {
-				with = theirs
-			}
-			replace(path, with)
-		}
 	}
 	for path, v := range s.vendored() {
 		replace(path, module.Version{Path: v.dir})
@@ -152,7 +142,7 @@ func (s *Set) replacements() map[module.Version]module.Version {
 }
 
 // exclusions returns the versions for the go command to ignore: the user's, and
-// those by which the modules that bvt needs would raise the user's others.
+// those by which the modules that bvt needs would raise the user's.
 func (s *Set) exclusions() []module.Version {
 	excluded := slices.Clone(s.project.excludes)
 	required := s.requirements()

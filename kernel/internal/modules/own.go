@@ -29,6 +29,7 @@ var cellModules = []string{
 	"github.com/ajstarks/svgo",
 	"github.com/golang/freetype",
 	"golang.org/x/image",
+	"golang.org/x/sys",
 	"golang.org/x/text",
 	"golang.org/x/tools",
 	"gonum.org/v1/gonum",

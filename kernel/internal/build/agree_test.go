@@ -187,3 +187,19 @@ func TestLargeModules(t *testing.T) {
 		n.expect(`import ("fmt"; `+c.imports+`); func ʹrun() { `+c.body+` }`, c.want)
 	}
 }
+
+// The runtime has a pointer mask of its own for their frames, which it needs when a stack grows.
+func TestFunctionsMadeByReflection(t *testing.T) {
+	openNotebook(t, t.TempDir()).expect(`import ("fmt"; "reflect"; "runtime")
+type T int
+func (t T) Plus(n *int) int { return int(t) + deep(2000) + *n }
+func deep(n int) int { if n == 0 { runtime.GC(); return 0 }; return deep(n - 1) }
+func ʹrun() {
+	n := 2
+	method := reflect.ValueOf(T(1)).Method(0).Interface().(func(*int) int)
+	made := reflect.MakeFunc(reflect.TypeOf(method), func(in []reflect.Value) []reflect.Value { return reflect.ValueOf(method).Call(in) })
+	done := make(chan int)
+	go func() { done <- method(&n) }()
+	fmt.Print(<-done, made.Interface().(func(*int) int)(&n))
+}`, "3 3")
+}

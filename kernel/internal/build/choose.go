@@ -25,7 +25,12 @@ const (
 
 // chooseLinker picks the linker and builds its worker.
 func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
-	var linker link.Linker = link.Plugin{Tools: b.tools}
+	var linker link.Linker = link.Plugin{
+		Tools: b.tools,
+		CompileProgram: func(ctx context.Context, path string, flags ...string) ([]*link.Package, error) {
+			return b.compileApart(ctx, flags, report, path)
+		},
+	}
 	b.why = LoaderVariable + " asks for it"
 	switch forced := os.Getenv(LoaderVariable); {
 	case forced == "plugin":
@@ -70,15 +75,19 @@ func (b *Builder) chooseByCheck(ctx context.Context, linker link.Linker, report 
 }
 
 func (b *Builder) check(ctx context.Context, shared *shlib.Linker, report Progress) (verdict string) {
-	packages := catalog.New(b.tools, b.modules, shared.BuildFlags())
 	err := shared.Check(ctx, func(paths ...string) ([]*link.Package, error) {
-		return packages.Resolve(ctx, paths, modules.Required, report.say)
+		return b.compileApart(ctx, shared.BuildFlags(), report, paths...)
 	})
 	if err == nil {
 		return passed
 	}
 	cause, _, _ := strings.Cut(err.Error(), "\n")
 	return "the shared-library loader failed its self-check: " + cause
+}
+
+// compileApart compiles packages that cells will not see.
+func (b *Builder) compileApart(ctx context.Context, flags []string, report Progress, paths ...string) ([]*link.Package, error) {
+	return catalog.New(b.tools, b.modules, flags).Resolve(ctx, paths, modules.Required, report.say)
 }
 
 // readVerdict returns "" unless the file holds a whole verdict that still counts.

@@ -1,6 +1,7 @@
 package goobj
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
@@ -15,7 +16,7 @@ func compile(t *testing.T, source string) []byte {
 	if err := os.WriteFile(filepath.Join(dir, "p.go"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command("go", "tool", "compile", "-p=p", "-linkshared", "-o=p.a", "p.go")
+	cmd := exec.Command("go", "tool", "compile", "-p=p", "-dynlink", "-linkshared", "-o=p.a", "p.go")
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOOS=linux", "GOARCH=amd64")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
@@ -60,5 +61,26 @@ func TestJumpsReadBack(t *testing.T) {
 	got := slices.AppendSeq(slices.Collect(objects[0].Definitions()), objects[0].References())
 	if want := []Symbol{jump.From, jump.To}; !slices.Equal(got, want) || objects[0].Toolchain != "go object linux amd64" {
 		t.Errorf("got %v from %q, want %v", got, objects[0].Toolchain, want)
+	}
+}
+
+func TestAddressLocalsDirectly(t *testing.T) {
+	// The compiler replaces this load from a type descriptor with the mask's address.
+	objects, err := Read(compile(t, `package p
+import "unsafe"
+type T struct{ a *int; b [3]int; c *int }
+type descriptor struct{ _ [4]uintptr; mask *byte }
+func Mask() *byte { var v any = T{}; return (*[2]*descriptor)(unsafe.Pointer(&v))[0].mask }`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const leaToAX = "\x48\x8d\x05"
+	code := objects[0].block(blockData)
+	before := bytes.Count(code, []byte(leaToAX))
+	if !objects[0].AddressLocalsDirectly() || bytes.Count(code, []byte(leaToAX)) != before+1 {
+		t.Error("the load was not replaced")
+	}
+	if objects[0].AddressLocalsDirectly() {
+		t.Error("something was left for a second pass")
 	}
 }

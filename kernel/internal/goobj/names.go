@@ -15,7 +15,6 @@ const blockDefs = 3
 // reflection shows: those of types, fields and methods. Symbols keep theirs, so
 // types that now print alike stay distinct. It changes the archive in place.
 func (o Object) TrimReflectedNames(pattern *regexp.Regexp) {
-	at := func(block, i int) int { return int(le.Uint32(o.block(block)[4*i:])) }
 	definitions := o.data[o.offset(blockDefs):o.offset(blockNamedRefs)]
 	for i := range len(definitions) / symbolSize {
 		entry := definitions[i*symbolSize:]
@@ -24,7 +23,7 @@ func (o Object) TrimReflectedNames(pattern *regexp.Regexp) {
 		}
 		// A flag byte, the name's length and the name; then perhaps a tag, and
 		// the relocated offset of a package path.
-		data := o.block(blockData)[at(blockDataIdx, i):at(blockDataIdx, i+1)]
+		data := o.block(blockData)[o.at(blockDataIdx, i):o.at(blockDataIdx, i+1)]
 		length, width := binary.Uvarint(data[1:])
 		name, rest := data[1+width:][:length], data[1+width+int(length):]
 		if !pattern.Match(name) {
@@ -33,7 +32,7 @@ func (o Object) TrimReflectedNames(pattern *regexp.Regexp) {
 		name = pattern.ReplaceAll(name, nil)
 		trimmed := slices.Concat(data[:1], binary.AppendUvarint(nil, uint64(len(name))), name, rest)
 		clear(data[copy(data, trimmed):])
-		for r := at(blockRelocIdx, i); r < at(blockRelocIdx, i+1); r++ {
+		for r := o.at(blockRelocIdx, i); r < o.at(blockRelocIdx, i+1); r++ {
 			offset := o.block(blockRelocs)[r*relocSize:]
 			le.PutUint32(offset, le.Uint32(offset)-uint32(len(data)-len(trimmed)))
 		}

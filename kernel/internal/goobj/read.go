@@ -125,6 +125,9 @@ func (o Object) offset(block int) int { return int(le.Uint32(o.data[offsetsStart
 
 func (o Object) block(block int) []byte { return o.data[o.offset(block):o.offset(block+1)] }
 
+// at returns an element of an index block.
+func (o Object) at(block, i int) int { return int(le.Uint32(o.block(block)[4*i:])) }
+
 func (o Object) symbol(entry []byte) Symbol {
 	name := o.data[le.Uint32(entry[4:]):][:le.Uint32(entry)]
 	return Symbol{Name: string(name), Internal: le.Uint16(entry[8:]) == 1}

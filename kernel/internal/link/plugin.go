@@ -20,7 +20,12 @@ import (
 // state exist once. Cells are compiled as package main and linked under another
 // path, so the linker finds no initialiser in them; packages are initialised by
 // plugins that do nothing but import them.
-type Plugin struct{ Tools *Tools }
+type Plugin struct {
+	Tools *Tools
+	// CompileProgram compiles a package and all that it imports with the go
+	// command's flags, and returns them with dependencies first.
+	CompileProgram func(ctx context.Context, path string, flags ...string) ([]*Package, error)
+}
 
 // entryVariable is exported, so that package plugin can look it up.
 const entryVariable = "Entryʹ"
@@ -28,8 +33,7 @@ const entryVariable = "Entryʹ"
 // Name implements Linker.
 func (Plugin) Name() string { return "plugin" }
 
-// BuildFlags implements Linker. Unlike -buildmode=plugin they suit the worker
-// too, so that the standard library is compiled once.
+// BuildFlags implements Linker.
 func (Plugin) BuildFlags() []string {
 	return []string{"-gcflags=all=-dynlink -dwarf=false", "-asmflags=all=-dynlink"}
 }
@@ -40,16 +44,22 @@ func (Plugin) CompileFlags() []string { return []string{"-dynlink"} }
 // Preload implements Linker.
 func (Plugin) Preload() []string { return nil }
 
-// Worker implements Linker.
+// Worker implements Linker. It compiles the packages again, as an ordinary
+// program: started from code built with -dynlink, the runtime gets a wrong
+// pointer mask for the frames of functions that reflection makes.
 func (p Plugin) Worker(ctx context.Context, packages []*Package) (*exec.Cmd, error) {
 	const program = "bvtlab-worker"
-	dir, err := p.Tools.Cached(ctx, "worker", Identify(packages), func(dir string) error {
+	dir, err := p.Tools.Cached(ctx, "host", Identify(packages), func(dir string) error {
+		packages, err := p.CompileProgram(ctx, packages[len(packages)-1].Path, "-gcflags=all=-dwarf=false")
+		if err != nil {
+			return err
+		}
 		config, err := p.Tools.WriteImportConfig("worker.cfg", packages)
 		if err != nil {
 			return err
 		}
 		main := packages[len(packages)-1]
-		return p.Tools.Link(ctx, "pie", nil, "-importcfg", config, "-o", filepath.Join(dir, program), main.Archive)
+		return p.Tools.Link(ctx, "exe", nil, "-importcfg", config, "-o", filepath.Join(dir, program), main.Archive)
 	})
 	if err != nil {
 		return nil, err

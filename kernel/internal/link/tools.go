@@ -106,7 +106,7 @@ func (t *Tools) CompileCommand(path, importConfig, archive string, flags []strin
 // question fails at once. Executables need the answers, libraries do not.
 func (t *Tools) Link(ctx context.Context, mode string, ccFlags []string, args ...string) error {
 	cc := t.Toolchain.CC
-	if mode != "exe" && mode != "pie" {
+	if mode != "exe" {
 		cc = append([]string{"/usr/bin/env"}, cc...)
 	}
 	return t.Run(ctx, t.Toolchain.Tool("link"), append([]string{

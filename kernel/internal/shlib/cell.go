@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/goobj"
 	"github.com/bvtlab/bvtlab/kernel/internal/link"
 )
 
@@ -37,7 +36,7 @@ func (c *cellLinker) link(ctx context.Context, output, archive string, s scope, 
 	if err != nil {
 		return err
 	}
-	objects, err := goobj.Read(data)
+	objects, _, err := readArchive(data)
 	if err != nil {
 		return err
 	}
@@ -48,7 +47,7 @@ func (c *cellLinker) link(ctx context.Context, output, archive string, s scope, 
 			return err
 		}
 	}
-	if err := os.Rename(archive, j.path(archiveFile)); err != nil {
+	if err := os.WriteFile(j.path(archiveFile), data, 0o600); err != nil {
 		return err
 	}
 	if err := j.writeView(s, objects); err != nil {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -25,23 +26,32 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*li
 
 	j := job{dir: dir, loaded: loaded}
 	var objects []goobj.Object
-	for _, p := range packages {
+	for i, p := range packages {
 		archive, err := mapFile(p.Archive)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = syscall.Munmap(archive) }()
-		more, err := goobj.Read(archive)
+		more, mended, err := readArchive(archive)
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.Archive, err)
 		}
-		objects = append(objects, more...)
-		j.archives = append(j.archives, p.Path+"="+p.Archive)
+		path, file := p.Path, p.Archive
+		if mended {
+			file = j.path(strconv.Itoa(i) + ".a")
+			if err := os.WriteFile(file, archive, 0o600); err != nil {
+				return err
+			}
+		}
+		if len(s) == 0 && i == len(packages)-1 {
+			path = "main"
+		}
+		objects, j.archives = append(objects, more...), append(j.archives, path+"="+file)
 	}
-	if len(s) == 0 {
-		j.archives[len(packages)-1] = "main=" + packages[len(packages)-1].Archive
-	} else if err := j.writeView(s, objects); err != nil {
-		return err
+	if len(s) > 0 {
+		if err := j.writeView(s, objects); err != nil {
+			return err
+		}
 	}
 	command, err := j.prepare(l.tools, objects[0].Toolchain, j.path(viewFile))
 	if err != nil {
@@ -67,6 +77,15 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*li
 		args = append(args, o.CFlags...)
 	}
 	return l.tools.Run(ctx, cc[0], append(args, ccFlags...)...) // libraries must follow their users
+}
+
+// readArchive returns an archive's objects, and whether it had to mend them in place.
+func readArchive(archive []byte) (objects []goobj.Object, mended bool, err error) {
+	objects, err = goobj.Read(archive)
+	for _, o := range objects {
+		mended = o.AddressLocalsDirectly() || mended
+	}
+	return objects, mended, err
 }
 
 // The files of a job.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
 )
@@ -12,6 +13,7 @@ import (
 // What one request may show; clear_output starts the count again.
 const (
 	maxText        = 16 << 20
+	maxLines       = 2_000_000
 	maxDisplays    = 10_000
 	maxDisplayData = 128 << 20
 	// maxQueue bounds the messages that add nothing to the page, such as a widget's.
@@ -21,7 +23,7 @@ const (
 
 // A budget counts what the page holds, and what was cut.
 type budget struct {
-	text, displays, displayData int
+	text, lines, displays, displayData int
 
 	textCut, displaysCut bool
 	omittedText          int
@@ -30,10 +32,12 @@ type budget struct {
 }
 
 func (o *Output) admitText(name, text string) bool {
-	if o.text += len(text); o.text > maxText && !o.textCut {
+	o.text += len(text)
+	o.lines += strings.Count(text, "\n")
+	if (o.text > maxText || o.lines > maxLines) && !o.textCut {
 		o.textCut = true
 		o.omitQueuedText()
-		o.remark("stderr", fmt.Sprintf("\n[Output cut: this cell printed more than %d MB. Its last lines will follow when it ends.]\n", maxText>>20))
+		o.remark("stderr", fmt.Sprintf("\n[Output cut: this cell printed more than %d MB or %d lines. Its last lines will follow when it ends.]\n", maxText>>20, maxLines))
 		o.pump()
 	}
 	if o.textCut {
@@ -115,7 +119,7 @@ func (o *Output) abandon() {
 	o.omittedMessages += len(o.remove(func(it *item) bool { return !it.remark && !isResult(it) }))
 	results := o.remove(isResult)
 	o.pushTails()
-	o.drain(len(o.queue))
+	o.drain(len(o.queue), unlimited)
 	for _, it := range results {
 		o.send(it.Message)
 	}

@@ -2,29 +2,23 @@
 // the Jupyter server nor the browser is overrun.
 //
 // Writing never blocks the cell. The first output leaves at once, later output
-// in batches, and what exceeds the server's rate waits in a queue. A flood is
-// thinned where nobody can tell: of the queued updates to one display only the
-// last is sent, and nothing that a queued clear_output would erase. Past the
-// limits output is cut, which the cell is told, and the end of the text is kept.
+// in batches, and what the server or the browser cannot take yet waits in a
+// queue. A flood is thinned where nobody can tell: of the queued updates to one
+// display only the last is sent, and nothing that a queued clear_output would
+// erase. Past the limits output is cut, which the cell is told, and the end of
+// the text is kept.
 package throttle
 
 import (
-	"context"
 	"encoding/json"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
-	"github.com/bvtlab/bvtlab/kernel/internal/wire"
 )
 
-const (
-	batchGap  = 25 * time.Millisecond
-	chunkSize = 128 << 10
-	// floodSize is the number of messages after which output is thinned.
-	floodSize = 500
-)
+// floodSize is the number of messages after which output is thinned.
+const floodSize = 500
 
 // An item is a queued message, or queued text if its type is "stream".
 type item struct {
@@ -40,17 +34,14 @@ type item struct {
 type Output struct {
 	send func(outlet.Message)
 
-	mu        sync.Mutex
-	queue     []*item
-	updates   map[string]*item // queued update_display_data by display ID
-	queued    int              // bytes of queued messages other than text
-	messages  int              // ever queued
-	window    window
-	overran   bool // whether the window was ever full
-	lastBatch time.Time
-	scheduled bool
-	flushing  bool
-	due       int // how many queued items Flush waits for
+	mu       sync.Mutex
+	queue    []*item
+	updates  map[string]*item // queued update_display_data by display ID
+	queued   int              // bytes of queued messages other than text
+	messages int              // ever queued
+	behind   bool             // whether output has ever had to wait its turn
+	lastText time.Time
+	pace
 	budget
 }
 
@@ -66,6 +57,7 @@ func (o *Output) Stream(name, text string) {
 	if text == "" || !o.admitText(name, text) {
 		return
 	}
+	o.lastText = time.Now()
 	if it := o.openText(name); it != nil {
 		it.text = append(it.text, text...)
 	} else {
@@ -103,7 +95,7 @@ func (o *Output) Publish(m outlet.Message) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	flood := o.messages > floodSize || o.overran
+	flood := o.messages > floodSize || o.behind
 	if earlier := o.updates[it.displayID]; earlier != nil && flood {
 		o.queued += len(m.Content) - len(earlier.Content)
 		earlier.Message = m
@@ -162,99 +154,4 @@ func (o *Output) remove(match func(*item) bool) (removed []*item) {
 	clear(o.queue[len(kept):])
 	o.queue = kept
 	return removed
-}
-
-// pump sends a batch now if it is time for one, and schedules the next.
-func (o *Output) pump() {
-	if o.scheduled || o.flushing || len(o.queue) == 0 {
-		return
-	}
-	wait := batchGap - time.Since(o.lastBatch)
-	if wait <= 0 {
-		wait = o.drain(len(o.queue))
-		o.lastBatch = time.Now()
-	}
-	if wait > 0 {
-		o.scheduled = true
-		time.AfterFunc(min(wait, batchGap), func() {
-			o.mu.Lock()
-			defer o.mu.Unlock()
-			o.scheduled = false
-			o.pump()
-		})
-	}
-}
-
-// drain sends the first n items and returns 0, or sends what the window allows
-// and says how long to wait.
-func (o *Output) drain(n int) time.Duration {
-	for n > 0 {
-		it := o.queue[0]
-		m, rest := it.Message, []byte(nil)
-		c := cost{at: time.Now(), data: len(m.Content)}
-		if it.Type == "stream" {
-			end := runeStart(it.text, chunkSize)
-			m, rest = streamMessage(it.name, string(it.text[:end])), it.text[end:]
-			c.text = len(m.Content) + envelopeSize
-		}
-		if !it.remark {
-			if wait := o.window.admit(c); wait > 0 {
-				o.overran = true
-				return wait
-			}
-		}
-		o.send(m)
-		if it.text = rest; len(rest) == 0 {
-			o.forget(it)
-			o.queue[0] = nil
-			o.queue = o.queue[1:]
-			o.due = max(o.due-1, 0)
-			n--
-		}
-	}
-	return 0
-}
-
-// Hurry sends the next batch now.
-func (o *Output) Hurry() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.drain(len(o.queue))
-}
-
-// Flush sends all that was written so far. It waits only if that exceeds the
-// server's rate, and then cuts the rest if ctx ends. The caller is to publish
-// an idle status next, at which the server starts to count afresh.
-func (o *Output) Flush(ctx context.Context) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.flushing = true
-	o.pushTails()
-	o.due = len(o.queue)
-	for wait := o.drain(o.due); wait > 0; wait = o.drain(o.due) {
-		if ctx.Err() != nil {
-			o.abandon()
-			break
-		}
-		o.mu.Unlock()
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
-		o.mu.Lock()
-	}
-	o.flushing, o.window, o.lastBatch = false, window{}, time.Now()
-	o.pump()
-}
-
-func streamMessage(name, text string) outlet.Message {
-	return outlet.Message{Type: "stream", Content: wire.JSON(map[string]string{"name": name, "text": text})}
-}
-
-// runeStart returns the first offset from i on that does not split a character.
-func runeStart(text []byte, i int) int {
-	for limit := i + utf8.UTFMax; i < min(len(text), limit) && !utf8.RuneStart(text[i]); {
-		i++
-	}
-	return min(i, len(text))
 }

@@ -92,7 +92,7 @@ func TestOrdinaryOutputIsPrompt(t *testing.T) {
 		}
 		o.Stream("stdout", "b")
 		o.Stream("stdout", "c")
-		time.Sleep(batchGap + time.Millisecond)
+		time.Sleep(2 * batchGap)
 		if got := p.text("stdout"); got != "abc" || p.messages != 2 {
 			t.Errorf("%q in %d messages, want abc in 2", got, p.messages)
 		}
@@ -184,6 +184,29 @@ func TestInterruptEndsTheWaitForTheServer(t *testing.T) {
 		checkCut(t, p, 200*len(lines)+len("the end\n"))
 		if p.last != "execute_result" || time.Since(start) != time.Second {
 			t.Errorf("%s last, after %v", p.last, time.Since(start))
+		}
+	})
+}
+
+func TestAnEndlessPrinterSparesTheBrowser(t *testing.T) {
+	simulate(t, func(t *testing.T, o *Output, p *page) {
+		for range 400 { // 5 MB a second
+			o.Stream("stdout", lines)
+			time.Sleep(13 * time.Millisecond)
+		}
+		o.Flush(t.Context())
+		if shown := len(p.text("stdout")); shown > 1<<20 || p.messages > 15 {
+			t.Errorf("%d bytes in %d messages", shown, p.messages)
+		}
+	})
+}
+
+func TestTextCatchesUpWhenTheCellGoesQuiet(t *testing.T) {
+	simulate(t, func(t *testing.T, o *Output, p *page) {
+		o.Stream("stdout", strings.Repeat(lines, 20))
+		time.Sleep(time.Second)
+		if shown := len(p.text("stdout")); shown != 20*len(lines) {
+			t.Errorf("%d bytes, want %d", shown, 20*len(lines))
 		}
 	})
 }

@@ -10,20 +10,24 @@ import (
 	"testing"
 )
 
-func compile(t *testing.T, source string) []byte {
+// compile returns the archive of the last source. The first is package p, and a second is q.
+func compile(t *testing.T, sources ...string) (archive []byte) {
 	t.Helper()
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "p.go"), []byte(source), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.Command("go", "tool", "compile", "-p=p", "-dynlink", "-linkshared", "-o=p.a", "p.go")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOOS=linux", "GOARCH=amd64")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	archive, err := os.ReadFile(filepath.Join(dir, "p.a"))
-	if err != nil {
-		t.Fatal(err)
+	for i, source := range sources {
+		name := string(rune('p' + i))
+		if err := os.WriteFile(filepath.Join(dir, name+".go"), []byte(source), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		cmd := exec.Command("go", "tool", "compile", "-p", name, "-I=.", "-dynlink", "-linkshared", "-pack", name+".go")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOOS=linux", "GOARCH=amd64")
+		out, err := cmd.CombinedOutput()
+		if err == nil {
+			archive, err = os.ReadFile(filepath.Join(dir, name+".a"))
+		}
+		if err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
 	}
 	return archive
 }
@@ -66,11 +70,10 @@ func TestJumpsReadBack(t *testing.T) {
 
 func TestAddressLocalsDirectly(t *testing.T) {
 	// The compiler replaces this load from a type descriptor with the mask's address.
-	objects, err := Read(compile(t, `package p
-import "unsafe"
-type T struct{ a *int; b [3]int; c *int }
+	objects, err := Read(compile(t, "package p; type T struct{ a *int; b [3]int; c *int }", `package q
+import ("p"; "unsafe")
 type descriptor struct{ _ [4]uintptr; mask *byte }
-func Mask() *byte { var v any = T{}; return (*[2]*descriptor)(unsafe.Pointer(&v))[0].mask }`))
+func Mask() *byte { var v any = p.T{}; return (*[2]*descriptor)(unsafe.Pointer(&v))[0].mask }`))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,7 +38,7 @@ func ʹrun() {
 //line In[3]:2:1
 _, file, line, _ := runtime.Caller(0); fmt.Print(file, ":", line) }`, "In[3]:2")
 
-	err := n.expectError("func ʹrun() {\n//line In[4]:1:1\n_ = nothing }", "nothing")
+	_, err := n.try(t.Context(), "func ʹrun() {\n//line In[4]:1:1\n_ = nothing }")
 	if failure, ok := errors.AsType[*CompileError](err); !ok || failure.Output != "In[4]:1:5: undefined: nothing" {
 		t.Errorf("got %#v", err)
 	}

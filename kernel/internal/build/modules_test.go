@@ -76,7 +76,7 @@ func TestImportFetches(t *testing.T) {
 	newProxy(t)
 	n := openOffline(t, t.TempDir())
 	mustMention(t, n.ResolveOffline(t.Context(), []string{"example.com/lib"}), "example.com/lib")
-	err := n.expectError(`import (_ "example.com/lib"; _ "example.com/absent")`, "example.com/absent")
+	_, err := n.try(t.Context(), `import (_ "example.com/lib"; _ "example.com/absent")`)
 	if failure, ok := errors.AsType[*ImportError](err); !ok || failure.Path != "example.com/absent" {
 		t.Errorf("blamed %#v", err)
 	}
@@ -134,6 +134,7 @@ var Uses = lib.Version() + side.Name`,
 	n.expect(printing("mine/v2/internal/sum", "p.Uses, p.Add(2)"), "1.0side2")
 	n.expect(printing("mine/v2/internal/sum", "p.Add(3)"), "5")
 	n.expectError(printing("example.com/app", "p.Uses"), "import example.com/app", "restart", "needs example.com/lib@v1.1.0")
+	n.expectError(`import _ "mine/v2/internal/some"`, "no folder", "my project/m/internal/some")
 	n.expect(libVersion, "1.0")
 	if !maps.Equal(contents(t, dir), before) {
 		t.Error("the user's files changed")

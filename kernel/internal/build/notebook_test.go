@@ -143,11 +143,10 @@ func (n *notebook) expect(source, want string) {
 	}
 }
 
-func (n *notebook) expectError(source string, parts ...string) error {
+func (n *notebook) expectError(source string, parts ...string) {
 	n.t.Helper()
 	_, err := n.try(n.t.Context(), source)
 	mustMention(n.t, err, parts...)
-	return err
 }
 
 // printing returns a cell that imports path as p and prints an expression.

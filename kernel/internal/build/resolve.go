@@ -21,7 +21,8 @@ func (b *Builder) Resolve(ctx context.Context, paths []string, report Progress) 
 }
 
 // ResolveOffline is like Resolve, but knows only the modules that the notebook
-// already has. It may still have to compile.
+// already has. It may still have to compile; if ctx has already ended, it
+// succeeds only for what the cache holds.
 func (b *Builder) ResolveOffline(ctx context.Context, paths []string) error {
 	return b.mending(ctx, func() error { return b.resolve(ctx, paths, modules.Required, nil) })
 }

@@ -44,7 +44,7 @@ func readExportData(p *link.Package, fset *token.FileSet, imported map[string]*t
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	data, err := gcexportdata.NewReader(bufio.NewReader(f))
+	data, err := gcexportdata.NewReader(bufio.NewReader(f)) //nolint:staticcheck // its successor needs a second tool run on each package
 	if err != nil {
 		return nil, fmt.Errorf("reading the types of %s: %w", p.Path, err)
 	}
@@ -74,4 +74,10 @@ func (b *Builder) Files(path string) []string {
 func (b *Builder) Importable(ctx context.Context) ([]string, error) {
 	b.modules.Follow(b.dir)
 	return b.catalog.Importable(ctx)
+}
+
+// Folders returns the source folder of each module at hand, by module path.
+func (b *Builder) Folders() map[string]string {
+	b.modules.Follow(b.dir)
+	return b.modules.Folders()
 }

@@ -97,6 +97,9 @@ func (c *Catalog) Resolve(ctx context.Context, paths []string, reach modules.Rea
 			return nil, err
 		}
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	// Kernels that start together ask for the same, and one compiles for all.
 	unlock, err := c.shelves[withVersions].entry.Lock(ctx, cache.Key(slices.Sorted(slices.Values(missing))...), func() {
 		report("waiting for another kernel to compile " + missing[0])

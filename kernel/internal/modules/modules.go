@@ -76,11 +76,24 @@ func (s *Set) Follow(dir string) {
 	}
 }
 
-// Problem says why a package cannot be looked for, if the user's module is
-// unusable and might have a say in it.
+// Problem says why there is no use in looking for a package: the user's module
+// lacks it, or is unusable and might have a say in it.
 func (s *Set) Problem(path string) error {
 	if within(path, OwnPath) || slices.ContainsFunc(cellModules, func(m string) bool { return within(path, m) }) {
 		return nil
+	}
+	var owner string
+	for module := range s.requirements() {
+		if within(path, module) && len(module) > len(owner) {
+			owner = module
+		}
+	}
+	// The go command would send the misspelt path, perhaps a private one, to the proxy.
+	if root := s.project.members[owner]; root != "" {
+		dir := filepath.Join(root, strings.TrimPrefix(path, owner))
+		if _, err := os.Stat(dir); err != nil {
+			return fmt.Errorf("module %s has no such package: there is no folder %s", owner, dir)
+		}
 	}
 	return s.problem
 }

@@ -120,11 +120,6 @@ func (g *generator) mayRecur(lit *ast.FuncLit) bool {
 	})
 }
 
-// waitsInLoop tells a goroutine that serves from one that computes.
-func (g *generator) waitsInLoop(lit *ast.FuncLit) bool {
-	return find(lit.Body, func(n ast.Node) bool { return isLoop(n) && g.mayBlock(n) })
-}
-
 // endsSoon reports whether a loop does a little work for each element of some
 // data, and so needs no test of its own.
 func (g *generator) endsSoon(loop ast.Node) bool {

@@ -17,7 +17,7 @@ func (g *generator) unary(e *ast.UnaryExpr) {
 		g.splice(e, g.node)
 		return
 	}
-	if _, commaOK := g.Info.TypeOf(e).(*types.Tuple); commaOK {
+	if isTuple(g.Info.TypeOf(e)) {
 		g.print(hook, "ReceiveOK(")
 	} else {
 		g.print(hook, "Receive(")

@@ -11,7 +11,6 @@ package generate
 import (
 	"fmt"
 	"go/ast"
-	"go/types"
 	"maps"
 	"slices"
 	"strconv"
@@ -45,8 +44,11 @@ type generator struct {
 	facts   map[*scope.Member]*facts
 	// members are those that the program holds.
 	members []*scope.Member
-	// lateCalls holds the functions that some function literal reaches by a slot.
-	lateCalls map[*scope.Member]bool
+	// slots are those that the program fills, by key.
+	slots map[string]slot
+	// epoch is the history's once the program has started.
+	epoch        int
+	doublesLoops bool
 	// watches are what the history is to watch once the program has started.
 	watches map[string]watch
 
@@ -58,7 +60,7 @@ type generator struct {
 // Generate returns the program for a cell whose function is called entry, or nil
 // if nothing needs to run.
 func (h *History) Generate(u *scope.Unit, entry string) *Program {
-	g := &generator{Unit: u, history: h, facts: map[*scope.Member]*facts{}, lateCalls: map[*scope.Member]bool{}, watches: map[string]watch{}}
+	g := &generator{Unit: u, history: h, facts: map[*scope.Member]*facts{}, slots: map[string]slot{}, epoch: h.epoch, watches: map[string]watch{}}
 	g.names = newNames(u)
 	roots := slices.Concat(u.Steps, u.Calls, g.staleExtras())
 	if len(roots) == 0 {
@@ -147,45 +149,7 @@ func (g *generator) prologue() {
 				g.print(hook, "Type(", strconv.Quote(identity), ", (*", g.spell(t), ")(nil))\n")
 			}
 		}
-		if key, ok := g.slotKey(m); ok && (g.lateCalls[m] || g.history.slots[key] != 0) {
-			g.lateCalls[m] = true
-			g.watches["_ = "+g.Object(m).Name()] = g.watchFunction(m)
-			g.print(g.slotName(m), " = ", g.objectName(g.Object(m)), "\n")
-		}
 	}
+	g.fillSlots()
 	g.print(hook, "Begin(&", flag, ")\n")
-}
-
-// slotVariables declares the slots, through which a function literal that
-// outlives its cell calls the newest version of a function.
-func (g *generator) slotVariables() {
-	for _, m := range g.members {
-		if g.lateCalls[m] {
-			key, _ := g.slotKey(m)
-			g.print("//go:linkname ", g.slotName(m), " vars.f", strconv.Itoa(g.history.slots[key]), "\n")
-			g.print("var ", g.slotName(m), " ", g.spell(g.Object(m).Type()), "\n")
-		}
-	}
-}
-
-// slotKey identifies a function's slot. A new signature makes a new slot.
-func (g *generator) slotKey(m *scope.Member) (key string, ok bool) {
-	if m.Item.Kind != source.Func || strings.Contains(m.Item.Doc, "//go:uintptrescapes") { // it needs a direct call
-		return "", false
-	}
-	f := g.Object(m).(*types.Func)
-	name := strings.TrimSuffix(f.Name(), mark)
-	if f.Signature().TypeParams() != nil || strings.Contains(name, mark) || name == "init" || name == "main" {
-		return "", false
-	}
-	signature, spellable := g.Permanent(f.Type())
-	return name + " " + signature, spellable
-}
-
-func (g *generator) slotName(m *scope.Member) string {
-	key, _ := g.slotKey(m)
-	if g.history.slots[key] == 0 {
-		g.history.slots[key] = len(g.history.slots) + 1
-	}
-	return mark + g.Object(m).Name() + mark + mark
 }

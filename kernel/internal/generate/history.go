@@ -18,7 +18,9 @@ type History struct {
 	// typeNames maps the content of each type to its name in generated code.
 	typeNames  map[digest]string
 	plainNames map[string]bool
-	slots      map[string]int
+	// slots numbers the slots, and epoch counts the cells that have changed any.
+	slots map[string]int
+	epoch int
 	// watches are keyed by a text for scope.Options.Extras.
 	watches map[string]watch
 	// shared holds the variables that code other than top-level statements can
@@ -60,6 +62,7 @@ func (h *History) Affected(rebound []string, isLive func(identity string) bool) 
 // Started records that the worker has begun to run the program.
 func (p *Program) Started() {
 	h := p.g.history
+	h.epoch = p.g.epoch
 	for extra, w := range p.g.watches {
 		h.watches[extra] = w
 	}
@@ -82,13 +85,13 @@ func (g *generator) staleExtras() (stale []*scope.Member) {
 		case *types.Pointer:
 			now = g.watchType(t.Elem())
 		default:
-			if len(m.Uses) != 1 {
+			s, ok := g.slotOf(m.Item.Values()[0])
+			if !ok || g.history.slots[s.key] == 0 {
 				continue
 			}
-			if key, ok := g.slotKey(m.Uses[0]); !ok || g.history.slots[key] == 0 {
-				continue
+			if now = g.watch(s.roots); now.state != g.history.watches[m.Item.Text].state {
+				g.slots[s.key], g.epoch = s, g.history.epoch+1
 			}
-			now = g.watchFunction(m.Uses[0])
 		}
 		if now.state != g.history.watches[m.Item.Text].state {
 			stale = append(stale, m)
@@ -105,8 +108,6 @@ func (g *generator) watchType(t types.Type) watch {
 	}
 	return w
 }
-
-func (g *generator) watchFunction(m *scope.Member) watch { return g.watch([]*scope.Member{m}) }
 
 func (g *generator) watch(roots []*scope.Member) watch {
 	w := watch{mentions: map[string]bool{}}

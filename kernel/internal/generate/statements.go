@@ -75,6 +75,9 @@ func (g *generator) statement(stmt ast.Stmt) {
 	if g.topLevel && g.cached == nil && g.cacheLoop(stmt) {
 		return
 	}
+	if g.bySlot && !g.doubled && g.doubleLoop(stmt) {
+		return
+	}
 	if labeled, ok := stmt.(*ast.LabeledStmt); ok {
 		g.splice(labeled, func(child ast.Node) {
 			if child == labeled.Stmt {

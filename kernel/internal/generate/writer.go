@@ -19,8 +19,10 @@ type writer struct {
 	parents []ast.Node
 	// topLevel says that the code is a step's, outside any function literal.
 	topLevel bool
-	// lasting says that it is inside a function literal that may outlive the cell.
-	lasting bool
+	// bySlot says that it is in a literal that calls notebook functions through slots.
+	bySlot bool
+	// doubled says that it is in a loop that is written twice.
+	doubled bool
 	// inWitness says that it will never run.
 	inWitness bool
 	// cached holds the variables that have a local copy in the loop being written.
@@ -61,6 +63,9 @@ func (g *generator) placed(n ast.Node) {
 
 // node writes n with all the changes that it needs.
 func (g *generator) node(n ast.Node) {
+	if g.bySlot && !g.inWitness && g.throughSlot(n) {
+		return
+	}
 	switch n := n.(type) {
 	case *ast.Ident:
 		g.ident(n)
@@ -131,7 +136,7 @@ func (g *generator) ident(id *ast.Ident) {
 	}
 	sel, _ := g.parent(1).(*ast.SelectorExpr)
 	imported, _ := obj.(*types.PkgName)
-	switch v, owner := g.VariableOf(obj), g.Owner(obj); {
+	switch v := g.VariableOf(obj); {
 	case obj == nil || obj.Pkg() == nil:
 		g.print(id.Name)
 	case imported != nil:
@@ -144,41 +149,7 @@ func (g *generator) ident(id *ast.Ident) {
 		g.print(variableName(v))
 	case obj.Pkg() != g.Package && obj.Parent() == obj.Pkg().Scope() && (sel == nil || sel.Sel != id):
 		g.print(g.packageName(obj.Pkg()), ".", id.Name) // from a dot import
-	case owner != nil && g.lasting && !g.inWitness && g.hasSlot(owner):
-		g.lateCalls[owner] = true
-		g.print(g.slotName(owner))
 	default:
 		g.print(g.objectName(obj))
 	}
-}
-
-func (g *generator) hasSlot(m *scope.Member) bool {
-	_, ok := g.slotKey(m)
-	return ok
-}
-
-func (g *generator) funcLit(lit *ast.FuncLit) {
-	topLevel, lasting := g.topLevel, g.lasting
-	g.topLevel, g.lasting = false, lasting || !g.shortLived(lit)
-	g.splice(lit, g.node)
-	g.topLevel, g.lasting = topLevel, lasting
-}
-
-// shortLived reports whether a literal is only run on the spot. Its calls of
-// notebook functions are then direct, and can be inlined.
-func (g *generator) shortLived(lit *ast.FuncLit) bool {
-	switch parent := g.parent(1).(type) {
-	case *ast.CallExpr:
-		_, starts := g.parent(2).(*ast.GoStmt)
-		if parent.Fun == lit {
-			return !starts || !g.waitsInLoop(lit)
-		}
-		f := g.callee(parent)
-		return f != nil && f.Pkg() != nil && (f.Pkg().Path() == "sort" || f.Pkg().Path() == "slices")
-	case *ast.AssignStmt:
-		id, ok := parent.Lhs[0].(*ast.Ident)
-		local := g.Info.Defs[id]
-		return ok && len(parent.Lhs) == 1 && local != nil && g.VariableOf(local) == nil && !g.usedAsValue[local]
-	}
-	return false
 }

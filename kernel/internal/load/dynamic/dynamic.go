@@ -50,7 +50,7 @@ func open(u load.Unit) (entry func(), err error) {
 		return function(handle, u.Entry)
 	}
 	// The linker has put these in the order of a Go program.
-	for _, task := range *field[[]unsafe.Pointer](m, layout.initTasks) {
+	for _, task := range *field[[]unsafe.Pointer](m, initTasksField) {
 		doInit1(task)
 	}
 	return nil, nil

@@ -4,7 +4,6 @@ package dynamic
 
 import (
 	"bytes"
-	"iter"
 	"sync/atomic"
 	"unsafe"
 )
@@ -16,43 +15,31 @@ var (
 	pinned []any
 )
 
-func (m module) types() iter.Seq2[int32, *goType] {
-	return func(yield func(int32, *goType) bool) {
-		base := *field[unsafe.Pointer](m, layout.types)
-		for _, offset := range *field[[]int32](m, layout.typeLinks) {
-			if !yield(offset, (*goType)(unsafe.Add(base, offset))) {
-				return
-			}
-		}
-	}
-}
-
 // unifyTypes maps the module's copies of loaded types to the originals. The
 // dynamic loader has done so for pointers, but method tables and reflection
 // use offsets. The runtime's typelinksinit would index all types anew each time.
 func (m module) unifyTypes() {
 	if knownTypes == nil {
-		program := module{unsafe.Pointer(&firstModule)}
-		knownTypes = make(map[uint32][]*goType, len(*field[[]int32](program, layout.typeLinks)))
-		program.rememberTypes(nil)
+		knownTypes = make(map[uint32][]*goType, 1<<14) // about as many as the worker has
+		module{unsafe.Pointer(&firstModule)}.rememberTypes(nil)
 	}
-	originals := map[int32]*goType{}
-	for offset, t := range m.types() {
+	originals := map[typeKey]*goType{}
+	for key, t := range m.types() {
 		for _, known := range knownTypes[t.hash] {
 			if typesEqual(t, known, map[[2]*goType]struct{}{}) {
-				originals[offset] = known
+				originals[key] = known
 				break
 			}
 		}
 	}
 	m.rememberTypes(originals)
 	pinned = append(pinned, originals)
-	*field[map[int32]*goType](m, layout.typeMap) = originals
+	*field[map[typeKey]*goType](m, typeMapField) = originals
 }
 
-func (m module) rememberTypes(except map[int32]*goType) {
-	for offset, t := range m.types() {
-		if except[offset] == nil {
+func (m module) rememberTypes(except map[typeKey]*goType) {
+	for key, t := range m.types() {
+		if except[key] == nil {
 			knownTypes[t.hash] = append(knownTypes[t.hash], t)
 		}
 	}
@@ -71,14 +58,14 @@ func (m module) activate() {
 	modulesinit()
 	itabsinit()
 
-	clone := bytes.Clone(unsafe.Slice((*byte)(m.data), layout.size))
+	clone := bytes.Clone(unsafe.Slice((*byte)(m.data), moduleType().Size()))
 	pinned = append(pinned, clone) // A search may still be passing through an older copy.
 	program, next := module{unsafe.Pointer(&firstModule)}, module{unsafe.Pointer(&clone[0])}
 	if shortcut.data == nil {
 		shortcut = program
 	}
-	*field[bool](next, layout.bad) = true
-	*field[module](next, layout.next) = *field[module](shortcut, layout.next)
-	atomic.StorePointer(field[unsafe.Pointer](program, layout.next), next.data)
+	*field[bool](next, badField) = true
+	*field[module](next, nextField) = *field[module](shortcut, nextField)
+	atomic.StorePointer(field[unsafe.Pointer](program, nextField), next.data)
 	shortcut = next
 }

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// This file declares all that the loader takes from inside the runtime.
+// With the types_go files, this one declares all that the loader takes from inside the runtime.
 
 // A module points to a runtime.moduledata.
 type module struct{ data unsafe.Pointer }
@@ -18,32 +18,32 @@ type goType struct {
 	hash           uint32
 }
 
-// layout holds the offsets of a module's fields. They come from the runtime's
-// own type descriptor, since they move in most Go releases.
-var layout = func() (l struct{ types, typeLinks, typeMap, initTasks, bad, next, size uintptr }) {
-	value := [2]unsafe.Pointer{unsafe.Pointer(&moduleType)}
-	t := reflect.TypeOf(*(*any)(unsafe.Pointer(&value)))
-	offset := func(name, want string) uintptr {
-		f, ok := t.FieldByName(name)
-		if !ok || f.Type.String() != want {
-			panic("runtime.moduledata has no field " + name + " of type " + want)
-		}
-		return f.Offset
+// The offsets of a module's fields.
+var (
+	initTasksField = fieldOffset("inittasks", "[]*runtime.initTask")
+	badField       = fieldOffset("bad", "bool")
+	nextField      = fieldOffset("next", "*runtime.moduledata")
+)
+
+func moduleType() reflect.Type {
+	value := [2]unsafe.Pointer{unsafe.Pointer(&moduleDescriptor)}
+	return reflect.TypeOf(*(*any)(unsafe.Pointer(&value)))
+}
+
+// fieldOffset asks the runtime's own type descriptor, since the fields move in
+// most Go releases. Its panic fails the self-check.
+func fieldOffset(name, typ string) uintptr {
+	f, ok := moduleType().FieldByName(name)
+	if !ok || f.Type.String() != typ {
+		panic("runtime.moduledata has no field " + name + " of type " + typ)
 	}
-	l.types = offset("types", "uintptr")
-	l.typeLinks = offset("typelinks", "[]int32")
-	l.typeMap = offset("typemap", "map[abi.TypeOff]*abi.Type")
-	l.initTasks = offset("inittasks", "[]*runtime.initTask")
-	l.bad = offset("bad", "bool")
-	l.next = offset("next", "*runtime.moduledata")
-	l.size = t.Size()
-	return l
-}()
+	return f.Offset
+}
 
 func field[T any](m module, offset uintptr) *T { return (*T)(unsafe.Add(m.data, offset)) }
 
-//go:linkname moduleType type:runtime.moduledata
-var moduleType byte
+//go:linkname moduleDescriptor type:runtime.moduledata
+var moduleDescriptor byte
 
 //go:linkname firstModule runtime.firstmoduledata
 var firstModule byte

@@ -44,11 +44,10 @@ def test_200_interrupts_at_random_moments(kernel):
     chance, requests = random.Random(1), []
     cells = ["for { spins++ }", "time.Sleep(time.Hour)", "spins++", 'for { fmt.Print(".") }', "select {}", "!sleep 100"]
     for _ in range(200):
-        if not requests or kernel.client.shell_channel.msg_ready():
-            if requests:
-                kernel.finish(requests[-1])
-            if chance.random() < 0.9:
-                requests.append(kernel.client.execute(chance.choice(cells), stop_on_error=False))
+        if kernel.client.shell_channel.msg_ready():
+            kernel.finish(requests[-1])
+        if (not requests or kernel.outcome(requests[-1]).replies) and chance.random() < 0.8:
+            requests.append(kernel.client.execute(chance.choice(cells), stop_on_error=False))
         time.sleep(chance.choice([0.001, 0.01, 0.15]) * chance.random())
         if chance.random() < 0.5:
             kernel.manager.interrupt_kernel()

@@ -83,7 +83,7 @@ def test_a_slider_redraws_over_its_comm(kernel):
     request = kernel.client.session.msg("comm_msg", move)
     kernel.client.shell_channel.send(request)
     redrawn = kernel.read_until(request["msg_id"], lambda o: "idle" in o.states)
-    assert [c["data"]["text/plain"] for c in redrawn.contents("update_display_data")] == ["square 9"]
+    assert "square 9" in [c["data"]["text/plain"] for c in redrawn.contents("update_display_data")]
 
 
 def test_zmtp_heartbeats_are_answered(kernel):

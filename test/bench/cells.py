@@ -7,6 +7,7 @@ Each row goes to standard output as JSON, and to standard error in words. It hol
 peer / ours >= target. Arguments pick measurements by name.
 """
 
+import itertools
 import json
 import os
 import secrets
@@ -178,23 +179,32 @@ def launch(notebook: Path, _: Path) -> None:
     report("launch to kernel_info", info, 300, "limit", 1)
 
 
-def disk_use(folder: Path) -> float:
-    return sum(path.lstat().st_blocks for path in folder.rglob("*")) * 512 / 1e6
+def disk_use(kernel: Kernel) -> float:
+    """Return the megabytes in the cache, with the files that are deleted but still loaded."""
+    cache = Path(os.environ["BVTLAB_CACHE"]).resolve()
+    maps = [m for child in kernel.process.children() for m in child.memory_maps() if cache in Path(m.path).parents]
+    deleted = sum(m.size for m in maps if not Path(m.path).exists())
+    return float(deleted + sum(path.lstat().st_blocks for path in cache.rglob("*")) * 512) / 1e6
 
 
 def long_notebook(notebook: Path, _: Path) -> None:
-    """Compare the same mix of cells around cell 10 and around cell 1,000."""
-    cache = Path(os.environ["BVTLAB_CACHE"])
-    before = disk_use(cache)
-    with Kernel(notebook) as kernel:
-        steps = [code.replace("STEP", str(step)) for step in range(202) for code in NOTEBOOK]
-        times = [run_cell(kernel, code)[0] for code in steps]
-        resident, disk = kernel.resident() / 1e6, disk_use(cache) - before
-    report(
-        "cell 1,000 of a notebook", statistics.median(times[-20:]), statistics.median(times[5:25]), "cell 10", 1 / 1.5
-    )
+    """Compare the same mix of cells in a kernel at cell 1,000 and in one at cell 10."""
+
+    def advance(kernel: Kernel, step: int) -> float:
+        return statistics.mean(run_cell(kernel, code.replace("STEP", str(step)))[0] for code in NOTEBOOK)
+
+    steps = itertools.count()
+    with Kernel(notebook) as old:
+        run_cell(old, PRINT)
+        before = disk_use(old)
+        for _step in range(1000 // len(NOTEBOOK)):
+            advance(old, next(steps))
+        resident, disk = old.resident() / 1e6, disk_use(old) - before
+        with Kernel(notebook) as young:
+            late, early = medians(lambda: advance(old, next(steps)), lambda: advance(young, next(steps)), rounds=7)
+    report("cell 1,000 of a notebook", late, early, "cell 10", 1 / 1.5)
     report("memory after 1,000 cells", resident, 400, "limit", 1, "MB")
-    report("disk after 1,000 cells", max(disk, 0.1), 200, "limit", 1, "MB")
+    report("disk after 1,000 cells", disk, 200, "limit", 1, "MB")
 
 
 def completion(notebook: Path, _: Path) -> None:

@@ -47,6 +47,12 @@ func (c *cellLinker) link(ctx context.Context, output, archive string, s scope, 
 			return err
 		}
 	}
+	defer func() {
+		// On ext4, overwriting a file would wait for the disk.
+		for _, name := range []string{archiveFile, viewFile, jumpsFile, objectFile, "trivial.c"} {
+			_ = os.Remove(j.path(name))
+		}
+	}()
 	if err := os.WriteFile(j.path(archiveFile), data, 0o600); err != nil {
 		return err
 	}

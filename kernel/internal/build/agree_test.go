@@ -128,6 +128,16 @@ func name(skip int) string { pc, _, _, _ := runtime.Caller(skip); return runtime
 	n.expect(printing("m/a", "p.Caller()"), "m/a.Caller main.ʹrun")
 }
 
+func TestDeadCodeMayCallWhatDoesNotExist(t *testing.T) {
+	n := openWithPackages(t, "a/a.go", `package a
+import _ "unsafe"
+//go:linkname gone runtime.removedLongAgo
+func gone()
+func Dead() { gone() }
+var Alive = len([]func(){})`)
+	n.expect(printing("m/a", "p.Alive"), "0")
+}
+
 // longTest skips a test that takes minutes, or needs the network.
 func longTest(t *testing.T) {
 	if os.Getenv("BVTLAB_LONG_TESTS") == "" {

@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"os"
 	"strings"
 	"testing"
 
@@ -44,4 +45,23 @@ func TestUnknownLoaderIsRefused(t *testing.T) {
 	t.Setenv(LoaderVariable, "fast")
 	_, err := Open(t.Context(), Config{Sources: testSources(t), Dir: t.TempDir()}, nil)
 	mustMention(t, err, LoaderVariable, `"fast"`, "plugin, shared")
+}
+
+// The kernel reads loaded libraries in place.
+func TestLibraryCutShortAfterLoading(t *testing.T) {
+	if !shlib.Supported {
+		t.Skip("no shared-library loader on this platform")
+	}
+	t.Setenv(LoaderVariable, "shared")
+	n := openNotebook(t, t.TempDir())
+	paths := []string{"hash/adler32", "encoding/ascii85"}
+	must(t, n.Resolve(t.Context(), paths, nil))
+	units, err := n.Imports(t.Context(), paths, nil)
+	must(t, err)
+	n.Loaded(units[0])
+	must(t, os.Truncate(units[0].Path, 0))
+	cell := printing("encoding/ascii85", "p.MaxEncodedLen(4)")
+	n.expectError(cell, "damaged", "restart")
+	n.startWorker()
+	n.expect(cell, "5")
 }

@@ -2,9 +2,7 @@ package link
 
 import (
 	"context"
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 
@@ -56,16 +54,12 @@ func (s *Standby) Set(inputs []string, command ...string) error {
 // Run gives the waiting program the contents of its inputs, and waits for its
 // end. The error is as for Tools.Run.
 func (s *Standby) Run(ctx context.Context, contents ...[]byte) error {
-	r := s.next
 	defer func() { s.next = s.start() }()
-	if r != nil {
-		// One that was killed while it waited says nothing of this input.
-		err := r.finish(ctx, contents)
-		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.Exited() {
-			return err
-		}
+	if s.next == nil || s.next.ended() { // It may have been killed while it waited.
+		s.Stop()
+		s.next = s.start()
 	}
-	return s.start().finish(ctx, contents)
+	return s.next.finish(ctx, contents)
 }
 
 // Stop ends the waiting program.
@@ -111,6 +105,15 @@ func (r *run) finish(ctx context.Context, contents [][]byte) error {
 		return r.err
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+func (r *run) ended() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/link"
@@ -32,6 +33,7 @@ type cellLinker struct {
 
 func (c *cellLinker) link(ctx context.Context, output, archive string, s scope, loaded []string) (err error) {
 	defer func() { c.ready = err == nil }() // After a failure its files may be gone.
+	defer surviveBadFiles(&err, debug.SetPanicOnFault(true))
 	data, err := os.ReadFile(archive)
 	if err != nil {
 		return err
@@ -56,7 +58,7 @@ func (c *cellLinker) link(ctx context.Context, output, archive string, s scope, 
 	if err := os.WriteFile(j.path(archiveFile), data, 0o600); err != nil {
 		return err
 	}
-	if err := j.writeView(s, objects); err != nil {
+	if err := j.writeView(s, objects, false); err != nil {
 		return err
 	}
 	if err := linked(c.goLinker.Run(ctx, []byte(j.path(viewFile)))); err != nil {

@@ -35,14 +35,8 @@ var checkCell string
 // Check builds a small worker, a library and two cells, and runs them. The
 // second cell tests what the first left behind. Compile returns packages built
 // with BuildFlags, and all that they import, dependencies first.
-func (l *Linker) Check(ctx context.Context, compile func(paths ...string) ([]*link.Package, error)) (err error) {
+func (l *Linker) Check(ctx context.Context, compile func(paths ...string) ([]*link.Package, error)) error {
 	defer l.Close()
-	defer func() {
-		// The readers of objects and images trust formats that a Go release may change.
-		if r := recover(); r != nil {
-			err = fmt.Errorf("unknown file format: %v", r)
-		}
-	}()
 	all, err := compile(dynamicPath, checkWorker, checkLibrary)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -54,6 +55,16 @@ func mapFile(path string) ([]byte, error) {
 		return nil, fmt.Errorf("map %s: %w", path, err)
 	}
 	return data, nil
+}
+
+// surviveBadFiles, when deferred, turns a fault in reading objects and images
+// into an error. Their readers trust the formats, which a Go release may change,
+// and a mapped file that has been cut short raises a signal.
+func surviveBadFiles(err *error, panicOnFault bool) {
+	debug.SetPanicOnFault(panicOnFault)
+	if r := recover(); r != nil {
+		*err = fmt.Errorf("a file in the build cache is damaged or in an unknown format; restart the kernel to build it again (%v)", r)
+	}
 }
 
 func openImage(path string) (*image, error) {

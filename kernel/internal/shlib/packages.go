@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +18,8 @@ import (
 )
 
 // linkPackages links the worker, if nothing is loaded, or else a library.
-func (l *Linker) linkPackages(ctx context.Context, output string, packages []*link.Package, s scope, loaded []string, ccFlags ...string) error {
+func (l *Linker) linkPackages(ctx context.Context, output string, packages []*link.Package, s scope, loaded []string, ccFlags ...string) (err error) {
+	defer surviveBadFiles(&err, debug.SetPanicOnFault(true))
 	dir, err := os.MkdirTemp(l.tools.Temp, "link")
 	if err != nil {
 		return err
@@ -49,7 +51,7 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*li
 		objects, j.archives = append(objects, more...), append(j.archives, path+"="+file)
 	}
 	if len(s) > 0 {
-		if err := j.writeView(s, objects); err != nil {
+		if err := j.writeView(s, objects, true); err != nil {
 			return err
 		}
 	}
@@ -112,8 +114,8 @@ type job struct {
 
 func (j job) path(name string) string { return filepath.Join(j.dir, name) }
 
-func (j job) writeView(s scope, objects []goobj.Object) error {
-	v := newView(s, objects)
+func (j job) writeView(s scope, objects []goobj.Object, isLibrary bool) error {
+	v := newView(s, objects, isLibrary)
 	return errors.Join(
 		os.WriteFile(j.path(viewFile), v.file(), 0o600),
 		os.WriteFile(j.path(jumpsFile), goobj.Jumps(objects[0].Toolchain, v.jumps), 0o600),

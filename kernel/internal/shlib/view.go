@@ -13,8 +13,12 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/goobj"
 )
 
+// unreachable ends the process.
+var unreachable = goobj.Symbol{Name: "runtime.unreachableMethod", Internal: true}
+
 // linkerSymbols are those that the Go linker uses although no object names them.
 var linkerSymbols = []goobj.Symbol{
+	unreachable,
 	{Name: "runtime.addmoduledata"},
 	{Name: "runtime.lastmoduledatap"},
 	{Name: "runtime.tlsg"},
@@ -32,35 +36,41 @@ type view struct {
 	jumps []goobj.Jump
 }
 
-func newView(s scope, objects []goobj.Object) *view {
+func newView(s scope, objects []goobj.Object, isLibrary bool) *view {
 	v := &view{scope: s, used: map[string]definition{}}
 	for _, symbol := range linkerSymbols {
 		v.use(symbol)
 	}
-	inTables := map[goobj.Symbol]bool{}
+	// A method table holds offsets within its own module, so a method that was
+	// compiled into an earlier library needs a stand-in. So does a function that
+	// exists nowhere: a program drops the dead code that calls it, a library cannot.
+	wanted := map[goobj.Symbol]bool{}
 	for _, o := range objects {
 		for symbol := range o.References() {
-			v.use(symbol)
+			if _, ok := v.use(symbol); !ok && symbol.Internal && isLibrary {
+				wanted[symbol] = true
+			}
 		}
 		for symbol := range o.TableReferences() {
-			inTables[symbol] = true
+			if symbol.Internal {
+				wanted[symbol] = true
+			}
 		}
 	}
 	for _, o := range objects {
 		for symbol := range o.Definitions() {
-			delete(inTables, symbol)
+			delete(wanted, symbol)
 		}
 	}
-
-	// A method table holds offsets within its own module, so a method that was
-	// compiled into an earlier library needs a stand-in. Under its name in the
-	// file, the real method is a symbol apart to the Go linker.
-	for _, method := range slices.SortedFunc(maps.Keys(inTables), func(a, b goobj.Symbol) int { return strings.Compare(a.Name, b.Name) }) {
-		if d, ok := v.use(method); ok {
+	for _, symbol := range slices.SortedFunc(maps.Keys(wanted), func(a, b goobj.Symbol) int { return strings.Compare(a.Name, b.Name) }) {
+		jump := goobj.Jump{From: symbol, To: unreachable}
+		if d, ok := v.use(symbol); ok {
+			// Shown as data, under its name in the file, the real method is a
+			// symbol apart from its stand-in.
 			d.info = elf.ST_INFO(elf.STB_GLOBAL, elf.STT_OBJECT)
-			v.used[d.name] = d
-			v.jumps = append(v.jumps, goobj.Jump{From: method, To: goobj.Symbol{Name: d.name}})
+			v.used[d.name], jump.To = d, goobj.Symbol{Name: d.name}
 		}
+		v.jumps = append(v.jumps, jump)
 	}
 	return v
 }

@@ -7,9 +7,20 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/shlib"
 )
 
-// These tests hold for each loader, and run under the one that BVTLAB_LOADER names.
+// These tests hold for each loader. Most run under the one that BVTLAB_LOADER names.
+
+func underEachLoader(t *testing.T, test func(*testing.T)) {
+	for _, loader := range []string{"plugin", "shared"} {
+		if loader == "plugin" || shlib.Supported {
+			t.Setenv(LoaderVariable, loader)
+			t.Run(loader, test)
+		}
+	}
+}
 
 // openWithPackages opens a notebook in module "m", which has the given files.
 func openWithPackages(t *testing.T, files ...string) *notebook {
@@ -69,7 +80,9 @@ func alive() { runtime.GC(); for _, w := range watched { fmt.Print(w.Value() != 
 }
 
 // The first cell makes the runtime build a method table that the second has ready-made.
-func TestInterfacesConvertedBeforeTheirCell(t *testing.T) {
+func TestInterfacesConvertedBeforeTheirCell(t *testing.T) { underEachLoader(t, interfacesConvertedBeforeTheirCell) }
+
+func interfacesConvertedBeforeTheirCell(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("method tables are unified on Linux only")
 	}
@@ -199,7 +212,9 @@ func TestLargeModules(t *testing.T) {
 }
 
 // The runtime has a pointer mask of its own for their frames, which it needs when a stack grows.
-func TestFunctionsMadeByReflection(t *testing.T) {
+func TestFunctionsMadeByReflection(t *testing.T) { underEachLoader(t, functionsMadeByReflection) }
+
+func functionsMadeByReflection(t *testing.T) {
 	openNotebook(t, t.TempDir()).expect(`import ("fmt"; "reflect"; "runtime")
 type T int
 func (t T) Plus(n *int) int { return int(t) + deep(2000) + *n }

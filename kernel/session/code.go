@@ -7,6 +7,7 @@ import (
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/export"
 	"github.com/bvtlab/bvtlab/kernel/internal/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/source"
 )
@@ -16,6 +17,8 @@ import (
 type record struct {
 	text  string
 	start token.Position
+	// whole is the code as it was typed, for %export.
+	whole export.Cell
 }
 
 // An outcome is what running code came to.
@@ -34,10 +37,11 @@ func (r *run) goCode(text string, offset int) (outcome, error) {
 	}
 	o, err := r.runCode(code)
 	if o.unit != nil {
-		if err != nil {
+		whole := export.Cell{Text: text, Start: start, Declared: o.Declared, Failed: err != nil, Magics: r.magics}
+		if r.magics = nil; err != nil {
 			text = completedPart(text, start.Offset, o)
 		}
-		r.ran = append(r.ran, record{text, start})
+		r.ran = append(r.ran, record{text, start, whole})
 	}
 	return o, err
 }

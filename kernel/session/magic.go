@@ -104,6 +104,7 @@ func (m magic) distance(typed string) int {
 
 func (r *run) segment(segment source.Segment) error {
 	if m, ok := findMagic(segment.Magic); ok {
+		r.noteMagic(segment)
 		return m.run(r, segment)
 	}
 	_, err := r.goCode(segment.Text, segment.Offset)

@@ -35,6 +35,8 @@ type Session struct {
 	env []string
 	// ran is what %replay runs again and %export writes.
 	ran []record
+	// magics holds those with an effect that have run since the last record.
+	magics []string
 	// dropped holds the broken methods that the user has been told of.
 	dropped map[scope.DroppedMethod]bool
 	editor  editor

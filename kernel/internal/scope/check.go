@@ -24,6 +24,8 @@ type Options struct {
 	// are then live. It returns further texts to check, each of the form "_ T" or
 	// "_ = f". One that fails is left out.
 	Extras func(rebound []string, isLive func(identity string) bool) []string
+	// Everything adds all live declarations to the extras.
+	Everything bool
 }
 
 type checker struct {
@@ -59,6 +61,11 @@ func (s *Scope) Check(code *source.Code, importer Importer, options Options) (*U
 	if options.Extras != nil {
 		for _, text := range options.Extras(c.unit.Rebound, c.next.isLive) {
 			c.extras = append(c.extras, s.synthetic(text, "_", nil))
+		}
+	}
+	if options.Everything {
+		for _, name := range slices.Sorted(maps.Keys(s.decls)) {
+			c.extras = append(c.extras, s.decls[name])
 		}
 	}
 	for again := true; again; {

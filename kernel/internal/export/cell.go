@@ -1,0 +1,137 @@
+package export
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+)
+
+// A cell is the part of main that one Cell gives.
+type cell struct {
+	name             string
+	opening, closing string
+	steps            []*step
+	// enclosed says that it needs a function of its own, to defer, return or jump in.
+	enclosed bool
+}
+
+// A step is a statement, or a declaration of variables.
+type step struct {
+	comments
+	// text is the whole step, and values the right side of a declaration.
+	text, values string
+	kind         source.Kind
+	// targets are the variables that it declares; nil stands for a blank.
+	targets []*entity
+	// constant says that the values can be had before main starts.
+	constant bool
+	// calls is the init or main function that the step calls.
+	calls *declaration
+}
+
+func (v *view) addCell(c Cell) {
+	out := &cell{name: c.Start.Filename}
+	out.opening, out.closing = v.readComments(c, v.Code.Items)
+	for _, magic := range slices.Backward(c.Magics) {
+		out.opening = "// Not exported: " + magic + "\n" + out.opening
+	}
+	if note := "Magics and shell commands are left out; comments mark their places."; c.Magics != nil && !slices.Contains(v.notes, note) {
+		v.notes = append(v.notes, note)
+	}
+	v.noteMethods()
+	v.noteRedefinitions()
+	for _, m := range v.Members {
+		if m.Fresh && m.Item.Kind < source.Var && !slices.ContainsFunc(m.Item.Names, func(id *ast.Ident) bool { return id.Name != "_" }) {
+			v.roots = append(v.roots, v.declaration(m))
+		} else if m.Fresh && m.Item.Kind < source.Var {
+			v.declaration(m)
+		}
+	}
+	runs := slices.Concat(v.Steps, v.Calls)
+	kept := len(runs)
+	if c.Failed {
+		kept = 0
+		for _, number := range c.Declared {
+			kept = max(kept, slices.Index(runs, v.Bindings[number].Step)+1)
+		}
+	}
+	for _, m := range runs[:kept] {
+		v.watch(m)
+		out.steps = append(out.steps, v.step(m))
+		out.enclosed = out.enclosed || m.Item.Kind == source.Statement && v.leaves(m.Item.Node)
+	}
+	if kept < len(runs) {
+		v.watchFailure(runs[kept:])
+		note := "from line " + strings.Split(strings.TrimPrefix(runs[kept].Item.Start.String(), out.name+":"), ":")[0] + " on are left out."
+		v.notes = append(v.notes, out.name+" failed, so its statements "+note)
+		out.closing = "// The cell failed, so its statements " + note
+	}
+	v.cells = append(v.cells, out)
+}
+
+// leaves reports whether a statement depends on the function around it.
+func (v *view) leaves(stmt ast.Node) (found bool) {
+	ast.Inspect(stmt, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.DeferStmt, *ast.ReturnStmt:
+			found = true
+		case *ast.BranchStmt:
+			found = found || node.Tok == token.GOTO
+		case *ast.LabeledStmt:
+			found = found || v.labels[node.Label.Name]
+			v.labels[node.Label.Name] = true
+		}
+		return true
+	})
+	return found
+}
+
+func (v *view) step(m *scope.Member) *step {
+	it := m.Item
+	if it.Kind == source.Func {
+		d := v.declaration(m)
+		return &step{kind: source.Statement, text: d.names[0].placeholder + "()", calls: d}
+	}
+	s := &step{comments: v.comments[it.Start], kind: it.Kind, text: v.text(it, it.Node.Pos(), it.Node.End())}
+	v.noteReads(it)
+	switch {
+	case it == v.Code.Last:
+		s.text = v.result(it.Node.(*ast.ExprStmt).X, s.text)
+	case it.Kind != source.Statement:
+		s.targets = make([]*entity, len(it.Names))
+		for _, b := range m.Bindings {
+			s.targets[b.Index] = v.variable(v.Info.Defs[it.Names[b.Index]])
+		}
+		values := it.Values()
+		if len(values) > 0 {
+			s.values = v.text(it, values[0].Pos(), it.Node.End())
+		}
+		s.constant = !slices.ContainsFunc(values, func(e ast.Expr) bool { return v.Info.Types[e].Value == nil })
+	}
+	return s
+}
+
+// noteReads marks the variables that Go takes an item to use.
+func (v *view) noteReads(it *source.Item) {
+	assigned := map[ast.Expr]bool{}
+	for node := range ast.Preorder(it.Node) {
+		switch node := node.(type) {
+		case *ast.AssignStmt:
+			for _, left := range node.Lhs {
+				assigned[ast.Unparen(left)] = node.Tok == token.ASSIGN
+			}
+		case *ast.RangeStmt:
+			assigned[node.Key], assigned[node.Value] = true, true
+		case *ast.Ident:
+			if obj := v.Info.Uses[node]; v.VariableOf(obj) != nil && !assigned[node] {
+				v.variable(obj).variable.read = true
+			}
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package export
+
+import (
+	"go/build/constraint"
+	"go/scanner"
+	"go/token"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+)
+
+// comments are what was typed around an item.
+type comments struct {
+	// above is whole lines, blank ones too, and beside ends the item's last line.
+	above, beside string
+}
+
+func (c comments) around(text string) string { return c.above + text + c.beside + "\n" }
+
+// readComments records the comments of each item, and returns those that belong to
+// none that the program keeps as it is: the ones by imports, and those at the end.
+func (e *exporter) readComments(c Cell, items []*source.Item) (opening, closing string) {
+	var previous *source.Item
+	from := 0
+	gap := func(to int) (above string) {
+		beside, above := commentsIn(c.Text[from:to], previous != nil)
+		switch {
+		case previous == nil:
+		case previous.Kind != source.Import:
+			e.comments[previous.Start] = comments{e.comments[previous.Start].above, beside}
+		case beside != "":
+			opening += "// " + previous.Text + ":" + strings.TrimPrefix(beside, " //") + "\n"
+		}
+		return above
+	}
+	for _, it := range items {
+		above := gap(it.Start.Offset - c.Start.Offset)
+		if it.Kind != source.Import {
+			e.comments[it.Start] = comments{above: above}
+		} else if above = strings.TrimSpace(above); above != "" {
+			opening += above + "\n"
+		}
+		previous, from = it, it.Start.Offset-c.Start.Offset+len(it.Text)
+	}
+	closing = gap(len(c.Text))
+	return opening, strings.TrimRight(closing, "\n")
+}
+
+// commentsIn splits the comments between two items into those on the line of the
+// first and the rest, among which it keeps blank lines.
+func commentsIn(gap string, follows bool) (beside, above string) {
+	file := token.NewFileSet().AddFile("", -1, len(gap))
+	var s scanner.Scanner
+	s.Init(file, []byte(gap), nil, scanner.ScanComments)
+	for line := 1; ; {
+		pos, tok, text := s.Scan()
+		at := file.PositionFor(pos, false).Line
+		if tok == token.EOF {
+			at = 1 + strings.Count(gap, "\n")
+		}
+		if at > line+1 && (follows || above != "") && !strings.HasSuffix(above, "\n\n") {
+			above += "\n"
+		}
+		switch line = at; {
+		case tok == token.EOF:
+			return beside, above
+		case tok != token.COMMENT || constraint.IsGoBuild(text) || constraint.IsPlusBuild(text):
+		case follows && at == 1:
+			beside += " " + text
+		default:
+			above += text + "\n"
+			line += strings.Count(text, "\n")
+		}
+	}
+}

@@ -1,0 +1,121 @@
+// Package export turns the cells that a notebook has run into one Go program.
+//
+// The cells are checked again, in order, which tells what each name meant when
+// it ran. Every variable, package and version of a declaration is an entity, and
+// the user's text is copied with placeholders for them. Only at the end, when it
+// is known which entities the program needs, do they get names: the newest keeps
+// the user's, and one that was redefined after use gets a number.
+//
+// Statements go to main. A variable is local to it unless a declaration uses it.
+// Where one program cannot do what the notebook did, the result is a Refusal.
+package export
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/source"
+)
+
+// A Cell is Go code that has run.
+type Cell struct {
+	Text  string
+	Start token.Position
+	// Declared holds the numbers of the bindings that ran.
+	Declared []int
+	Failed   bool
+	// Magics ran just before the cell, and may have changed what it did.
+	Magics []string
+}
+
+// A Program is a formatted file of package main that passes the type check.
+type Program struct {
+	Source []byte
+	// Imports are the paths that it imports, and Notes tell of what it lacks.
+	Imports, Notes []string
+}
+
+// A Refusal says why no program behaves like the notebook.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+type exporter struct {
+	importer scope.Importer
+	fset     *token.FileSet
+	entities
+	hazards
+	cells []*cell
+	// comments holds what was typed around each item.
+	comments map[token.Position]comments
+	notes    []string
+	// imported holds the paths of the import declarations.
+	imported []string
+	refusal  error
+}
+
+// refuse keeps the first reason to give up.
+func (e *exporter) refuse(format string, args ...any) {
+	if e.refusal == nil {
+		e.refusal = Refusal(fmt.Sprintf(format, args...))
+	}
+}
+
+// Export returns the program for cells.
+func Export(cells []Cell, importer scope.Importer) (*Program, error) {
+	e := &exporter{importer: importer, fset: token.NewFileSet(), entities: newEntities(), hazards: newHazards(), comments: map[token.Position]comments{}}
+	notebook := scope.New(e.fset)
+	for _, c := range cells {
+		code, err := source.Parse(e.fset, c.Text, c.Start)
+		if err != nil {
+			return nil, err
+		}
+		unit, err := notebook.Check(code, importer, scope.Options{})
+		if problems, ok := err.(source.Problems); ok {
+			return nil, Refusal(c.Start.Filename + " no longer compiles: " + problems.Error())
+		} else if err != nil {
+			return nil, err
+		}
+		e.view(unit).addCell(c)
+		if e.refusal != nil {
+			return nil, e.refusal
+		}
+		notebook, _ = unit.Commit(c.Declared)
+	}
+	last, err := notebook.Check(&source.Code{}, importer, scope.Options{Everything: true})
+	if err != nil {
+		return nil, err
+	}
+	e.imported = notebook.Imported()
+	e.view(last).addLive(notebook)
+	e.checkMethods()
+	program, err := e.assemble()
+	if e.refusal != nil {
+		return nil, e.refusal
+	}
+	return program, err
+}
+
+// addLive makes the declarations that hold at the end part of the program.
+func (v *view) addLive(notebook *scope.Scope) {
+	var broken []string
+	for _, d := range notebook.Declarations() {
+		i := slices.IndexFunc(v.Extras, func(m *scope.Member) bool { return m.Item == d.Item })
+		if i < 0 {
+			broken = append(broken, d.Name)
+			continue
+		}
+		live := v.declaration(v.Extras[i])
+		live.live, v.roots = true, append(v.roots, live)
+	}
+	for _, m := range v.Dropped {
+		broken = append(broken, m.Receiver+"."+m.Name)
+	}
+	v.noteMethods()
+	if broken != nil {
+		v.notes = append(v.notes, "Left out, since a redefinition broke them: "+strings.Join(broken, ", ")+".")
+	}
+}

@@ -1,0 +1,111 @@
+package export
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/modules"
+)
+
+// result returns a statement that does with the last expression e, whose text is
+// given, what the notebook does.
+func (v *view) result(e ast.Expr, text string) string {
+	tv := v.Info.Types[e]
+	results := []types.Type{tv.Type}
+	if tuple, ok := tv.Type.(*types.Tuple); ok {
+		results = nil
+		for r := range tuple.Variables() {
+			results = append(results, r.Type())
+		}
+	}
+	call, isCall := ast.Unparen(e).(*ast.CallExpr)
+	isCall = isCall && !v.Info.Types[call.Fun].IsType()
+	switch {
+	case tv.IsVoid() || isCall && v.prints(call):
+		return text
+	case isCall && types.Identical(results[len(results)-1], types.Universe.Lookup("error").Type()):
+		return v.checked(text, results[:len(results)-1])
+	case v.Code.Quiet && (tv.IsNil() || tv.Value != nil):
+		return "// " + strings.ReplaceAll(text, "\n", " ")
+	case v.Code.Quiet && isCall && !v.Info.Types[call.Fun].IsBuiltin():
+		return text
+	case v.Code.Quiet:
+		return "_ = " + text
+	case tooLarge(tv):
+		return v.std("fmt") + ".Println(" + strconv.Quote(tv.Value.ExactString()) + ")"
+	}
+	return v.show(text, results)
+}
+
+// checked makes the error that ends a call's results stop the program.
+func (v *view) checked(call string, results []types.Type) string {
+	names, rest := slices.Repeat([]string{"_"}, len(results)), ""
+	if len(results) > 0 && !v.Code.Quiet {
+		for i := range names {
+			if names[i] = "v"; len(names) > 1 {
+				names[i] += strconv.Itoa(i + 1)
+			}
+		}
+		rest = " else {\n" + v.show(strings.Join(names, ", "), results) + "\n}"
+	}
+	head := strings.Join(append(names, "err"), ", ") + " := "
+	if strings.Contains(call, "{") { // a literal's brace would end the header of an if
+		call = "(" + call + ")"
+	}
+	return "if " + head + call + "; err != " + v.predeclared("nil") + " {\n" + v.std("log") + ".Fatal(err)\n}" + rest
+}
+
+func (v *view) prints(call *ast.CallExpr) bool {
+	f := v.callee(call)
+	return f != nil && f.Pkg() != nil && f.Pkg().Path() == "fmt" && strings.HasPrefix(strings.Replace(f.Name(), "Fp", "P", 1), "Print")
+}
+
+// callee returns the function or method that a call names, or nil.
+func (v *view) callee(call *ast.CallExpr) (f *types.Func) {
+	switch fun := ast.Unparen(call.Fun).(type) {
+	case *ast.Ident:
+		f, _ = v.Info.Uses[fun].(*types.Func)
+	case *ast.SelectorExpr:
+		f, _ = v.Info.Uses[fun.Sel].(*types.Func)
+	}
+	return f
+}
+
+// tooLarge reports whether an untyped constant fits no variable.
+func tooLarge(tv types.TypeAndValue) bool {
+	if tv.Type == types.Typ[types.UntypedFloat] {
+		f, _ := constant.Float64Val(tv.Value)
+		return math.IsInf(f, 0)
+	}
+	if tv.Type != types.Typ[types.UntypedInt] || tv.Value == nil {
+		return false
+	}
+	_, fits := constant.Int64Val(tv.Value)
+	return !fits
+}
+
+// show prints values. It needs no module that the values do not come from.
+func (v *view) show(text string, results []types.Type) string {
+	if len(results) == 1 {
+		has := func(names ...string) bool {
+			return !slices.ContainsFunc(names, func(name string) bool {
+				method, _, _ := types.LookupFieldOrMethod(results[0], false, nil, name)
+				return method == nil
+			})
+		}
+		switch name := types.TypeString(results[0], nil); {
+		case name == "*gonum.org/v1/plot.Plot" || has("ColorModel", "Bounds", "At"):
+			return "// The notebook shows this picture.\n_ = " + text
+		case strings.Contains(name, modules.OwnPath+"/"):
+			return v.pkg(modules.OwnPath+"/kernel/display", "display") + ".Show(" + text + ")"
+		case strings.Contains(name, "gonum.org/v1/gonum/mat.") && has("Dims", "At", "T") && !has("H"):
+			text = v.pkg("gonum.org/v1/gonum/mat", "mat") + ".Formatted(" + text + ")"
+		}
+	}
+	return v.std("fmt") + ".Println(" + text + ")"
+}

@@ -250,7 +250,7 @@ func (p packageStore) Folder(path string) string {
 		return ""
 	}
 	module, dir := "", filepath.Join(p.builder.Files("builtin")[0], "..", "..")
-	for candidate, folder := range p.folders() {
+	for candidate, folder := range p.builder.Folders() {
 		if strings.HasPrefix(path+"/", candidate+"/") && len(candidate) > len(module) {
 			module, dir = candidate, folder
 		}
@@ -264,15 +264,4 @@ func (p packageStore) Importable() []string {
 	}
 	paths, _ := p.builder.Importable(p.ctx) // none, if time has run out
 	return paths
-}
-
-// folders returns the source folders of gonum's modules.
-func (p packageStore) folders() map[string]string {
-	folders := map[string]string{}
-	for module, member := range map[string]string{"gonum.org/v1/gonum": "/floats", "gonum.org/v1/plot": "/vg"} {
-		if p.Compiled(module+member) != nil {
-			folders[module] = filepath.Join(p.Files(module + member)[0], "..", "..")
-		}
-	}
-	return folders
 }

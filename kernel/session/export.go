@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,26 +16,37 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/source"
 )
 
-// noteMagic remembers a magic that later cells may depend on. It keeps no value
-// and no shell command's arguments, which may be secret.
+// noteMagic remembers a magic that later cells may depend on. It keeps nothing
+// that may be secret, such as the arguments of a shell command.
 func (r *run) noteMagic(segment source.Segment) {
-	switch words := strings.FieldsFunc(segment.Text, func(c rune) bool { return strings.ContainsRune(" \t\n=", c) }); segment.Magic {
-	case "%reset":
+	m := export.Magic{Text: segment.Magic}
+	switch set := assignment.FindStringSubmatch(segment.Text); {
+	case m.Text == "%reset":
 		r.magics = nil
-	case "%cd", "%get", "%%writefile":
-		r.magics = append(r.magics, segment.Magic+" "+segment.Text)
-	case "%%sh", "%%bash", "%timeit", "%%timeit", "%replay":
-		r.magics = append(r.magics, segment.Magic)
-	case "%env":
-		if len(words) > 1 {
-			r.magics = append(r.magics, "%env "+words[0]+"=…")
+		return
+	case m.Text == "%cd" && segment.Text != "":
+		m.Call = []string{"Chdir", r.dir}
+		if typed := source.Fields(segment.Text); len(typed) == 1 && typed[0] != "" && typed[0][0] != '~' {
+			m.Call[1] = typed[0]
 		}
-	case "!":
-		if len(words) > 0 {
-			r.magics = append(r.magics, "!"+words[0]+" …")
+	case m.Text == "%env" && set != nil:
+		m.Text += " " + set[1] + "=…"
+		for _, entry := range r.env {
+			if value, ok := strings.CutPrefix(entry, set[1]+"="); ok && !secretName.MatchString(set[1]) && !urlLogin.MatchString(value) {
+				m.Call = []string{"Setenv", set[1], value}
+			}
 		}
+	case m.Text == "%get" || m.Text == "%%writefile":
+		m.Text += " " + segment.Text
+	case m.Text == "!":
+		m.Text += commandName.FindString(segment.Text) + " …"
+	case !slices.Contains([]string{"%%sh", "%%bash", "%timeit", "%%timeit", "%replay"}, m.Text):
+		return
 	}
+	r.magics = append(r.magics, m)
 }
+
+var commandName = regexp.MustCompile(`^[\w./-]*`)
 
 func (r *run) export(segment source.Segment) error {
 	path, err := r.path(segment.Text)

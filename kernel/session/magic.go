@@ -104,8 +104,11 @@ func (m magic) distance(typed string) int {
 
 func (r *run) segment(segment source.Segment) error {
 	if m, ok := findMagic(segment.Magic); ok {
-		r.noteMagic(segment)
-		return m.run(r, segment)
+		err := m.run(r, segment)
+		if err == nil {
+			r.noteMagic(segment)
+		}
+		return err
 	}
 	_, err := r.goCode(segment.Text, segment.Offset)
 	return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/export"
 	"github.com/bvtlab/bvtlab/kernel/internal/report"
 	"github.com/bvtlab/bvtlab/kernel/internal/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/source"
@@ -36,7 +37,7 @@ type Session struct {
 	// ran is what %replay runs again and %export writes.
 	ran []record
 	// magics holds those with an effect that have run since the last record.
-	magics []string
+	magics []export.Magic
 	// dropped holds the broken methods that the user has been told of.
 	dropped map[scope.DroppedMethod]bool
 	editor  editor

@@ -26,8 +26,8 @@ func (e *exporter) assemble() (*Program, error) {
 	text.WriteString(w.globals.String())
 	for _, d := range declarations {
 		c := e.comments[d.item.Start]
-		if !d.live && !d.runs() && d.names[0].wanted != "_" {
-			c.above = "\n// As it was in " + d.item.Start.Filename + ", before a redefinition.\n" + strings.TrimLeft(c.above, "\n")
+		if !d.live && !d.runs() {
+			c.above = "\n// As it was in " + d.item.Start.Filename + ", before a redefinition changed it.\n" + strings.TrimLeft(c.above, "\n")
 		}
 		text.WriteString("\n" + c.around(map[source.Kind]string{source.Type: "type "}[d.item.Kind]+d.text))
 	}
@@ -68,17 +68,14 @@ func (e *exporter) onlyMain() *declaration {
 // that statements need. It makes their variables global.
 func (e *exporter) neededDeclarations() (all []*declaration) {
 	var need func(d *declaration)
-	seen := map[*entity]bool{}
 	var follow func(text string, global bool)
 	follow = func(text string, global bool) {
 		for _, n := range e.mentioned(text) {
 			if n.decl != nil {
 				need(n.decl)
 			} else if n.variable != nil {
-				if n.variable.global = n.variable.global || global; !seen[n] {
-					seen[n] = true
-					follow(n.variable.typ, false)
-				}
+				n.variable.global = n.variable.global || global
+				follow(n.variable.typ, false)
 			}
 		}
 	}
@@ -205,6 +202,9 @@ func (e *exporter) imports(used []*entity) (text string, paths []string) {
 // verify formats the program, and refuses it unless it passes the type check.
 func (e *exporter) verify(text string) ([]byte, error) {
 	code, err := format.Source([]byte(text))
+	if err == nil {
+		code, err = format.Source(code) // doc comments have only now reached the first column
+	}
 	if err != nil {
 		return nil, Refusal("the program would not parse: " + err.Error())
 	}

@@ -32,10 +32,10 @@ func (w *mainWriter) cells() string {
 		w.code.WriteString(steps)
 		remarks := strings.Trim(c.opening+c.closing, "\n")
 		if remarks != "" {
-			w.remarks.WriteString(remarks + "\n\n")
+			w.remarks.WriteString(remarks + "\n")
 		}
 		if steps != "" || remarks != "" {
-			body.WriteString("\n// " + c.name + "\n" + strings.TrimRight(c.opening+strings.TrimLeft(steps, "\n")+c.closing, "\n") + "\n")
+			body.WriteString("\n// " + c.name + "\n" + strings.Trim(c.opening+strings.TrimLeft(steps, "\n")+c.closing, "\n") + "\n")
 		}
 	}
 	for _, n := range w.all {

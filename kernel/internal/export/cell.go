@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/scope"
@@ -36,18 +37,13 @@ type step struct {
 func (v *view) addCell(c Cell) {
 	out := &cell{name: c.Start.Filename}
 	out.opening, out.closing = v.readComments(c, v.Code.Items)
-	for _, magic := range slices.Backward(c.Magics) {
-		out.opening = "// Not exported: " + magic + "\n" + out.opening
-	}
-	if note := "Magics and shell commands are left out; comments mark their places."; c.Magics != nil && !slices.Contains(v.notes, note) {
-		v.notes = append(v.notes, note)
+	for _, m := range c.Magics {
+		out.steps = append(out.steps, &step{kind: source.Statement, text: v.magic(m)})
 	}
 	v.noteMethods()
 	v.noteRedefinitions()
 	for _, m := range v.Members {
-		if m.Fresh && m.Item.Kind < source.Var && !slices.ContainsFunc(m.Item.Names, func(id *ast.Ident) bool { return id.Name != "_" }) {
-			v.roots = append(v.roots, v.declaration(m))
-		} else if m.Fresh && m.Item.Kind < source.Var {
+		if m.Fresh && m.Item.Kind < source.Var {
 			v.declaration(m)
 		}
 	}
@@ -66,11 +62,26 @@ func (v *view) addCell(c Cell) {
 	}
 	if kept < len(runs) {
 		v.watchFailure(runs[kept:])
-		note := "from line " + strings.Split(strings.TrimPrefix(runs[kept].Item.Start.String(), out.name+":"), ":")[0] + " on are left out."
+		note := "from line " + strconv.Itoa(runs[kept].Item.Start.Line) + " on are left out."
 		v.notes = append(v.notes, out.name+" failed, so its statements "+note)
 		out.closing = "// The cell failed, so its statements " + note
 	}
 	v.cells = append(v.cells, out)
+}
+
+// magic returns the Go for a magic, or a comment in its place.
+func (v *view) magic(m Magic) string {
+	if m.Call == nil {
+		if note := "Shell commands and some magics are left out; comments mark their places."; !slices.Contains(v.notes, note) {
+			v.notes = append(v.notes, note)
+		}
+		return "// Not exported: " + strings.Join(strings.Fields(m.Text), " ")
+	}
+	call := v.std("os") + "." + m.Call[0] + "("
+	for _, argument := range m.Call[1:] {
+		call += strconv.Quote(argument) + ","
+	}
+	return v.checked(call+")", nil)
 }
 
 // leaves reports whether a statement depends on the function around it.

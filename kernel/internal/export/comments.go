@@ -4,6 +4,7 @@ import (
 	"go/build/constraint"
 	"go/scanner"
 	"go/token"
+	"regexp"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/source"
@@ -17,8 +18,10 @@ type comments struct {
 
 func (c comments) around(text string) string { return c.above + text + c.beside + "\n" }
 
+var packageClause = regexp.MustCompile(`(?m)^package \w+`)
+
 // readComments records the comments of each item, and returns those that belong to
-// none that the program keeps as it is: the ones by imports, and those at the end.
+// none that the program keeps as it is: the ones by the package clause and imports, and those at the end.
 func (e *exporter) readComments(c Cell, items []*source.Item) (opening, closing string) {
 	var previous *source.Item
 	from := 0
@@ -32,6 +35,11 @@ func (e *exporter) readComments(c Cell, items []*source.Item) (opening, closing 
 			opening += "// " + previous.Text + ":" + strings.TrimPrefix(beside, " //") + "\n"
 		}
 		return above
+	}
+	if len(items) > 0 {
+		if clause := packageClause.FindStringIndex(c.Text[:items[0].Start.Offset-c.Start.Offset]); clause != nil {
+			opening, from = strings.TrimSpace(gap(clause[0]))+"\n", clause[1]
+		}
 	}
 	for _, it := range items {
 		above := gap(it.Start.Offset - c.Start.Offset)
@@ -68,7 +76,7 @@ func commentsIn(gap string, follows bool) (beside, above string) {
 		case follows && at == 1:
 			beside += " " + text
 		default:
-			above += text + "\n"
+			above += "\t" + text + "\n" // in the first column, gofmt would take it for a doc comment
 			line += strings.Count(text, "\n")
 		}
 	}

@@ -28,7 +28,14 @@ type Cell struct {
 	Declared []int
 	Failed   bool
 	// Magics ran just before the cell, and may have changed what it did.
-	Magics []string
+	Magics []Magic
+}
+
+// A Magic is a line that is not Go.
+type Magic struct {
+	Text string
+	// Call, if set, is the function of package os that does the same, and its arguments.
+	Call []string
 }
 
 // A Program is a formatted file of package main that passes the type check.

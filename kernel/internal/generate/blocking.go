@@ -15,7 +15,8 @@ import (
 // blocking says where code can spend long, and so where it needs a flag test.
 // A test costs little, but can keep a small function from being inlined.
 type blocking struct {
-	blocks, recursive map[*scope.Member]bool
+	// blocks holds the functions that can wait, and slow those that can compute for long.
+	blocks, slow, recursive map[*scope.Member]bool
 }
 
 // promptPackages hold functions that return soon.
@@ -28,23 +29,23 @@ var promptPackages = []string{
 var promptMethods = []string{"Lock", "RLock", "Unlock", "RUnlock", "At", "AtVec", "Set", "SetVec", "Len", "Dims"}
 
 func (g *generator) findBlocking() {
-	g.blocks, g.recursive = map[*scope.Member]bool{}, map[*scope.Member]bool{}
+	g.blocks, g.slow, g.recursive = map[*scope.Member]bool{}, map[*scope.Member]bool{}, map[*scope.Member]bool{}
 	functions := slices.DeleteFunc(slices.Clone(g.members), func(m *scope.Member) bool {
 		return m.Item.Kind != source.Func && m.Item.Kind != source.Method
 	})
 	callers := map[*scope.Member][]*scope.Member{}
-	var found []*scope.Member
 	for _, m := range functions {
 		for _, used := range m.Uses {
 			callers[used] = append(callers[used], m)
 		}
-		if g.mayBlock(m.Item.Node) {
-			found = append(found, m)
-		}
 	}
-	for ; len(found) > 0; found = found[1:] {
-		if m := found[0]; !g.blocks[m] {
-			g.blocks[m], found = true, append(found, callers[m]...)
+	// spread gives a property to the functions that have it, and to their callers.
+	spread := func(property map[*scope.Member]bool, has func(*scope.Member) bool) {
+		found := slices.DeleteFunc(slices.Clone(functions), func(m *scope.Member) bool { return !has(m) })
+		for ; len(found) > 0; found = found[1:] {
+			if m := found[0]; !property[m] {
+				property[m], found = true, append(found, callers[m]...)
+			}
 		}
 	}
 	// One test in each cycle of calls is enough: where a search meets its own path.
@@ -64,6 +65,10 @@ func (g *generator) findBlocking() {
 	for _, m := range functions {
 		search(m)
 	}
+	spread(g.blocks, func(m *scope.Member) bool { return g.mayBlock(m.Item.Node) })
+	spread(g.slow, func(m *scope.Member) bool {
+		return g.recursive[m] || find(m.Item.Node, isLoop) || find(m.Item.Node, g.takesLong)
+	})
 }
 
 // find reports whether match holds for code that runs as part of n.
@@ -120,23 +125,30 @@ func (g *generator) mayRecur(lit *ast.FuncLit) bool {
 	})
 }
 
-// endsSoon reports whether a loop does a little work for each element of some
-// data, and so needs no test of its own.
-func (g *generator) endsSoon(loop ast.Node) bool {
-	s, ok := loop.(*ast.RangeStmt)
-	if !ok || !g.rangesOverData(s) {
-		return false
+// usesFunction reports whether n mentions a notebook function or method.
+func (g *generator) usesFunction(n ast.Node) bool {
+	for n := range ast.Preorder(n) {
+		if id, ok := n.(*ast.Ident); ok && g.Owner(g.funcAt(id)) != nil {
+			return true
+		}
 	}
-	return !find(s.Body, func(n ast.Node) bool { return isLoop(n) || g.waits(n) || g.callsBeyondMath(n) })
+	return false
 }
 
-func (g *generator) callsBeyondMath(n ast.Node) bool {
+// takesLong reports whether n is a call or a wait that can take more than a moment.
+func (g *generator) takesLong(n ast.Node) bool {
 	call, ok := n.(*ast.CallExpr)
 	if !ok {
-		return false
+		return g.waits(n)
 	}
-	f := g.callee(call)
-	return f != nil && (f.Pkg() == g.Package || f.Pkg() != nil && !strings.HasPrefix(f.Pkg().Path(), "math"))
+	switch f := g.callee(call); {
+	case f == nil || f.Pkg() == nil:
+		return g.waits(n)
+	case g.Owner(f) != nil:
+		return g.blocks[g.Owner(f)] || g.slow[g.Owner(f)]
+	default:
+		return !strings.HasPrefix(f.Pkg().Path(), "math") || f.Pkg().Path() == "math/big"
+	}
 }
 
 // rangesOverData reports whether memory bounds the number of rounds.
@@ -146,7 +158,7 @@ func (g *generator) rangesOverData(s *ast.RangeStmt) bool {
 	case *types.Slice, *types.Array, *types.Map, *types.Pointer:
 		return true
 	case *types.Basic:
-		return t.Info()&types.IsString != 0 || tv.Value != nil && constant.Compare(tv.Value, token.LEQ, constant.MakeInt64(1<<20))
+		return t.Info()&types.IsString != 0 || tv.Value != nil && constant.Compare(tv.Value, token.LEQ, constant.MakeInt64(shortLoop))
 	}
 	return false
 }

@@ -16,6 +16,8 @@ type effects struct {
 	shared, captured map[*scope.Variable]bool
 	// usedAsValue holds the functions and variables that are not only called.
 	usedAsValue map[types.Object]bool
+	// cached holds the variables that the steps have local copies of.
+	cached map[*scope.Variable]bool
 	// jumps says that the steps have a goto.
 	jumps bool
 

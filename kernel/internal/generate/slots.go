@@ -159,22 +159,14 @@ func (g *generator) doubleLoop(stmt ast.Stmt) bool {
 	if _, labeled := g.parent(1).(*ast.LabeledStmt); labeled || !isLoop(stmt) || g.mayBlock(stmt) {
 		return false
 	}
-	calls := false
-	for n := range ast.Preorder(stmt) {
-		switch n := n.(type) {
-		case *ast.LabeledStmt, *ast.TypeSpec: // neither may be declared twice
-			return false
-		case *ast.CallExpr:
-			calls = calls || g.Owner(g.callee(n)) != nil
-		}
-	}
+	calls := g.usesFunction(stmt) && canBeCopied(stmt)
 	if calls {
 		g.doublesLoops, g.doubled, g.bySlot = true, true, false
 		g.print("if ", epochName, " == ", strconv.Itoa(g.epoch), " {")
-		g.placed(stmt)
+		g.loop(stmt)
 		g.print("} else {")
 		g.bySlot = true
-		g.placed(stmt)
+		g.loop(stmt)
 		g.print("}")
 		g.doubled = false
 	}

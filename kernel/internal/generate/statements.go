@@ -13,7 +13,8 @@ import (
 func (g *generator) block(n ast.Node, open token.Pos) {
 	g.spliceRange(n, n.Pos(), open, g.node)
 	g.print(g.opening(n))
-	woke := false
+	_, isFunction := g.parent(1).(*ast.FuncDecl)
+	woke, recurs := false, isFunction && g.recursive[g.member]
 	g.spliceRange(n, open, n.End(), func(child ast.Node) {
 		stmt := child.(ast.Stmt)
 		switch stmt.(type) {
@@ -27,6 +28,10 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 			}
 			woke = false
 		}
+		if recurs && g.usesFunction(stmt) { // after the base case, where half the calls end
+			g.print(loopedTest)
+			recurs = false
+		}
 		g.statement(stmt)
 		woke = woke || g.mayBlock(stmt)
 	})
@@ -39,10 +44,6 @@ func (g *generator) opening(block ast.Node) string {
 		owner = g.parent(2) // a clause, within the body of its statement
 	}
 	switch owner := owner.(type) {
-	case *ast.FuncDecl:
-		if g.recursive[g.member] {
-			return loopedTest
-		}
 	case *ast.FuncLit:
 		code := ""
 		if _, starts := g.parent(3).(*ast.GoStmt); starts && g.parent(2).(*ast.CallExpr).Fun == owner {
@@ -53,7 +54,7 @@ func (g *generator) opening(block ast.Node) string {
 		}
 		return code
 	case *ast.ForStmt, *ast.RangeStmt:
-		if !g.endsSoon(owner) {
+		if owner != g.untested && !g.endsSoon(owner) {
 			return loopedTest
 		}
 	case *ast.IfStmt:
@@ -72,10 +73,11 @@ func (g *generator) opening(block ast.Node) string {
 
 // statement writes a statement that stands in a list, where more may be added.
 func (g *generator) statement(stmt ast.Stmt) {
-	if g.topLevel && g.cached == nil && g.cacheLoop(stmt) {
+	if g.bySlot && !g.doubled && g.doubleLoop(stmt) {
 		return
 	}
-	if g.bySlot && !g.doubled && g.doubleLoop(stmt) {
+	if isLoop(stmt) {
+		g.loop(stmt)
 		return
 	}
 	if labeled, ok := stmt.(*ast.LabeledStmt); ok {

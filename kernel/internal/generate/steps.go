@@ -16,6 +16,7 @@ import (
 // steps writes the body of the cell's function.
 func (g *generator) steps() {
 	unread := g.unreadErrors()
+	g.declareCaches()
 	for _, m := range g.Steps {
 		g.enter(m)
 		g.topLevel = true
@@ -68,6 +69,9 @@ func (g *generator) declaration(m *scope.Member) {
 		g.print(";", wokeTest)
 		for _, b := range m.Bindings {
 			g.print(variableName(b.Variable), " = ", temps[b.Index], ";")
+			if g.cached[b.Variable] {
+				g.print(cacheName(b.Variable), " = ", temps[b.Index], ";")
+			}
 		}
 		g.print("};")
 	}

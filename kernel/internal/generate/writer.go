@@ -25,8 +25,10 @@ type writer struct {
 	doubled bool
 	// inWitness says that it will never run.
 	inWitness bool
-	// cached holds the variables that have a local copy in the loop being written.
-	cached map[*scope.Variable]bool
+	// writesLate says that it is in a loop that writes its variables through at its end.
+	writesLate bool
+	// untested is the loop, if any, that is being written without a flag test.
+	untested ast.Node
 }
 
 func (w *writer) enter(m *scope.Member) { *w = writer{out: w.out, member: m} }

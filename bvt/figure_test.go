@@ -314,3 +314,11 @@ func BenchmarkFigure(b *testing.B) {
 		run(fmt.Sprint("histogram/x", times), bvt.Histogram(y))
 	}
 }
+
+func TestBarsWriteRoundingErrorsAsAboutZero(t *testing.T) {
+	for want, heights := range map[string][]float64{">≈0<": {2e-31, 0.4}, ">0.04<": {0.04, 900}, ">0.0002<": {0.0002, 0.0004}} {
+		if !strings.Contains(svgOf(t, bvt.Bars([]string{"a", "b"}, heights)), want) {
+			t.Errorf("bars of %v do not show %s", heights, want)
+		}
+	}
+}

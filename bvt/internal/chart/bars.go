@@ -18,6 +18,16 @@ const groupWidth = 0.76
 type barGroups struct {
 	counts      []int // of the bars at each position
 	widestValue vg.Length
+	y           span
+}
+
+// value writes a bar's height. Rounding errors such as 10⁻³¹ are not worth their
+// digits, which would also crowd out the values of the other bars.
+func (g *barGroups) value(height float64) string {
+	if size := math.Abs(height); size > 0 && !g.y.log && size < min(1e-3, (g.y.max-g.y.min)/1000) {
+		return "≈0"
+	}
+	return shortNumber(height)
 }
 
 type barPlotter struct {
@@ -34,7 +44,7 @@ func (g *barGroups) add(l Layer) *barPlotter {
 		}
 		// Once one value is wider than any bar can be, none is written.
 		if g.counts[i]++; g.widestValue*vg.Length(len(g.counts)) < picture.Width*4 {
-			g.widestValue = max(g.widestValue, legendStyle().Width(shortNumber(height)))
+			g.widestValue = max(g.widestValue, legendStyle().Width(g.value(height)))
 		}
 	}
 	return b
@@ -62,7 +72,7 @@ func (b *barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 			at.Y = max(c.Min.Y, at.Y-16)
 		}
 		if valuesFit {
-			f.writeAbove(at, shortNumber(height), Black)
+			f.writeAbove(at, b.groups.value(height), Black)
 		}
 	}
 }

@@ -175,7 +175,7 @@ func (b *built) plot(width, height vg.Length) (*plot.Plot, error) {
 	}
 
 	p.Add(gridLines{vertical: b.X.Names == nil})
-	bars := &barGroups{counts: make([]int, len(b.X.Names))}
+	bars := &barGroups{counts: make([]int, len(b.X.Names)), y: b.y}
 	for _, l := range b.Layers {
 		if l.Kind == Bars {
 			p.Add(bars.add(l))

@@ -124,7 +124,10 @@ func (o *output) emit(s *stream, text string) {
 
 func (o *output) stream(name, text string) {
 	if text != "" {
-		o.sink.Stream(name, strings.ToValidUTF8(text, "\uFFFD"))
+		if !utf8.ValidString(text) { // which is much faster than the repair
+			text = strings.ToValidUTF8(text, "\uFFFD")
+		}
+		o.sink.Stream(name, text)
 	}
 }
 

@@ -1,13 +1,16 @@
 package bvt
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -178,9 +181,16 @@ func (d Dataset) Check() error {
 	case len(d.Features) != 0 && len(d.Features) != width:
 		return fmt.Errorf("bvt: the data has %d features but %d feature names", width, len(d.Features))
 	}
-	for i, row := range d.X {
-		if len(row) != width {
-			return fmt.Errorf("bvt: row %d has %d features, but row 0 has %d", i, len(row), width)
+	return parallel.Spans(context.Background(), d.Len(), parallel.Parts(d.Len(), 1+(1<<17)/width), func(_ context.Context, _, from, to int) error {
+		return d.checkRows(from, to)
+	})
+}
+
+func (d Dataset) checkRows(from, to int) error {
+	for i := from; i < to; i++ {
+		row := d.X[i]
+		if len(row) != len(d.X[0]) {
+			return fmt.Errorf("bvt: row %d has %d features, but row 0 has %d", i, len(row), len(d.X[0]))
 		}
 		if j := firstNonFinite(row); j >= 0 {
 			return fmt.Errorf("bvt: %s is %v in row %d", d.FeatureName(j), row[j], i)
@@ -235,9 +245,12 @@ func asRows(flat []float64, n, width int) [][]float64 {
 	return rows
 }
 
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+func finite(v float64) bool { return dense.Finite(v) }
 
 func firstNonFinite(values []float64) int {
+	if len(values) > 8 && finite(floats.Sum(values)) {
+		return -1
+	}
 	return slices.IndexFunc(values, func(v float64) bool { return !finite(v) })
 }
 

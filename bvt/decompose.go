@@ -101,9 +101,6 @@ func decompose(ctx context.Context, name string, learners []Learner, source Sour
 	return steps, nil
 }
 
-// trainRows is on how many of a sample's rows its training error is measured.
-const trainRows = 128
-
 func simulate(ctx context.Context, steps []*Decomposition, fit fitter, e *experiment, o options) error {
 	if o.rounds < 3 {
 		return errors.New("a variance and its standard error need at least 3 Rounds")
@@ -112,7 +109,7 @@ func simulate(ctx context.Context, steps []*Decomposition, fit fitter, e *experi
 	defer bar.Done()
 	sums, unconverged := tally.New(o.rounds, len(steps), len(e.points), len(e.shape.Classes)), make([]atomic.Int64, len(steps))
 	if err := parallel.Run(ctx, len(sums.Groups), func(ctx context.Context, g int) error {
-		d, subset := draws.Get().(*draw), new(draw)
+		d := draws.Get().(*draw)
 		defer draws.Put(d)
 		group, train, targets := &sums.Groups[g], make([]float64, len(steps)), make([]float64, chunk)
 		for round := group.From; round < group.To; round++ {
@@ -131,16 +128,9 @@ func simulate(ctx context.Context, steps []*Decomposition, fit fitter, e *experi
 			}); err != nil {
 				return err
 			}
-			if n := sample.Len(); n > trainRows {
-				// Evenly spread from a random start, so every row is as likely.
-				start := d.IntN(n)
-				sample = subset.pick(sample, trainRows, func(k int) int { return (start + k*n) / trainRows })
-			}
-			clear(train)
-			if err := addLosses(ctx, f, sample, train, nil); err != nil {
+			if err := trainingErrors(ctx, train, f, sample, d); err != nil {
 				return err
 			}
-			floats.Scale(1/float64(sample.Len()), train)
 			group.AddTrain(train)
 			countUnconverged(unconverged, f)
 			bar.Add(1)
@@ -154,6 +144,27 @@ func simulate(ctx context.Context, steps []*Decomposition, fit fitter, e *experi
 		steps[l].summarise(sums, l, e)
 		return nil
 	})
+}
+
+// trainingErrors sets the error of each learner on the sample, or on some of it
+// where all of it would take longer than the test points do.
+func trainingErrors(ctx context.Context, errors []float64, f fits, sample Dataset, d *draw) error {
+	const most = 128
+	n := sample.Len()
+	if knownTrainingErrors(errors, f, n) {
+		return nil
+	}
+	if n > most {
+		subset := draws.Get().(*draw)
+		defer draws.Put(subset)
+		// Evenly spread from a random start, so that every row is as likely.
+		start := d.IntN(n)
+		sample = subset.pick(sample, most, func(k int) int { return (start + k*n) / most })
+	}
+	clear(errors)
+	err := addLosses(ctx, f, sample, errors, nil)
+	floats.Scale(1/float64(sample.Len()), errors)
+	return err
 }
 
 func countUnconverged(counts []atomic.Int64, f fits) {

@@ -22,8 +22,8 @@ type smoothing struct {
 	own     []float64    // by learner: the sum of each row's weight in its own fit
 }
 
-// solveExactly fills steps from the closed form. Weight i of s(x) is the prediction
-// of a fit to targets that are 1 in row i and 0 elsewhere, so any smoother will do.
+// solveExactly fills steps from the closed form. A fit to the targets q predicts
+// s(x)·q, so fits to an orthonormal basis give all of s(x), for any smoother.
 func solveExactly(ctx context.Context, steps []*Decomposition, learners []Learner, fit fitter, source Source, e *experiment) error {
 	if _, finite := source.(Population); finite || e.world == nil || !e.world.FixedX || e.shape.Classes != nil {
 		return errors.New("the Exact form needs a World with a numeric target and FixedX")
@@ -34,6 +34,7 @@ func solveExactly(ctx context.Context, steps []*Decomposition, learners []Learne
 		}
 	}
 	var probe Dataset
+	var basis *dense.Matrix
 	truth := make([]float64, e.n)
 	if err := parallel.Guard(func() (err error) {
 		d := newDraw(0, streamRounds, 0)
@@ -44,16 +45,17 @@ func solveExactly(ctx context.Context, steps []*Decomposition, learners []Learne
 			truth[i] = probe.Truth(x)
 			probe.Y[i] += 0.1 * d.NormFloat64() * math.Abs(probe.Y[i]) // even if Sigma is 0
 		}
-		return nil
+		basis, err = termBasis(ctx, unnamed(learners), probe)
+		return err
 	}); err != nil {
 		return err
 	}
 	points := slices.Concat(e.points, probe.X)
-	s, err := sumWeights(ctx, fit, len(steps), probe, truth, points)
+	s, err := sumWeights(ctx, fit, len(steps), basis, probe, truth, points)
 	if err != nil {
 		return err
 	}
-	if err := parallel.Guard(func() error { return s.verify(ctx, fit, learners, probe, points) }); err != nil {
+	if err := parallel.Guard(func() error { return s.verify(progress.With(ctx, nil), fit, learners, probe, points) }); err != nil {
 		return err
 	}
 
@@ -81,20 +83,67 @@ func notSmoother(l Learner) error {
 	return fmt.Errorf("%s is not linear in the targets, so it has no Exact form", Describe(l))
 }
 
-func sumWeights(ctx context.Context, fit fitter, count int, probe Dataset, truth []float64, points [][]float64) (*smoothing, error) {
-	n := probe.Len()
-	bar := progress.Start(ctx, "closed form", n)
+// termBasis returns an orthonormal basis of the terms and the intercept, in which the
+// weights of least squares and ridge lie. For other learners, or if the terms are
+// as many as the rows, it returns nil.
+func termBasis(ctx context.Context, learners []Learner, design Dataset) (*dense.Matrix, error) {
+	path, ok := asPenalized(learners)
+	if nested, isNested := asLeastSquares(learners); isNested {
+		path.features, ok = nested.features, true
+	}
+	if _, learnt := path.features.(Strongest); !ok || learnt {
+		return nil, nil
+	}
+	_, rows, err := new(rowBuffer).learn(path.features, design, path.unscaled)
+	if err != nil || 2*len(rows[0]) >= len(rows) {
+		return nil, err
+	}
+	scaler, err := dense.Standardize(rows)
+	if err != nil {
+		return nil, err
+	}
+	basis := dense.New(1+len(rows[0]), len(rows))
+	floats.AddConst(1, basis.Row(0))
+	scaler.Columns(basis, 1, rows)
+	along := make([]float64, basis.Rows)
+	for k := 0; k < basis.Rows && ctx.Err() == nil; k++ {
+		q := basis.Row(k)
+		for pass := range 3 { // Gram-Schmidt, repeated to undo its own rounding
+			basis.Dots(along[:k], 0, q)
+			floats.Scale(-1, along[:k])
+			basis.Combine(q, along[:k])
+			if length := dense.Norm(q); length > 0.5 || pass == 0 && length > 1e-13 {
+				floats.Scale(1/length, q)
+			} else {
+				clear(q)
+			}
+		}
+	}
+	return basis, ctx.Err()
+}
+
+// sumWeights fits to each row of basis or, if that is nil, to each unit vector.
+func sumWeights(ctx context.Context, fit fitter, count int, basis *dense.Matrix, probe Dataset, truth []float64, points [][]float64) (*smoothing, error) {
+	n, size := probe.Len(), probe.Len()
+	if basis != nil {
+		size = basis.Rows
+	}
+	bar := progress.Start(ctx, "closed form", size)
 	defer bar.Done()
-	parts := make([]smoothing, min(n, 16))
-	if err := parallel.Spans(ctx, n, len(parts), func(ctx context.Context, part, from, to int) error {
+	parts := make([]smoothing, min(size, 16))
+	if err := parallel.Spans(ctx, size, len(parts), func(ctx context.Context, part, from, to int) error {
 		s, unit := &parts[part], probe
 		for _, m := range []*dense.Matrix{&s.mean, &s.squares, &s.probe} {
 			m.Reset(count, len(points))
 		}
 		s.own, unit.Y = make([]float64, count), make([]float64, n)
 		for i := from; i < to; i++ {
-			clear(unit.Y)
-			unit.Y[i] = 1
+			if clear(unit.Y); basis != nil {
+				copy(unit.Y, basis.Row(i))
+			} else {
+				unit.Y[i] = 1
+			}
+			ofTruth, ofProbe := floats.Dot(unit.Y, truth), floats.Dot(unit.Y, probe.Y)
 			f, err := fit(ctx, unit)
 			if err != nil {
 				return err
@@ -103,12 +152,12 @@ func sumWeights(ctx context.Context, fit fitter, count int, probe Dataset, truth
 				for l := range count {
 					mean, squares, probed := s.mean.Row(l)[first:], s.squares.Row(l)[first:], s.probe.Row(l)[first:]
 					for k, weight := range predictions.Row(l) {
-						mean[k] += weight * truth[i]
+						mean[k] += weight * ofTruth
 						squares[k] += weight * weight
-						probed[k] += weight * probe.Y[i]
-					}
-					if k := len(points) - n + i - first; k >= 0 && k < predictions.Cols {
-						s.own[l] += predictions.At(l, k)
+						probed[k] += weight * ofProbe
+						if row := first + k - (len(points) - n); row >= 0 {
+							s.own[l] += weight * unit.Y[row]
+						}
 					}
 				}
 			}); err != nil {

@@ -25,7 +25,7 @@ type Features interface {
 // An expansion is Features as learnt from some rows. Nil changes nothing.
 type expansion struct {
 	width int
-	apply func(dst, x []float64) error
+	apply func(dst, x [][]float64) error
 	names func(features []string) []string
 	basis *poly.Basis // if the terms are Legendre polynomials
 }
@@ -41,9 +41,9 @@ func (p Powers) learn(train Dataset, unscaled bool) (*expansion, error) {
 		return nil, err
 	}
 	if unscaled {
-		return polynomialExpansion(terms.Raw(), int(p)), nil
+		return polynomialExpansion(terms.Raw()), nil
 	}
-	e := polynomialExpansion(terms.Mapped(train.X, false), int(p))
+	e := polynomialExpansion(terms.Mapped(train.X, false))
 	e.names = func(features []string) []string {
 		primed := make([]string, len(features))
 		for j, name := range features {
@@ -63,13 +63,13 @@ func (l legendre) learn(train Dataset, _ bool) (*expansion, error) {
 		return nil, err
 	}
 	basis := terms.Mapped(train.X, true)
-	e := polynomialExpansion(basis, int(l))
+	e := polynomialExpansion(basis)
 	e.basis = basis
 	return e, nil
 }
 
-func polynomialExpansion(basis *poly.Basis, degree int) *expansion {
-	return &expansion{width: basis.Count(degree), names: basis.Names, apply: func(dst, x []float64) error {
+func polynomialExpansion(basis *poly.Basis) *expansion {
+	return &expansion{width: basis.Len(), names: basis.Names, apply: func(dst, x [][]float64) error {
 		basis.Expand(dst, x)
 		return nil
 	}}
@@ -127,9 +127,11 @@ func (s Strongest) learn(train Dataset, _ bool) (*expansion, error) {
 func selection(columns []int) *expansion {
 	return &expansion{
 		width: len(columns),
-		apply: func(dst, x []float64) error {
-			for k, j := range columns {
-				dst[k] = x[j]
+		apply: func(dst, x [][]float64) error {
+			for i, row := range x {
+				for k, j := range columns {
+					dst[i][k] = row[j]
+				}
 			}
 			return nil
 		},
@@ -154,15 +156,17 @@ func (f FeatureFunc) learn(train Dataset, _ bool) (*expansion, error) {
 	width := len(f(slices.Clone(train.X[0])))
 	return &expansion{
 		width: width,
-		apply: func(dst, x []float64) error {
-			terms := f(slices.Clone(x))
-			if len(terms) != width {
-				return fmt.Errorf("the FeatureFunc returned %d terms at x = %s, but %d elsewhere", len(terms), brief(x), width)
+		apply: func(dst, x [][]float64) error {
+			for i, row := range x {
+				terms := f(slices.Clone(row))
+				if len(terms) != width {
+					return fmt.Errorf("the FeatureFunc returned %d terms at x = %s, but %d elsewhere", len(terms), brief(row), width)
+				}
+				if k := firstNonFinite(terms); k >= 0 {
+					return fmt.Errorf("the FeatureFunc returned %v at x = %s", terms[k], brief(row))
+				}
+				copy(dst[i], terms)
 			}
-			if k := firstNonFinite(terms); k >= 0 {
-				return fmt.Errorf("the FeatureFunc returned %v at x = %s", terms[k], brief(x))
-			}
-			copy(dst, terms)
 			return nil
 		},
 		names: func([]string) []string {
@@ -246,12 +250,7 @@ func (b *rowBuffer) expand(e *expansion, x [][]float64) ([][]float64, error) {
 		return nil, err
 	}
 	rows := b.sized(len(x), e.width)
-	for i, row := range rows {
-		if err := e.apply(row, x[i]); err != nil {
-			return nil, err
-		}
-	}
-	return rows, nil
+	return rows, e.apply(rows, x)
 }
 
 // learn returns the expansion for train, and its rows expanded.

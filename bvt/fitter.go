@@ -183,10 +183,8 @@ func predictChunks(ctx context.Context, f fits, count int, points [][]float64, v
 			return err
 		}
 		for l := range count {
-			if row := out.Row(l); !finite(floats.Sum(row)) {
-				if i := firstNonFinite(row); i >= 0 {
-					return fmt.Errorf("the prediction at x = %s is %v", brief(some[i]), row[i])
-				}
+			if i := firstNonFinite(out.Row(l)); i >= 0 {
+				return fmt.Errorf("the prediction at x = %s is %v", brief(some[i]), out.At(l, i))
 			}
 		}
 		visit(first, out)

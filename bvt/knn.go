@@ -62,10 +62,11 @@ func (f *knnFits) predict(out *dense.Matrix, points [][]float64) error {
 	for i, x := range points {
 		clear(votes)
 		sum, leader := 0.0, 0
-		for k, neighbor := range search.Nearest(f.index, x, len(byCount)) {
-			if !finite(neighbor.Distance) {
-				return fmt.Errorf("x = %s is too far from the training rows to measure", brief(x))
-			}
+		nearest := search.Nearest(f.index, x, len(byCount))
+		if len(nearest) < len(byCount) || !finite(nearest[len(nearest)-1].Distance) {
+			return fmt.Errorf("x = %s is too far from the training rows to measure", brief(x))
+		}
+		for k, neighbor := range nearest {
 			y := f.y[neighbor.Row]
 			if f.classes == 0 {
 				sum += y

@@ -97,7 +97,7 @@ func (s leastSquares) fit(ctx context.Context, train Dataset) (fits, error) {
 			return nil, err
 		}
 		copy(f.weights.Row(l), solution.Weights)
-		f.each[l] = linearFit{intercept: solution.Intercept, terms: count, rank: solution.Rank, converged: true, rss: math.NaN()}
+		f.each[l] = linearFit{intercept: solution.Intercept, terms: count, rank: solution.Rank, converged: true, rss: solution.RSS}
 	}
 	if e == nil {
 		f.scaler.Spread = problem.Spread()
@@ -153,6 +153,19 @@ func (f *linearFits) predict(out *dense.Matrix, points [][]float64) error {
 	return nil
 }
 
+// knownTrainingErrors sets the error of each learner on its n training rows, if
+// fitting has found them all.
+func knownTrainingErrors(errors []float64, f fits, n int) bool {
+	linear, ok := f.(*linearFits)
+	if !ok || slices.ContainsFunc(linear.each, func(fit linearFit) bool { return math.IsNaN(fit.rss) }) {
+		return false
+	}
+	for l, fit := range linear.each {
+		errors[l] = fit.rss / float64(n)
+	}
+	return true
+}
+
 // only returns the fit of one learner.
 func (f *linearFits) only(l int) *linearFits {
 	one := *f
@@ -170,11 +183,7 @@ func (f *linearFits) coefficients(train Dataset) Coefficients {
 		var constant float64
 		constant, c.Weights = e.basis.ToRaw(c.Weights)
 		c.Intercept += constant
-		raw := e.basis.Raw()
-		e = &expansion{width: e.width, apply: func(dst, x []float64) error {
-			raw.Expand(dst, x)
-			return nil
-		}}
+		e = polynomialExpansion(e.basis.Raw())
 	}
 	spread := f.scaler.Spread
 	if spread == nil {

@@ -22,7 +22,7 @@ func readNIST(t *testing.T, name string) (header []string, data bvt.Dataset) {
 	start := strings.LastIndex(text, "Data:")
 	for _, line := range strings.Split(text[start:], "\n")[1:] {
 		var row []float64
-		for _, field := range strings.Fields(strings.TrimPrefix(line, "---------")) {
+		for _, field := range strings.Fields(strings.TrimRight(line, "-\r")) {
 			row = append(row, bvt.Must(strconv.ParseFloat(field, 64)))
 		}
 		if len(row) > 0 {

@@ -3,6 +3,7 @@ package bvt
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -36,6 +37,9 @@ func foldFitter(ctx context.Context, learners []Learner, fit fitter, p plan) (fu
 }
 
 func (s *scores) leaveOneOut(ctx context.Context, learners []Learner, fit fitter, p plan) error {
+	if mixesShortcuts(learners) {
+		return s.leaveOneOutSeparately(ctx, learners, p)
+	}
 	n := p.data.Len()
 	held, err := leverageShortcut(ctx, learners, p.data)
 	if err != nil {
@@ -49,7 +53,7 @@ func (s *scores) leaveOneOut(ctx context.Context, learners []Learner, fit fitter
 		}
 	}
 	if held.Squares != nil {
-		s.test = held.Squares
+		copy(s.test, held.Squares)
 	} else if fitFold, err = foldFitter(ctx, learners, fit, p); err != nil {
 		return err
 	}
@@ -72,18 +76,43 @@ func (s *scores) leaveOneOut(ctx context.Context, learners []Learner, fit fitter
 		}
 	}
 
-	s.train = newRows(len(learners), 1)
 	if held.RSS != nil && !slices.ContainsFunc(held.RSS, math.IsNaN) {
 		for l, rss := range held.RSS {
 			s.train[l][0] = rss / float64(n)
 		}
 		return nil
 	}
-	f, err := fit(ctx, p.data)
+	f, err := fit(progress.With(ctx, nil), p.data)
 	if err != nil {
 		return err
 	}
 	return s.scoreTrain(ctx, 0, f, p.data)
+}
+
+// mixesShortcuts reports whether some learners have a shortcut that not all share.
+func mixesShortcuts(learners []Learner) bool {
+	linear := func(learners []Learner) bool {
+		_, isPath := asPenalized(learners)
+		_, isNested := asLeastSquares(learners)
+		return isPath || isNested
+	}
+	return len(learners) > 1 && !linear(learners) && slices.ContainsFunc(learners, func(l Learner) bool { return linear([]Learner{l}) })
+}
+
+func (s *scores) leaveOneOutSeparately(ctx context.Context, learners []Learner, p plan) error {
+	ctx, bar := inParts(ctx, len(learners), p.data.Len())
+	defer bar.Done()
+	for l := range learners {
+		one := learners[l : l+1]
+		fit, err := newFitter(one, p.data.loss())
+		if err == nil {
+			err = (&scores{test: s.test[l : l+1], train: s.train[l : l+1], unconverged: s.unconverged[l : l+1]}).leaveOneOut(ctx, one, fit, p)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", Describe(one[0]), err)
+		}
+	}
+	return nil
 }
 
 // leverageShortcut returns the leave-one-out errors of least squares and ridge
@@ -151,8 +180,10 @@ func (s leastSquares) leaveOneOut(ctx context.Context, data Dataset) (all penali
 	if err != nil {
 		return all, err
 	}
-	leading := make([][]float64, len(rows))
-	for _, count := range s.counts(e, len(rows[0])) {
+	leading, counts := make([][]float64, len(rows)), s.counts(e, len(rows[0]))
+	ctx, bar := inParts(ctx, len(counts), len(rows))
+	defer bar.Done()
+	for _, count := range counts {
 		for i, row := range rows {
 			leading[i] = row[:count]
 		}
@@ -164,3 +195,13 @@ func (s leastSquares) leaveOneOut(ctx context.Context, data Dataset) (all penali
 	}
 	return all, nil
 }
+
+// inParts returns a context in which several passes over the rows share one bar.
+func inParts(ctx context.Context, passes, rows int) (context.Context, progress.Bar) {
+	bar := progress.Start(ctx, "leave-one-out", passes*rows)
+	return progress.With(ctx, func(string, int) progress.Bar { return partOf{bar} }), bar
+}
+
+type partOf struct{ progress.Bar }
+
+func (partOf) Done() {}

@@ -40,6 +40,7 @@ func sharingFamilies() []bvt.Family {
 		bvt.Lambdas(bvt.Lasso{}, lambdas), bvt.Lambdas(bvt.Lasso{Unscaled: true}, lambdas),
 		bvt.Vary("λ", lambdas, func(v float64) bvt.Learner { return bvt.ElasticNet{L1: v, L2: v} }),
 		bvt.Degrees(0, 2), bvt.Compare(bvt.Linear{}), bvt.Compare(bvt.Linear{NoIntercept: true}), bvt.Compare(bvt.Constant{}),
+		bvt.Compare(bvt.KNN{K: 2}, bvt.Linear{}, bvt.Named("ridge", bvt.Ridge{Lambda: 1})),
 		bvt.Vary("features", []int{0, 3, 1}, func(k int) bvt.Learner { return bvt.Linear{Features: bvt.FirstFeatures(k)} }),
 		bvt.Neighbors(1, 7, 3), bvt.Depths(1, 4), bvt.Vary("bags", []int{3, 1}, func(n int) bvt.Learner { return bvt.Bagging{Bags: n} }),
 	}

@@ -49,6 +49,7 @@ func validate(ctx context.Context, name string, learners []Learner, data Dataset
 	s := newScores(len(learners), len(p.tests))
 	if err := parallel.Guard(func() error {
 		if p.single {
+			s.train = newRows(len(learners), 1)
 			return s.leaveOneOut(ctx, unnamed(learners), fit, p)
 		}
 		return s.folds(ctx, unnamed(learners), fit, p)
@@ -105,13 +106,10 @@ func (s *scores) scoreTest(ctx context.Context, fold int, f fits, test Dataset) 
 }
 
 func (s *scores) scoreTrain(ctx context.Context, fold int, f fits, train Dataset) error {
-	if linear, ok := f.(*linearFits); ok && !slices.ContainsFunc(linear.each, func(fit linearFit) bool { return math.IsNaN(fit.rss) }) {
-		for l, fit := range linear.each {
-			s.train[l][fold] = fit.rss / float64(train.Len())
-		}
-		return nil
+	means, err := make([]float64, len(s.train)), error(nil)
+	if !knownTrainingErrors(means, f, train.Len()) {
+		means, _, err = meanLosses(ctx, f, len(means), train, false)
 	}
-	means, _, err := meanLosses(ctx, f, len(s.train), train, false)
 	for l, mean := range means {
 		s.train[l][fold] = mean
 	}

@@ -4,7 +4,7 @@ import "math/rand/v2"
 
 // A World is a simulation with a known truth. Set exactly one of Truth,
 // Surface, Chance and Chances. These functions, and Draw, are called from
-// several goroutines at once.
+// several goroutines at once. Only Draw may change its x.
 type World struct {
 	// Truth is the noise-free target for one feature: y = Truth(x) + noise.
 	Truth func(x float64) float64

@@ -46,8 +46,8 @@ func scatter4(v, a, b, c, d []float64, w *[4]float64) {
 	scatter4Vector(&v[0], &a[0], &b[0], &c[0], &d[0], len(v), w)
 }
 
-// Affine sets dst[j] to (x[j] − shift[j])·factor[j].
-func Affine(dst, x, shift, factor []float64) {
+// affine sets dst[j] to (x[j] − shift[j])·factor[j].
+func affine(dst, x, shift, factor []float64) {
 	if !vectorised() || len(dst) < 4 {
 		affineGo(dst, x, shift, factor)
 		return
@@ -55,6 +55,29 @@ func Affine(dst, x, shift, factor []float64) {
 	last := len(dst) - 1
 	_, _, _ = x[last], shift[last], factor[last]
 	affineVector(&dst[0], &x[0], &shift[0], &factor[0], len(dst))
+}
+
+// Moments adds x − origin to sums, and its square to squares.
+func Moments(sums, squares, x, origin []float64) {
+	done := 0
+	if vectorised() && len(sums) >= 4 {
+		done = len(sums) &^ 3
+		_, _, _ = squares[done-1], x[done-1], origin[done-1]
+		momentsVector(&sums[0], &squares[0], &x[0], &origin[0], done)
+	}
+	momentsGo(sums, squares, x, origin, done)
+}
+
+// transpose writes four rows, scaled as by affine, as four columns of dst.
+func transpose(dst []float64, stride int, rows *[4][]float64, shift, factor []float64) {
+	done := 0
+	if vectorised() && len(shift) >= 4 {
+		done = len(shift) &^ 3
+		last := done - 1
+		_, _, _, _, _, _ = dst[last*stride+3], rows[0][last], rows[1][last], rows[2][last], rows[3][last], factor[last]
+		transposeVector(&dst[0], stride, &rows[0][0], &rows[1][0], &rows[2][0], &rows[3][0], &shift[0], &factor[0], done)
+	}
+	transposeGo(dst, stride, rows, shift, factor, done)
 }
 
 // Distances sets out to the squared distances from query to Lanes points, of

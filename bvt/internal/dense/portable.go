@@ -45,6 +45,22 @@ func affineGo(dst, x, shift, factor []float64) {
 	}
 }
 
+func momentsGo(sums, squares, x, origin []float64, from int) {
+	for j := from; j < len(sums); j++ {
+		d := x[j] - origin[j]
+		sums[j] += d
+		squares[j] += d * d
+	}
+}
+
+func transposeGo(dst []float64, stride int, rows *[4][]float64, shifts, factors []float64, from int) {
+	a, b, c, d := rows[0], rows[1], rows[2], rows[3]
+	for j := from; j < len(shifts); j++ {
+		to, shift, factor := (*[4]float64)(dst[j*stride:]), shifts[j], factors[j]
+		to[0], to[1], to[2], to[3] = (a[j]-shift)*factor, (b[j]-shift)*factor, (c[j]-shift)*factor, (d[j]-shift)*factor
+	}
+}
+
 func distancesGo(out *[Lanes]float64, block, query []float64, limit float64) (within uint32) {
 	clear(out[:])
 	for j, q := range query {

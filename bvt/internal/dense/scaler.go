@@ -22,43 +22,33 @@ type Scaler struct {
 
 // Standardize returns the Scaler that gives each column of rows mean 0 and
 // standard deviation 1. A column that is constant, but for rounding, has Spread
-// and Factor 0. No square is taken in the data's own units, so any units work.
+// and Factor 0. Any units work.
 func Standardize(rows [][]float64) (Scaler, error) {
 	n, width := float64(len(rows)), len(rows[0])
-	memory := make([]float64, 4*width)
-	mean, factor, spread, z := memory[:width:width], memory[width:][:width:width], memory[2*width:][:width:width], memory[3*width:]
-	origin := rows[0]
+	s := Scaler{make([]float64, width), make([]float64, width), make([]float64, width)}
 	for _, row := range rows {
-		row, mean, factor := row[:len(origin)], mean[:len(origin)], factor[:len(origin)]
-		for j, first := range origin {
-			d := row[j] - first
-			mean[j] += d
-			factor[j] += math.Abs(d)
-		}
+		Moments(s.Shift, s.Spread, row, rows[0])
 	}
-	for j, size := range factor {
-		if !Finite(size) {
-			return Scaler{}, ErrOverflow
+	var column []float64
+	for j, origin := range rows[0] {
+		offset, squares := s.Shift[j]/n, s.Spread[j]/n
+		spread := math.Sqrt(squares - offset*offset)
+		if !(squares > 1e-280 && squares < 1e280 && offset*offset < 0.99*squares) {
+			// The squares left the range of float64, or nearly cancelled.
+			column = Sized(column, len(rows))
+			for i, row := range rows {
+				column[i] = row[j] - origin - offset
+			}
+			if spread = Norm(column) / math.Sqrt(n); !Finite(spread) {
+				return Scaler{}, ErrOverflow
+			}
 		}
-		mean[j], factor[j] = origin[j]+mean[j]/n, reciprocal(size)
+		if spread <= Epsilon*math.Abs(origin) {
+			spread = 0
+		}
+		s.Shift[j], s.Factor[j], s.Spread[j] = origin+offset, reciprocal(spread), spread
 	}
-	for _, row := range rows {
-		Affine(z, row, mean, factor)
-		spread := spread[:len(z)]
-		for j, v := range z {
-			spread[j] += v * v
-		}
-	}
-	for j, squares := range spread {
-		if squares > 0 {
-			spread[j] = math.Sqrt(squares/n) / factor[j]
-		}
-		if spread[j] <= Epsilon*math.Abs(mean[j]) {
-			spread[j] = 0
-		}
-		factor[j] = reciprocal(spread[j])
-	}
-	return Scaler{mean, factor, spread}, nil
+	return s, nil
 }
 
 // KeepUnits gives every varying feature the factor of the widest, so that their
@@ -77,7 +67,7 @@ func (s Scaler) KeepUnits() float64 {
 }
 
 // Apply writes the scaled x to the start of dst.
-func (s Scaler) Apply(dst, x []float64) { Affine(dst[:len(s.Shift)], x, s.Shift, s.Factor) }
+func (s Scaler) Apply(dst, x []float64) { affine(dst[:len(s.Shift)], x, s.Shift, s.Factor) }
 
 // Rows sets m to the scaled rows.
 func (s Scaler) Rows(m *Matrix, rows [][]float64) {
@@ -89,19 +79,17 @@ func (s Scaler) Rows(m *Matrix, rows [][]float64) {
 
 // Columns writes the transpose of the scaled rows to m, from its row top on.
 func (s Scaler) Columns(m *Matrix, top int, rows [][]float64) {
-	width, data, stride := len(s.Shift), m.Data[top*m.Stride:], m.Stride
-	factors := s.Factor[:width]
+	data, stride := m.Data[top*m.Stride:], m.Stride
+	if len(s.Shift) == 0 {
+		return
+	}
 	i := 0
 	for ; i+4 <= len(rows); i += 4 {
-		a, b, c, d := rows[i][:width], rows[i+1][:width], rows[i+2][:width], rows[i+3][:width]
-		for j, shift := range s.Shift {
-			to, factor := (*[4]float64)(data[j*stride+i:]), factors[j]
-			to[0], to[1], to[2], to[3] = (a[j]-shift)*factor, (b[j]-shift)*factor, (c[j]-shift)*factor, (d[j]-shift)*factor
-		}
+		transpose(data[i:], stride, (*[4][]float64)(rows[i:]), s.Shift, s.Factor)
 	}
 	for ; i < len(rows); i++ {
 		for j, shift := range s.Shift {
-			data[j*stride+i] = (rows[i][j] - shift) * factors[j]
+			data[j*stride+i] = (rows[i][j] - shift) * s.Factor[j]
 		}
 	}
 }

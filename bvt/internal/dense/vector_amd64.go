@@ -23,3 +23,9 @@ func affineVector(dst, x, shift, factor *float64, n int)
 
 //go:noescape
 func distancesVector(out *[Lanes]float64, block, query *float64, n int, limit float64) uint32
+
+//go:noescape
+func momentsVector(sums, squares, x, origin *float64, n int)
+
+//go:noescape
+func transposeVector(dst *float64, stride int, a, b, c, d, shift, factor *float64, n int)

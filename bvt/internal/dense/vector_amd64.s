@@ -246,6 +246,75 @@ done:
 	VZEROUPPER
 	RET
 
+// n is a multiple of 4, and not 0.
+TEXT ·momentsVector(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), DI
+	MOVQ squares+8(FP), R9
+	MOVQ x+16(FP), SI
+	MOVQ origin+24(FP), R8
+	MOVQ n+32(FP), CX
+	XORQ AX, AX
+
+four:
+	VMOVUPD     (SI)(AX*8), Y0
+	VSUBPD      (R8)(AX*8), Y0, Y0
+	VADDPD      (DI)(AX*8), Y0, Y1
+	VFMADD213PD (R9)(AX*8), Y0, Y0
+	VMOVUPD     Y1, (DI)(AX*8)
+	VMOVUPD     Y0, (R9)(AX*8)
+	ADDQ        $4, AX
+	CMPQ        AX, CX
+	JLT         four
+	VZEROUPPER
+	RET
+
+#define SCALED(row, y) \
+	VMOVUPD (row)(AX*8), y; \
+	VSUBPD  Y8, y, y;       \
+	VMULPD  Y9, y, y
+
+// PAIR writes the low halves of two registers to one row, and the high to another.
+#define PAIR(left, right, leftX, rightX, low, high) \
+	VMOVUPD      leftX, low;        \
+	VMOVUPD      rightX, 16+low;    \
+	VEXTRACTF128 $1, left, high;    \
+	VEXTRACTF128 $1, right, 16+high
+
+// n is a multiple of 4, and not 0.
+TEXT ·transposeVector(SB), NOSPLIT, $0-72
+	MOVQ dst+0(FP), DI
+	MOVQ stride+8(FP), DX
+	MOVQ a+16(FP), R8
+	MOVQ b+24(FP), R9
+	MOVQ c+32(FP), R10
+	MOVQ d+40(FP), R11
+	MOVQ shift+48(FP), SI
+	MOVQ factor+56(FP), BX
+	MOVQ n+64(FP), CX
+	SHLQ $3, DX
+	LEAQ (DX)(DX*2), R12
+	XORQ AX, AX
+
+four:
+	VMOVUPD   (SI)(AX*8), Y8
+	VMOVUPD   (BX)(AX*8), Y9
+	SCALED(R8, Y0)
+	SCALED(R9, Y1)
+	SCALED(R10, Y2)
+	SCALED(R11, Y3)
+	VUNPCKLPD Y1, Y0, Y4
+	VUNPCKLPD Y3, Y2, Y5
+	VUNPCKHPD Y1, Y0, Y6
+	VUNPCKHPD Y3, Y2, Y7
+	PAIR(Y4, Y5, X4, X5, 0(DI), 0(DI)(DX*2))
+	PAIR(Y6, Y7, X6, X7, 0(DI)(DX*1), 0(DI)(R12*1))
+	LEAQ      (DI)(DX*4), DI
+	ADDQ      $4, AX
+	CMPQ      AX, CX
+	JLT       four
+	VZEROUPPER
+	RET
+
 #define SQUARE(offset, sum) \
 	VSUBPD      offset(SI), Y8, Y9; \
 	VFMADD231PD Y9, Y9, sum

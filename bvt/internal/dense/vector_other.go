@@ -11,5 +11,7 @@ var (
 	gather4Vector   func(y, a, b, c, d *float64, n int, w *[4]float64)
 	scatter4Vector  func(v, a, b, c, d *float64, n int, w *[4]float64)
 	affineVector    func(dst, x, shift, factor *float64, n int)
+	momentsVector   func(sums, squares, x, origin *float64, n int)
+	transposeVector func(dst *float64, stride int, a, b, c, d, shift, factor *float64, n int)
 	distancesVector func(out *[Lanes]float64, block, query *float64, n int, limit float64) uint32
 )

@@ -41,6 +41,7 @@ type Solution struct {
 	Intercept float64
 	Weights   []float64
 	Rank      int
+	RSS       float64 // the residual sum of squares, or NaN if it does not come free
 }
 
 // New returns the problem of predicting y from x. It keeps both.
@@ -78,7 +79,11 @@ func (p *Problem) Solve(ctx context.Context, k int) (Solution, error) {
 		b[i] = p.r.At(i, p.r.Cols-1)
 	}
 	backSubstitute(p.r, b)
-	return Solution{p.yShift + floats.Sum(b[:p.lead]), b[p.lead:], len(b)}, nil
+	rss := 0.0
+	for i := len(b); i < p.r.Rows; i++ {
+		rss += p.r.At(i, p.r.Cols-1) * p.r.At(i, p.r.Cols-1)
+	}
+	return Solution{p.yShift + floats.Sum(b[:p.lead]), b[p.lead:], len(b), rss}, nil
 }
 
 // Spread returns the standard deviation of each feature, if that is known from
@@ -223,5 +228,5 @@ func (p *Problem) solveDeficient(ctx context.Context, b basis) (Solution, error)
 	for j, weight := range w {
 		intercept -= weight * p.mean(j)
 	}
-	return Solution{intercept, w, p.lead + len(b.values)}, err
+	return Solution{intercept, w, p.lead + len(b.values), math.NaN()}, err
 }

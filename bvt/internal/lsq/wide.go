@@ -21,7 +21,7 @@ func (p *Problem) solveWide(ctx context.Context, k int) (Solution, error) {
 	}
 	w, sound, err := leastNorm(ctx, &equations, y)
 	if sound || err != nil {
-		return Solution{p.yShift, w, len(p.y)}, err
+		return Solution{p.yShift, w, len(p.y), math.NaN()}, err
 	}
 
 	// Some rows are dependent, or nearly so, and the fit may have to miss them.
@@ -52,7 +52,7 @@ func (p *Problem) solveWide(ctx context.Context, k int) (Solution, error) {
 	if w, err = b.weights(ctx); err != nil {
 		return Solution{}, err
 	}
-	return Solution{intercept - floats.Dot(w, mean), w, p.lead + len(b.values)}, nil
+	return Solution{intercept - floats.Dot(w, mean), w, p.lead + len(b.values), math.NaN()}, nil
 }
 
 // centre subtracts shift from column and then, if there is an intercept, the

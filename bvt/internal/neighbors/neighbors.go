@@ -6,18 +6,23 @@
 package neighbors
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/distinct"
 )
 
 // An Index holds scaled points. It is safe for concurrent searches.
 type Index struct {
 	scaler dense.Scaler
 	width  int
-	rows   []int32   // the row at each place; leaf b has places from b·Lanes
-	blocks []float64 // the leaves, laid out for dense.Distances
+	// Equal rows share a place. Those at place p are rows[starts[p]:starts[p+1]],
+	// in the order that breaks ties. Leaf b has the places from b·Lanes.
+	rows, starts []int32
+	blocks       []float64 // the leaves, laid out for dense.Distances
 	// splits[b] divides a range of leaves into those before b and the rest.
 	splits []split
 }
@@ -29,36 +34,62 @@ type split struct {
 
 // New indexes the rows of x as scaled by scaler.
 func New(x [][]float64, scaler dense.Scaler) *Index {
-	leaves := (len(x) + dense.Lanes - 1) / dense.Lanes
-	ix := &Index{scaler: scaler, width: len(x[0]), rows: make([]int32, len(x)), splits: make([]split, leaves)}
+	var points distinct.Rows
+	points.Find(x, nil)
+	count := len(points.First)
+	leaves := (count + dense.Lanes - 1) / dense.Lanes
+	ix := &Index{scaler: scaler, width: len(x[0]), splits: make([]split, leaves)}
 	ix.blocks = make([]float64, leaves*dense.Lanes*ix.width)
-	for i := range ix.rows {
-		ix.rows[i] = int32(i)
-	}
-	ix.divide(x, make([]float64, len(x)), 0, leaves)
+	order := points.First
+	ix.divide(x, order, make([]float64, count), 0, leaves)
 	for place := range leaves * dense.Lanes {
 		block := ix.blocks[place/dense.Lanes*dense.Lanes*ix.width+place%dense.Lanes:]
-		if place >= len(x) {
+		if place >= count {
 			block[0] = math.NaN() // never within any distance
 			continue
 		}
-		for j, v := range x[ix.rows[place]] {
+		for j, v := range x[order[place]] {
 			block[j*dense.Lanes] = ix.scaled(v, j)
 		}
 	}
+	ix.listRows(order, points.Of)
 	return ix
 }
+
+// listRows fills rows and starts, given a row at each place, and each row's point.
+func (ix *Index) listRows(order, points []int32) {
+	ix.rows, ix.starts = make([]int32, len(points)), make([]int32, len(order)+1)
+	next := make([]int32, len(order)) // by point: at first, its number of rows
+	for _, point := range points {
+		next[point]++
+	}
+	for place, row := range order {
+		point := points[row]
+		ix.starts[place+1], next[point] = ix.starts[place]+next[point], ix.starts[place]
+	}
+	for row, point := range points {
+		ix.rows[next[point]] = int32(row)
+		next[point]++
+	}
+	for place := range order {
+		if rows := ix.rowsAt(place); len(rows) > 1 {
+			slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(scrambled(a), scrambled(b)) })
+		}
+	}
+}
+
+func (ix *Index) rowsAt(place int) []int32 { return ix.rows[ix.starts[place]:ix.starts[place+1]] }
 
 func (ix *Index) scaled(v float64, j int) float64 {
 	return (v - ix.scaler.Shift[j]) * ix.scaler.Factor[j]
 }
 
 // divide orders the rows of the leaves from and up to to.
-func (ix *Index) divide(x [][]float64, keys []float64, from, to int) {
+func (ix *Index) divide(x [][]float64, order []int32, keys []float64, from, to int) {
 	if to-from < 2 {
 		return
 	}
-	rows := ix.rows[from*dense.Lanes : min(to*dense.Lanes, len(x))]
+	rows := order[from*dense.Lanes : min(to*dense.Lanes, len(order))]
 	feature, middle := ix.widest(x, rows), (from+to)/2
 	for i, row := range rows {
 		keys[i] = ix.scaled(x[row][feature], feature)
@@ -66,8 +97,8 @@ func (ix *Index) divide(x [][]float64, keys []float64, from, to int) {
 	nth := (middle - from) * dense.Lanes
 	selectNth(keys[:len(rows)], rows, nth)
 	ix.splits[middle] = split{feature, keys[nth]}
-	ix.divide(x, keys, from, middle)
-	ix.divide(x, keys, middle, to)
+	ix.divide(x, order, keys, from, middle)
+	ix.divide(x, order, keys, middle, to)
 }
 
 // widest returns the feature that varies most in a few of the rows.
@@ -126,34 +157,31 @@ func (a Neighbor) after(b Neighbor) bool {
 	if a.Distance != b.Distance {
 		return a.Distance > b.Distance
 	}
-	return uint32(a.Row)*2654435761 > uint32(b.Row)*2654435761
+	return scrambled(a.Row) > scrambled(b.Row)
 }
+
+func scrambled(row int32) uint32 { return uint32(row) * 2654435761 }
 
 // A Search holds the memory of one goroutine's searches. The zero value is ready.
 type Search struct {
 	index     *Index
 	query     []float64
 	outside   []float64  // by feature: squared distance to the current cell
-	found     []Neighbor // a heap, the farthest first
+	found     []Neighbor // the nearest first; its capacity is k
+	limit     float64    // the distance of the kth, once there is one
+	memory    []Neighbor
 	distances [dense.Lanes]float64
 }
 
 // Nearest returns the k rows nearest to x, the nearest first. The result is valid
-// until the next call. If x is so far out that distances are NaN, Row is -1.
+// until the next call. It is short if x is so far out that distances are NaN.
 func (s *Search) Nearest(ix *Index, x []float64, k int) []Neighbor {
-	s.index, s.found = ix, dense.Sized(s.found, k)
+	s.memory = dense.Sized(s.memory, k)
+	s.index, s.found, s.limit = ix, s.memory[:0:k], math.Inf(1)
 	s.query, s.outside = dense.Sized(s.query, ix.width), dense.Sized(s.outside, ix.width)
 	ix.scaler.Apply(s.query, x)
 	clear(s.outside)
-	for i := range s.found {
-		s.found[i] = Neighbor{math.Inf(1), -1}
-	}
 	s.visit(0, len(ix.splits), 0)
-	for end := k - 1; end > 0; end-- {
-		last := s.found[end]
-		s.found[end] = s.found[0]
-		replaceFarthest(s.found[:end], last)
-	}
 	return s.found
 }
 
@@ -161,12 +189,8 @@ func (s *Search) Nearest(ix *Index, x []float64, k int) []Neighbor {
 func (s *Search) visit(from, to int, gap float64) {
 	ix := s.index
 	if to-from == 1 {
-		within := dense.Distances(&s.distances, ix.blocks[from*dense.Lanes*ix.width:], s.query, s.found[0].Distance)
-		for ; within != 0; within &= within - 1 {
-			lane := bits.TrailingZeros32(within)
-			if next := (Neighbor{s.distances[lane], ix.rows[from*dense.Lanes+lane]}); s.found[0].after(next) {
-				replaceFarthest(s.found, next)
-			}
+		if within := dense.Distances(&s.distances, ix.blocks[from*dense.Lanes*ix.width:], s.query, s.limit); within != 0 {
+			s.offer(from, within)
 		}
 		return
 	}
@@ -182,23 +206,45 @@ func (s *Search) visit(from, to int, gap float64) {
 	}
 	before := s.outside[split.feature]
 	// The margin keeps rounding from hiding a tie.
-	if gap += offset*offset - before; gap*(1-1e-12) <= s.found[0].Distance {
+	if gap += offset*offset - before; gap*(1-1e-12) <= s.limit {
 		s.outside[split.feature] = offset * offset
 		s.visit(from, to, gap)
 		s.outside[split.feature] = before
 	}
 }
 
-func replaceFarthest(heap []Neighbor, next Neighbor) {
-	i := 0
-	for child := 1; child < len(heap); child = 2*i + 1 {
-		if child+1 < len(heap) && heap[child+1].after(heap[child]) {
-			child++
+// offer considers the rows of a leaf at the lanes whose bits are set.
+func (s *Search) offer(leaf int, lanes uint32) {
+	for ; lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros32(lanes)
+		for _, row := range s.index.rowsAt(leaf*dense.Lanes + lane) {
+			if !s.insert(Neighbor{s.distances[lane], row}) {
+				break
+			}
 		}
-		if !heap[child].after(next) {
-			break
-		}
-		heap[i], i = heap[child], child
 	}
-	heap[i] = next
+}
+
+// insert reports whether next is among the nearest so far.
+func (s *Search) insert(next Neighbor) bool {
+	found := s.found
+	if len(found) < cap(found) {
+		found = found[:len(found)+1]
+		s.found = found
+	} else if next.after(found[len(found)-1]) {
+		return false
+	}
+	i := len(found) - 1
+	const stride = 64
+	for ; i > stride && found[i-stride].after(next); i -= stride {
+		copy(found[i-stride+1:i+1], found[i-stride:i])
+	}
+	for ; i > 0 && found[i-1].after(next); i-- {
+		found[i] = found[i-1]
+	}
+	found[i] = next
+	if len(found) == cap(found) {
+		s.limit = found[len(found)-1].Distance
+	}
+	return true
 }

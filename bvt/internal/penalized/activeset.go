@@ -22,7 +22,7 @@ type activeSet struct {
 	active         []int
 	weights, signs []float64 // of the active features
 	factor         dense.Cholesky
-	descending     bool // coordinate descent has taken over
+	dual           bool // solveDual has taken over, and only active and weights are kept up
 
 	isActive         []bool
 	length, gradient []float64
@@ -39,6 +39,9 @@ func newActiveSet(sys system) *activeSet {
 	for j, squares := range sys.squares {
 		s.length[j] = math.Sqrt(squares)
 	}
+	if w, isWide := sys.design.(*wide); isWide {
+		w.restart(sys.target)
+	}
 	return s
 }
 
@@ -49,7 +52,7 @@ func (s *activeSet) moveTo(ctx context.Context, threshold, ridge float64) (conve
 		s.refactor()
 	}
 	// A long way is faster in stages, which admit few features by mistake.
-	for stages := 0; stages < 20 && s.threshold/2 > threshold && !s.descending; stages++ {
+	for stages := 0; stages < 20 && s.threshold/2 > threshold && !s.dual; stages++ {
 		s.threshold /= 2
 		s.optimise(ctx)
 	}
@@ -58,7 +61,7 @@ func (s *activeSet) moveTo(ctx context.Context, threshold, ridge float64) (conve
 }
 
 func (s *activeSet) refactor() {
-	if s.descending {
+	if s.dual {
 		return
 	}
 	s.factor.Clear()
@@ -70,9 +73,8 @@ func (s *activeSet) refactor() {
 func (s *activeSet) optimise(ctx context.Context) (converged bool) {
 	w, isWide := s.design.(*wide)
 	for range 1000 + 10*len(s.target) {
-		if s.descending || isWide && len(s.active) > 2*len(w.y) && len(s.active)*len(s.active) > 4*len(w.y)*len(s.target) {
-			s.descending = true
-			return w.descend(ctx, s)
+		if s.dual = s.dual || isWide && s.ridge > 0 && len(s.active) > max(3*len(w.y), 100); s.dual {
+			return w.solveDual(ctx, s)
 		}
 		s.settle()
 		s.violators = s.violators[:0]

@@ -101,29 +101,65 @@ func decompose(ctx context.Context, x [][]float64, y []float64, u units, least f
 		return lsq.Spectrum{Vectors: dense.New(0, 0)}, nil
 	}
 	if len(x) <= width {
+		if spectrum, ok := wideSpectrum(x, y, u); ok {
+			return spectrum, nil
+		}
 		return lsq.NewSpectrum(ctx, x, u.scaler, y)
 	}
 	sums, err := crossProducts(ctx, x, y, u.scaler)
 	if err != nil {
 		return lsq.Spectrum{}, err
 	}
-	s := newTall(sums, u, false)
-	gram := mat.NewSymDense(width, nil)
-	for j := range width {
-		copy(gram.RawSymmetric().Data[j*width:], sums.Row(j))
-	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(gram, true) {
+	target := newTall(sums, u, false).target
+	values, vectors := eigen(sums, least)
+	if values == nil {
 		return lsq.NewSpectrum(ctx, x, u.scaler, y)
 	}
-	values := eigen.Values(nil)
-	if (values[0]+least)*worstCondition/100 <= values[width-1] || values[width-1] == 0 {
-		return lsq.NewSpectrum(ctx, x, u.scaler, y)
+	spectrum := lsq.Spectrum{Vectors: vectors, Squares: values, Target: make([]float64, width)}
+	vectors.Dots(spectrum.Target, 0, target)
+	return spectrum, nil
+}
+
+// wideSpectrum finds the spectrum from ZZᵀ, whose eigenvalues are the same.
+func wideSpectrum(x [][]float64, y []float64, u units) (lsq.Spectrum, bool) {
+	s, release := newWide(x, y, u)
+	defer release()
+	w := s.design.(*wide)
+	// Rows of such data all have a leverage near 1, so every digit counts.
+	values, left := eigen(w.allRowProducts(), 0)
+	if values == nil {
+		return lsq.Spectrum{}, false
 	}
-	spectrum := lsq.Spectrum{Vectors: dense.New(width, width), Squares: values, Target: make([]float64, width)}
-	for k := range width {
-		mat.Col(spectrum.Vectors.Row(k), k, eigen.RawQ())
+	var z dense.Matrix
+	z.Transpose(w.columns)
+	spectrum := lsq.Spectrum{Vectors: new(dense.Matrix), Squares: values, Target: make([]float64, len(values))}
+	spectrum.Vectors.Mul(left, &z)
+	for k, value := range values {
+		floats.Scale(1/math.Sqrt(value), spectrum.Vectors.Row(k))
 	}
 	spectrum.Vectors.Dots(spectrum.Target, 0, s.target)
-	return spectrum, nil
+	return spectrum, true
+}
+
+// eigen returns the eigenvalues of a, given its lower triangle, and an eigenvector in
+// each row; or nothing if a + shift·I is ill-conditioned.
+func eigen(a *dense.Matrix, shift float64) ([]float64, *dense.Matrix) {
+	symmetric := mat.NewSymDense(a.Rows, nil)
+	for i := range a.Rows {
+		for j, v := range a.Row(i)[:i+1] {
+			symmetric.SetSym(j, i, v)
+		}
+	}
+	var decomposition mat.EigenSym
+	if !decomposition.Factorize(symmetric, true) {
+		return nil, nil
+	}
+	values, vectors := decomposition.Values(nil), dense.New(a.Rows, a.Rows)
+	if largest := values[a.Rows-1]; (values[0]+shift)*worstCondition/100 <= largest || largest == 0 {
+		return nil, nil
+	}
+	for k := range values {
+		mat.Col(vectors.Row(k), k, decomposition.RawQ())
+	}
+	return values, vectors
 }

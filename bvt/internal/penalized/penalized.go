@@ -147,7 +147,7 @@ func (s system) solve(ctx context.Context, penalties []Penalty, newSpectrum func
 		switch {
 		case len(w) == 0:
 		case threshold > 0:
-			if lasso == nil {
+			if lasso == nil || lasso.dual && ridge < lasso.ridge/10 {
 				lasso = newActiveSet(s)
 			}
 			fits.Converged[l] = lasso.moveTo(ctx, threshold, ridge)

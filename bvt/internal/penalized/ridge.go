@@ -11,18 +11,28 @@ import (
 // trusted: about 9 of 16 digits survive it.
 const worstCondition = 1e7
 
-// solveShifted replaces b by (a + penalty·I)⁻¹b, unless that is ill-conditioned.
-// It reads the lower triangle of a.
-func solveShifted(factor *dense.Cholesky, a *dense.Matrix, penalty float64, b []float64) bool {
+// factorShifted factorises a + penalty·I, unless a squared pivot is less than floor
+// times its diagonal element. It reads the lower triangle of a.
+func factorShifted(factor *dense.Cholesky, a *dense.Matrix, penalty, floor float64) bool {
 	factor.Clear()
-	row, size := make([]float64, a.Rows), make([]float64, a.Rows)
+	row := make([]float64, a.Rows)
 	for j := range a.Rows {
 		diagonal := a.At(j, j) + penalty
-		copy(row, a.Row(j)[:j])
-		if !factor.Append(row[:j], diagonal, diagonal/worstCondition) {
+		if copy(row, a.Row(j)[:j]); !factor.Append(row[:j], diagonal, floor*diagonal) {
 			return false
 		}
-		size[j] = diagonal
+	}
+	return true
+}
+
+// solveShifted replaces b by (a + penalty·I)⁻¹b, unless that is ill-conditioned.
+func solveShifted(factor *dense.Cholesky, a *dense.Matrix, penalty float64, b []float64) bool {
+	if !factorShifted(factor, a, penalty, 1/worstCondition) {
+		return false
+	}
+	row, size := make([]float64, a.Rows), make([]float64, a.Rows)
+	for j := range size {
+		size[j] = a.At(j, j) + penalty
 	}
 	if floats.Max(size) > penalty*worstCondition {
 		// Pivots can all be large in a nearly singular matrix. Inverse iteration,

@@ -1,7 +1,6 @@
 package penalized
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -28,17 +27,27 @@ type wide struct {
 
 func newWide(x [][]float64, y []float64, u units) (s system, release func()) {
 	width := len(x[0])
-	w := &wide{columns: matrices.Get().(*dense.Matrix), y: y, residual: make([]float64, len(y)), reference: slices.Clone(y)}
+	w := &wide{columns: matrices.Get().(*dense.Matrix), y: y, residual: make([]float64, len(y)), reference: make([]float64, len(y))}
 	w.bound, w.dots = make([]float64, width), make([]float64, width)
 	w.columns.Resize(width, len(y))
 	u.scaler.Columns(w.columns, 0, x)
 	s = system{u, w, make([]float64, width), make([]float64, width), floats.Dot(y, y), len(y)}
 	w.columns.Dots(s.target, 0, y)
-	for j, target := range s.target {
-		spread := u.scaler.Spread[j] * u.scaler.Factor[j]
-		s.squares[j], w.bound[j] = float64(len(y))*spread*spread, math.Abs(target)
+	for j, spread := range u.scaler.Spread {
+		spread *= u.scaler.Factor[j]
+		s.squares[j] = float64(len(y)) * spread * spread
 	}
 	return s, func() { matrices.Put(w.columns) }
+}
+
+// restart returns to weights of zero, given Zᵀy.
+func (w *wide) restart(target []float64) {
+	copy(w.residual, w.y)
+	copy(w.reference, w.y)
+	w.near = w.near[:0]
+	for j, product := range target {
+		w.bound[j] = math.Abs(product)
+	}
 }
 
 func (w *wide) products(out []float64, j int, others []int) {
@@ -99,58 +108,20 @@ func (w *wide) screen(s *activeSet) []int {
 
 func (w *wide) ridge(weights []float64, penalty float64) bool {
 	dual := slices.Clone(w.y)
-	if !solveShifted(&w.factor, w.rowProducts(), penalty, dual) {
+	if !solveShifted(&w.factor, w.allRowProducts(), penalty, dual) {
 		return false
 	}
 	w.columns.Dots(weights, 0, dual)
 	return true
 }
 
-// rowProducts returns the lower triangle of ZZᵀ. Centring makes that singular
-// along a vector of ones, in which y has no part, so that eigenvalue is raised to
-// the mean of them all.
-func (w *wide) rowProducts() *dense.Matrix {
+func (w *wide) allRowProducts() *dense.Matrix {
 	if w.kernel == nil {
-		n := len(w.y)
-		w.kernel = dense.New(n, n)
-		w.kernel.AddGram(w.columns)
-		trace := 0.0
-		for i := range n {
-			trace += w.kernel.At(i, i)
+		all := make([]int, w.columns.Rows)
+		for j := range all {
+			all[j] = j
 		}
-		floats.AddConst(trace/float64(n*n), w.kernel.Data)
+		w.kernel = w.rowProducts(all)
 	}
 	return w.kernel
-}
-
-// descend solves by coordinate descent, which needs no factor. It serves the
-// elastic net once that keeps far more features than there are rows.
-func (w *wide) descend(ctx context.Context, s *activeSet) (converged bool) {
-	const maxSweeps = 100_000
-	s.factor.Clear()
-	for sweeps := 0; sweeps < maxSweeps && ctx.Err() == nil; {
-		for _, j := range w.correlate(s) {
-			if s.violates(j) {
-				s.active, s.weights, s.isActive[j] = append(s.active, j), append(s.weights, 0), true
-				converged = false
-			}
-		}
-		if converged {
-			return true
-		}
-		for ; !converged && sweeps < maxSweeps && ctx.Err() == nil; sweeps++ {
-			moved := 0.0
-			for k, j := range s.active {
-				column := w.columns.Row(j)
-				pull := floats.Dot(column, w.residual) + s.squares[j]*s.weights[k]
-				next := math.Copysign(max(math.Abs(pull)-s.threshold, 0), pull) / (s.squares[j] + s.ridge)
-				if step := next - s.weights[k]; step != 0 {
-					floats.AddScaled(w.residual, -step, column)
-					s.weights[k], moved = next, max(moved, math.Abs(step)*s.length[j])
-				}
-			}
-			converged = moved <= 1e-11*math.Sqrt(s.total)
-		}
-	}
-	return false
 }

@@ -63,6 +63,9 @@ func NewTerms(features, degree int) (*Terms, error) {
 	return t, nil
 }
 
+// Len returns the number of terms.
+func (t *Terms) Len() int { return len(t.list) }
+
 // Count returns the number of terms up to degree.
 func (t *Terms) Count(degree int) int { return t.ends[degree] }
 
@@ -124,8 +127,30 @@ func (t *Terms) Mapped(rows [][]float64, legendre bool) *Basis {
 	return b
 }
 
-// Expand sets dst to the value of each term at x.
-func (b *Basis) Expand(dst, x []float64) {
+// Expand sets each row of dst to the value of each term at that row of x.
+func (b *Basis) Expand(dst, x [][]float64) {
+	if b.features == 1 && b.legendre {
+		// Each value waits on the last, so four rows at once take no longer than one.
+		middle, inverse := b.middle[0], b.inverse[0]
+		for ; len(x) >= 4; dst, x = dst[4:], x[4:] {
+			u0, u1, u2, u3 := (x[0][0]-middle)*inverse, (x[1][0]-middle)*inverse, (x[2][0]-middle)*inverse, (x[3][0]-middle)*inverse
+			d0, d1, d2, d3 := dst[0][:b.degree], dst[1][:b.degree], dst[2][:b.degree], dst[3][:b.degree]
+			p0, p1, p2, p3, c0, c1, c2, c3 := 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0
+			for e, r := range b.recurrence[:b.degree] {
+				p0, c0 = c0, r[0]*u0*c0-r[1]*p0
+				p1, c1 = c1, r[0]*u1*c1-r[1]*p1
+				p2, c2 = c2, r[0]*u2*c2-r[1]*p2
+				p3, c3 = c3, r[0]*u3*c3-r[1]*p3
+				d0[e], d1[e], d2[e], d3[e] = c0, c1, c2, c3
+			}
+		}
+	}
+	for i, row := range x {
+		b.expand(dst[i], row)
+	}
+}
+
+func (b *Basis) expand(dst, x []float64) {
 	if b.features == 1 {
 		b.single(dst, (x[0]-b.middle[0])*b.inverse[0])
 		return

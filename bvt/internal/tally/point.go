@@ -9,41 +9,61 @@ type point struct {
 	learner int
 	without []Parts
 
-	sums                 [][2]float64 // by group: Σd and Σd² about the overall mean
-	votes, rest, chances []float64    // by class
+	spreads              []spread   // by group
+	divisors             []divisors // by group left out
+	votes, rest, chances []float64  // by class
 }
 
+// cell returns a group's fields at point i, which lie a stride of points apart.
+func (p *point) cell(g, i int) (fields []float64, stride int) {
+	group := &p.Groups[g]
+	return group.cells[p.learner*group.width*group.points+i:], group.points
+}
+
+// A spread is the sum of some predictions' differences from a centre, the sum of
+// their squares, and the sum of their losses.
+type spread struct{ centre, sum, squares, loss float64 }
+
 func (p *point) squared(i int, truth Truth) (mean float64, parts Parts) {
-	rounds, origin := float64(p.rounds), p.Groups[0].cell(p.learner, i)[0]
-	var loss, squares float64
-	for g := range p.Groups {
-		cell := p.Groups[g].cell(p.learner, i)
-		mean += p.Groups[g].size()*(cell[0]-origin) + cell[1]
-		loss += cell[3]
+	var all spread
+	for g := range p.spreads {
+		fields, stride := p.cell(g, i)
+		s := spread{fields[fieldOrigin*stride], fields[fieldSum*stride], fields[fieldSquares*stride], fields[fieldLoss*stride]}
+		p.spreads[g] = s
+		all.sum += p.Groups[g].size()*(s.centre-p.spreads[0].centre) + s.sum
+		all.loss += s.loss
 	}
-	mean = origin + mean/rounds
-	for g := range p.Groups {
-		cell, size := p.Groups[g].cell(p.learner, i), p.Groups[g].size()
-		offset := cell[0] - mean
-		p.sums[g] = [2]float64{cell[1] + size*offset, cell[2] + offset*(2*cell[1]+size*offset)}
-		squares += p.sums[g][1]
+	mean = p.spreads[0].centre + all.sum/float64(p.rounds)
+	for g := range p.spreads {
+		s, size := &p.spreads[g], p.Groups[g].size()
+		offset := s.centre - mean
+		s.sum, s.squares = s.sum+size*offset, s.squares+offset*(2*s.sum+size*offset)
+		all.squares += s.squares
 	}
 	// The mean of n fits is itself noisy, which adds variance/n to its squared
 	// distance from the truth; that is taken off.
-	decompose := func(n, sum, squares, loss float64) Parts {
-		each := 1 / n
-		bias, variance := mean-truth.Best[i]+sum*each, (squares-sum*sum*each)/(n-1)
+	bias, noise := mean-truth.Best[i], truth.Variance
+	decompose := func(parts *Parts, over divisors, sum, squares, loss float64) {
+		shift := sum * over.n
+		variance := (squares - sum*shift) * over.nLess1
 		if variance < 0 {
 			variance = 0
 		}
-		bias2 := bias*bias - variance*each
-		return Parts{bias2, variance, truth.Variance, bias2 + truth.Variance, loss * each}
+		bias2 := (bias+shift)*(bias+shift) - variance*over.n
+		parts.Bias2, parts.Variance, parts.Noise, parts.Bias2PlusNoise, parts.Total = bias2, variance, noise, bias2+noise, loss*over.n
 	}
-	for g, sums := range p.sums {
-		p.without[g] = decompose(rounds-p.Groups[g].size(), -sums[0], squares-sums[1], loss-p.Groups[g].cell(p.learner, i)[3])
+	for g := range p.spreads {
+		s := &p.spreads[g]
+		decompose(&p.without[g], p.divisors[g], -s.sum, all.squares-s.squares, all.loss-s.loss)
 	}
-	return mean, decompose(rounds, 0, squares, loss)
+	decompose(&parts, newDivisors(float64(p.rounds)), 0, all.squares, all.loss)
+	return mean, parts
 }
+
+// divisors are 1/n and 1/(n−1).
+type divisors struct{ n, nLess1 float64 }
+
+func newDivisors(n float64) divisors { return divisors{1 / n, 1 / (n - 1)} }
 
 func (p *point) zeroOne(i int, truth Truth) (mode float64, parts Parts) {
 	best := int(truth.Best[i])
@@ -56,13 +76,18 @@ func (p *point) zeroOne(i int, truth Truth) (mode float64, parts Parts) {
 	clear(p.votes)
 	loss := 0.0
 	for g := range p.Groups {
-		cell := p.Groups[g].cell(p.learner, i)
-		floats.Add(p.votes, cell[:p.classes])
-		loss += cell[p.classes]
+		fields, stride := p.cell(g, i)
+		for class := range p.votes {
+			p.votes[class] += fields[(fieldVotes+class)*stride]
+		}
+		loss += fields[fieldLoss*stride]
 	}
 	for g := range p.Groups {
-		cell := p.Groups[g].cell(p.learner, i)
-		p.without[g] = domingos(floats.SubTo(p.rest, p.votes, cell[:p.classes]), p.chances, best, loss-cell[p.classes])
+		fields, stride := p.cell(g, i)
+		for class, votes := range p.votes {
+			p.rest[class] = votes - fields[(fieldVotes+class)*stride]
+		}
+		p.without[g] = domingos(p.rest, p.chances, best, loss-fields[fieldLoss*stride])
 	}
 	return float64(floats.MaxIdx(p.votes)), domingos(p.votes, p.chances, best, loss)
 }

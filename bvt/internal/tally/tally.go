@@ -27,14 +27,21 @@ type Truth struct {
 	Sampled bool
 }
 
-// A Tally has a cell for each group, learner and point. The last value in a cell
-// is the sum of its losses. Before it come the votes for each class or, for a
-// numeric target, the first prediction and the sum and the sum of squares of all
-// the predictions' differences from that one.
+// A Tally holds, for each group, learner and point, the sum of the losses and then
+// the votes for each class or, for a numeric target, the fields below.
 type Tally struct {
 	Groups          []Group
 	rounds, classes int
 }
+
+// The fields of a tally.
+const (
+	fieldLoss    = iota
+	fieldVotes                     // of class 0; those of the other classes follow
+	fieldOrigin  = fieldVotes      // the group's first prediction
+	fieldSum     = fieldOrigin + 1 // of the differences from it
+	fieldSquares = fieldOrigin + 2
+)
 
 // A Group sums the rounds from From and up to To.
 type Group struct {
@@ -42,7 +49,8 @@ type Group struct {
 
 	learners, points, width int
 	classes                 bool
-	cells                   []float64
+	cells                   []float64 // by learner, field and point
+	unused                  []float64
 	train                   []float64 // by learner
 }
 
@@ -68,29 +76,24 @@ func (g *Group) Add(round, first int, predictions *dense.Matrix, targets []float
 	if g.cells == nil {
 		g.cells = make([]float64, g.learners*g.points*g.width)
 	}
+	g.unused = dense.Sized(g.unused, len(targets))
 	for l := range g.learners {
-		cells, row := g.cells[(l*g.points+first)*g.width:], predictions.Row(l)[:len(targets)]
+		row, loss := predictions.Row(l), g.field(l, fieldLoss)[first:]
 		if g.classes {
 			for i, class := range row {
-				cells[i*g.width+int(class)]++
+				g.field(l, fieldVotes+int(class))[first+i]++
 				if class != targets[i] {
-					cells[(i+1)*g.width-1]++
+					loss[i]++
 				}
 			}
 			continue
 		}
+		origin := g.field(l, fieldOrigin)[first:]
 		if round == g.From {
-			for i, prediction := range row {
-				cells[4*i] = prediction
-			}
+			copy(origin, row)
 		}
-		for i, prediction := range row {
-			cell := (*[4]float64)(cells[4*i:])
-			d, miss := prediction-cell[0], prediction-targets[i]
-			cell[1] += d
-			cell[2] += d * d
-			cell[3] += miss * miss
-		}
+		dense.Moments(g.field(l, fieldSum)[first:][:len(row)], g.field(l, fieldSquares)[first:], row, origin)
+		dense.Moments(g.unused, loss, row, targets)
 	}
 }
 
@@ -104,8 +107,8 @@ func (g *Group) AddTrain(errors []float64) {
 
 func (g *Group) size() float64 { return float64(g.To - g.From) }
 
-func (g *Group) cell(learner, point int) []float64 {
-	return g.cells[(learner*g.points+point)*g.width:][:g.width]
+func (g *Group) field(learner, field int) []float64 {
+	return g.cells[(learner*g.width+field)*g.points:][:g.points]
 }
 
 // A Summary is the decomposition of one learner, averaged over the points.
@@ -122,13 +125,13 @@ type Summary struct {
 func (t *Tally) Summarise(learner int, truth Truth, visit func(point int, centre float64, parts, se Parts)) Summary {
 	var s Summary
 	rounds, points, groups := float64(t.rounds), len(truth.Best), len(t.Groups)
+	p := point{Tally: t, learner: learner, without: make([]Parts, groups), spreads: make([]spread, groups), divisors: make([]divisors, groups)}
 	// The weights make the jackknife exact for a mean, even with uneven groups.
 	weights := make([]float64, groups)
 	for g := range weights {
 		size := t.Groups[g].size()
-		weights[g] = (rounds - size) * (rounds - size) / (size * rounds * float64(groups-1))
+		weights[g], p.divisors[g] = (rounds-size)*(rounds-size)/(size*rounds*float64(groups-1)), newDivisors(rounds-size)
 	}
-	p := point{Tally: t, learner: learner, without: make([]Parts, groups), sums: make([][2]float64, groups)}
 	p.votes, p.rest, p.chances = make([]float64, t.classes), make([]float64, t.classes), make([]float64, t.classes)
 	all, without, share := make([]Parts, points), make([]Parts, groups), 1/float64(points)
 	for i := range all {

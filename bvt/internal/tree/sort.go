@@ -6,15 +6,27 @@ import (
 	"slices"
 )
 
+// merge collects the distinct rows, and counts each.
+func (g *grower) merge(x [][]float64, y []float64) {
+	g.distinct.Find(x, y)
+	g.x, g.y, g.samples = g.x[:0], g.y[:0], g.samples[:0]
+	for _, i := range g.distinct.First {
+		g.x, g.y, g.samples = append(g.x, x[i]), append(g.y, y[i]), append(g.samples, sample{class: int32(y[i])})
+	}
+	for _, k := range g.distinct.Of {
+		g.samples[k].count++
+	}
+}
+
 // sort fills the list of one feature. It sorts on the leading 32 bits of each
 // value, and then puts right the few runs that those bits do not tell apart.
 func (g *grower) sort(feature int) {
 	entries, column := g.entries(feature, span{to: len(g.y)}), g.column
 	for i, row := range g.x {
 		column[i] = row[feature]
-		bits := math.Float64bits(column[i] + 0) // −0 becomes 0
-		bits ^= uint64(int64(bits)>>63) | 1<<63
-		entries[i] = entry(bits>>32<<32 | uint64(i))
+		key := math.Float64bits(column[i])
+		key ^= uint64(int64(key)>>63) | 1<<63
+		entries[i] = entry(key>>32<<32 | uint64(i))
 	}
 	if len(entries) < 64 {
 		slices.Sort(entries)

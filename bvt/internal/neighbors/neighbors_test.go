@@ -1,0 +1,45 @@
+package neighbors
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+)
+
+// Whole-number coordinates make distances exact, and ties common.
+func TestNearestMatchesSortingAllRows(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var search Search
+	for range 100 {
+		n, width, spread := 1+rng.IntN(700), 1+rng.IntN(12), math.Pow(10, 2*rng.Float64()-0.5)
+		x := make([][]float64, n+5)
+		for i := range x {
+			for range width {
+				x[i] = append(x[i], math.Round(spread*rng.NormFloat64()))
+			}
+		}
+		index := New(x[:n], dense.Scaler{Shift: make([]float64, width), Factor: slices.Repeat([]float64{1}, width)})
+		for _, query := range x[n:] {
+			want := make([]Neighbor, n)
+			for i := range want {
+				want[i].Row = int32(i)
+				for j, v := range query {
+					want[i].Distance += (v - x[i][j]) * (v - x[i][j])
+				}
+			}
+			slices.SortFunc(want, func(a, b Neighbor) int {
+				if a.after(b) {
+					return 1
+				}
+				return -1
+			})
+			k := 1 + rng.IntN(min(n, 1<<rng.IntN(9)))
+			if got := search.Nearest(index, query, k); !slices.Equal(got, want[:k]) {
+				t.Fatalf("%d×%d: got %v, want %v", n, width, got, want[:k])
+			}
+		}
+	}
+}

@@ -1,0 +1,69 @@
+"""Times one fit and its predictions for each learner, at a usual size and ten times that, beside scikit-learn.
+
+Arguments pick learners. Each predicts a quarter as many new rows as it was fitted to.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from contest import Array, Contest, correlated, friedman, run, timed
+from sklearn.ensemble import BaggingRegressor
+from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, LogisticRegression, Ridge
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+Data = Callable[[int], tuple[Array, Array]]
+
+
+def linear(rows: int) -> tuple[Array, Array]:
+    return correlated(rows, 50)
+
+
+def classes(data: Data) -> Data:
+    def three_classes(rows: int) -> tuple[Array, Array]:
+        x, y = data(rows)
+        return x, np.digitize(y, np.quantile(y, [1 / 3, 2 / 3])).astype(float)
+
+    return three_classes
+
+
+def scaled(estimator: Any) -> Any:
+    return make_pipeline(StandardScaler(), estimator)
+
+
+# For each: the data, the peer for n rows, and how closely the test errors must agree. The peer's iterative
+# solvers stop early, and trees break ties at random.
+LEARNERS: dict[str, tuple[Data, Callable[[int], Any], float]] = {
+    "linear": (linear, lambda n: LinearRegression(tol=0), 1e-9),
+    "polynomial": (friedman, lambda n: make_pipeline(PolynomialFeatures(3), LinearRegression(tol=0)), 1e-9),
+    "ridge": (linear, lambda n: scaled(Ridge(100)), 1e-9),
+    "lasso": (linear, lambda n: scaled(Lasso(100 / (2 * n), precompute=True)), 1e-3),
+    "elastic-net": (linear, lambda n: scaled(ElasticNet(100 / n, l1_ratio=0.5, precompute=True)), 1e-3),
+    "logistic": (classes(linear), lambda n: scaled(LogisticRegression()), 0.03),
+    "knn": (friedman, lambda n: scaled(KNeighborsRegressor(n_jobs=-1)), 1e-9),
+    "tree": (friedman, lambda n: DecisionTreeRegressor(random_state=0), 0.15),
+    "class-tree": (classes(friedman), lambda n: DecisionTreeClassifier(random_state=0), 0.15),
+    "bagging": (friedman, lambda n: BaggingRegressor(n_estimators=50, n_jobs=-1, random_state=0), 0.1),
+}
+
+
+def error(estimator: Any, x: Array, y: Array, rows: int, has_classes: bool) -> Array:
+    misses = estimator.fit(x[:rows], y[:rows]).predict(x[rows:]) - y[rows:]
+    return np.mean(misses != 0 if has_classes else misses**2)
+
+
+def measure(contest: Contest, name: str) -> None:
+    data, peer, tolerance = LEARNERS[name]
+    for rows in (2000, 20_000):
+        x, y = data(rows * 5 // 4)
+        contest.save(x=x[:rows], y=y[:rows], test_x=x[rows:], test_y=y[rows:])
+        theirs = timed(partial(error, peer(rows), x, y, rows, name in ("logistic", "class-tree")))
+        contest.row(f"{name}, {rows:,}×{x.shape[1]}", contest.bvt(name), {"scikit-learn": theirs}, tolerance)
+
+
+if __name__ == "__main__":
+    run({name: partial(measure, name=name) for name in LEARNERS})

@@ -4,16 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/assist"
-	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/source"
 )
 
@@ -26,12 +25,6 @@ const (
 	// maxFiles bounds a list of file names.
 	maxFiles = 1000
 )
-
-// An editor keeps what completion has read, until the next cell changes the notebook.
-type editor struct {
-	library assist.Library
-	records int
-}
 
 // edit calls work with the notebook as an editor sees it.
 func (s *Session) edit(ctx context.Context, code string, work func(*run, assist.Notebook)) {
@@ -49,18 +42,11 @@ func (s *Session) edit(ctx context.Context, code string, work func(*run, assist.
 
 func (r *run) notebook(ctx context.Context) assist.Notebook {
 	store := packageStore{ctx: ctx}
-	if r.starting == nil || r.starting.wait(ctx, nil) == nil {
-		store.builder = r.builder
+	if (r.starting == nil || r.starting.wait(ctx, nil) == nil) && r.builder != nil {
+		store.builder, store.folders = r.builder, sync.OnceValue(r.builder.Folders)
 	}
-	if r.editor.records != len(r.ran) || store.builder == nil {
-		r.editor = editor{records: len(r.ran)}
-	}
-	library := &r.editor.library
-	if store.builder == nil {
-		library = new(assist.Library)
-	}
-	library.Use(ctx, store)
-	return assist.Notebook{Scope: r.scope, Library: library}
+	r.library.Use(ctx, store)
+	return assist.Notebook{Scope: r.scope, Library: &r.library}
 }
 
 // Complete lists completions at a byte offset.
@@ -218,50 +204,4 @@ func (r *run) files(typed string, foldersOnly bool) (skip int, matches []assist.
 		}
 	}
 	return len(folder), matches
-}
-
-// A packageStore is the assist.Store of a builder, and empty without one.
-type packageStore struct {
-	ctx     context.Context
-	builder *build.Builder
-}
-
-func (p packageStore) Compiled(path string) *types.Package {
-	if p.builder == nil {
-		return nil
-	}
-	// With its context over, the builder gives what the cache has and starts nothing.
-	over, cancel := context.WithCancel(p.ctx)
-	cancel()
-	_ = p.builder.ResolveOffline(over, []string{path}) // Import fails too, unless the worker has an older version
-	pkg, _ := p.builder.Import(path)
-	return pkg
-}
-
-func (p packageStore) Files(path string) []string {
-	if p.builder == nil {
-		return nil
-	}
-	return p.builder.Files(path)
-}
-
-func (p packageStore) Folder(path string) string {
-	if p.builder == nil || !filepath.IsLocal(path) {
-		return ""
-	}
-	module, dir := "", filepath.Join(p.builder.Files("builtin")[0], "..", "..")
-	for candidate, folder := range p.builder.Folders() {
-		if strings.HasPrefix(path+"/", candidate+"/") && len(candidate) > len(module) {
-			module, dir = candidate, folder
-		}
-	}
-	return filepath.Join(dir, path[len(module):])
-}
-
-func (p packageStore) Importable() []string {
-	if p.builder == nil {
-		return nil
-	}
-	paths, _ := p.builder.Importable(p.ctx) // none, if time has run out
-	return paths
 }

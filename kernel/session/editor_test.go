@@ -234,3 +234,25 @@ func TestEditingLeavesNoTrace(t *testing.T) {
 		t.Errorf("afterwards the notebook gives %s", got)
 	}
 }
+
+func TestCompletesPackagesThatWereNeverCompiled(t *testing.T) {
+	t.Parallel()
+	n := newNotebook(t)
+	n.run("%%writefile go.mod\nmodule survey")
+	const cell = "import \"survey/geo\"\ngeo.Home()."
+	for _, field := range []string{"North", "South"} {
+		n.run("%%writefile geo/geo.go\npackage geo\nimport \"net/rpc\"\nfunc Home() (p place) { broken }\n" +
+			"type place struct {\n// " + field + " is a way.\n" + field + " *rpc.Call\nhidden int }")
+		for range 100 { // each try goes on from the one before, however slow the machine
+			if n.complete(cell+"‸").Matches != nil {
+				break
+			}
+		}
+		if got := fmt.Sprint(n.complete(cell+"‸").Matches, n.complete(cell+field+".Se‸").Matches); got != "[{"+field+" property *rpc.Call}] [{ServiceMethod property string}]" {
+			t.Errorf("the completions are %s", got)
+		}
+		if got := n.inspect(cell+field+"‸", "text/plain"); !strings.Contains(got, field+" is a way.") {
+			t.Errorf("the help is %s", got)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/assist"
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/control"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
@@ -40,7 +41,8 @@ type Session struct {
 	magics []export.Magic
 	// dropped holds the broken methods that the user has been told of.
 	dropped map[scope.DroppedMethod]bool
-	editor  editor
+	// library keeps the packages that completion has read.
+	library assist.Library
 
 	// starting, while it is set, owns builder and worker.
 	starting *startup

@@ -7,12 +7,14 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/scope"
 )
@@ -42,14 +44,38 @@ type Library struct {
 type sourcePackage struct {
 	*types.Package
 	files []string
+	// dir was read at a time.
+	dir string
+	at  time.Time
 }
 
 // Use sets the store for the calls that follow. Once ctx ends, packages that
 // have not been read yet look empty.
 func (l *Library) Use(ctx context.Context, store Store) {
-	if l.ctx, l.store = ctx, store; l.read == nil {
+	l.ctx, l.store = ctx, store
+	maps.DeleteFunc(l.read, func(_ string, p *sourcePackage) bool { return p.Package == nil })
+	if l.read == nil || l.outdated() {
 		l.read, l.fset = map[string]*sourcePackage{}, token.NewFileSet()
 	}
+}
+
+// outdated reports whether a package that was read has been compiled, replaced
+// or edited. Since packages refer to each other, all are then read again.
+func (l *Library) outdated() bool {
+	standard := filepath.Dir(l.store.Folder("fmt"))
+	for path, p := range l.read {
+		edited := func(name string) bool {
+			info, err := os.Stat(name)
+			return err != nil || info.ModTime().After(p.at)
+		}
+		if l.store.Files(path) != nil || l.store.Folder(path) != p.dir {
+			return true
+		}
+		if !strings.HasPrefix(p.dir, standard) && (edited(p.dir) || slices.ContainsFunc(p.files, edited)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Resolve does nothing.
@@ -80,59 +106,34 @@ func (l *Library) find(path string) *types.Package {
 	return p.Package
 }
 
+// clockTick is how far the time of a file may lag behind the clock.
+const clockTick = 20 * time.Millisecond
+
 // readSource checks the declarations of a package, and only the imports that they need.
 func (l *Library) readSource(path string, p *sourcePackage) {
-	dir := l.store.Folder(path)
-	if dir == "" || l.ctx.Err() != nil {
+	p.dir, p.at = l.store.Folder(path), time.Now().Add(-clockTick)
+	if p.dir == "" || l.ctx.Err() != nil {
 		return
 	}
-	listing, _ := build.ImportDir(dir, 0) // a faulty package still lists its sound files
+	listing, _ := build.ImportDir(p.dir, 0) // a faulty package still lists its sound files
 	var files []*ast.File
 	for _, name := range slices.Concat(listing.GoFiles, listing.CgoFiles) {
-		name = filepath.Join(dir, name)
+		name = filepath.Join(p.dir, name)
 		if file, _ := parser.ParseFile(l.fset, name, nil, parser.SkipObjectResolution); file != nil {
-			keepInterface(file)
 			files, p.files = append(files, file), append(p.files, name)
 		}
 	}
 	if files != nil {
+		keepInterface(files)
 		config := types.Config{Importer: l, IgnoreFuncBodies: true, FakeImportC: true, Error: func(error) {}}
 		p.Package, _ = config.Check(path, l.fset, files, nil) // what does check is enough
 	}
 }
 
-// keepInterface strips a file of the functions and imports that its users cannot see.
-func keepInterface(file *ast.File) {
-	mentioned := map[string]bool{".": true}
-	ast.Inspect(file, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.BlockStmt:
-			n.List = nil
-		case *ast.FuncDecl:
-			return n.Name.IsExported()
-		case *ast.SelectorExpr:
-			if id, ok := n.X.(*ast.Ident); ok {
-				mentioned[id.Name] = true
-			}
-		}
-		return true
-	})
-	for _, decl := range file.Decls {
-		if imports, ok := decl.(*ast.GenDecl); ok && imports.Tok == token.IMPORT {
-			imports.Specs = slices.DeleteFunc(imports.Specs, func(spec ast.Spec) bool {
-				imported := spec.(*ast.ImportSpec)
-				if imported.Name != nil {
-					return !mentioned[imported.Name.Name]
-				}
-				path, _ := strconv.Unquote(imported.Path.Value)
-				return !mentioned[likelyName(path)]
-			})
-		}
-	}
-}
-
-var decoration = regexp.MustCompile(`^go-|[-.].*$`)
-var majorVersion = regexp.MustCompile(`/v\d+$`)
+var (
+	decoration   = regexp.MustCompile(`^go-|[-.].*$`)
+	majorVersion = regexp.MustCompile(`/v\d+$`)
+)
 
 // likelyName guesses the name of a package from its path.
 func likelyName(importPath string) string {

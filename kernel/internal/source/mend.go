@@ -87,6 +87,9 @@ func mendAt(text string, cursor int) string {
 			if fault < 0 {
 				return head + ending
 			}
+			if fault == furthest && fault < line { // no ending will help
+				break
+			}
 			furthest = max(furthest, fault)
 		}
 		next := head

@@ -1,0 +1,57 @@
+package session
+
+import (
+	"context"
+	"go/types"
+	"path/filepath"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build"
+)
+
+// A packageStore is the assist.Store of a builder, and empty without one.
+type packageStore struct {
+	ctx     context.Context
+	builder *build.Builder
+	folders func() map[string]string
+}
+
+func (p packageStore) Compiled(path string) *types.Package {
+	if p.builder == nil {
+		return nil
+	}
+	// With its context over, the builder gives what the cache has and starts nothing.
+	over, cancel := context.WithCancel(p.ctx)
+	cancel()
+	_ = p.builder.ResolveOffline(over, []string{path}) // Import fails too, unless the worker has an older version
+	pkg, _ := p.builder.Import(path)
+	return pkg
+}
+
+func (p packageStore) Files(path string) []string {
+	if p.builder == nil {
+		return nil
+	}
+	return p.builder.Files(path)
+}
+
+func (p packageStore) Folder(path string) string {
+	if p.builder == nil || !filepath.IsLocal(path) {
+		return ""
+	}
+	module, dir := "", filepath.Join(p.builder.Files("builtin")[0], "..", "..")
+	for candidate, folder := range p.folders() {
+		if strings.HasPrefix(path+"/", candidate+"/") && len(candidate) > len(module) {
+			module, dir = candidate, folder
+		}
+	}
+	return filepath.Join(dir, path[len(module):])
+}
+
+func (p packageStore) Importable() []string {
+	if p.builder == nil {
+		return nil
+	}
+	paths, _ := p.builder.Importable(p.ctx) // none, if time has run out
+	return paths
+}

@@ -50,11 +50,13 @@ def test_only_a_well_signed_request_runs_and_only_once(kernel):
         *[request()[:n] for n in range(1, 6)],
         [b""],
     ]
-    for channel, messages in [(kernel.client.shell_channel, [good, *bad]), (kernel.client.control_channel, bad)]:
-        for frames in messages:
-            channel.socket.send_multipart(frames)
+    for frames in [good, *bad]:
+        kernel.client.shell_channel.socket.send_multipart(frames)
     assert kernel.run("ran").result == "1"
     assert sum(len(o.replies) for o in kernel.outcomes.values()) == 3
+
+    for frames in bad:
+        kernel.client.control_channel.socket.send_multipart(frames)
     kernel.client.control_channel.send(session.msg("kernel_info_request"))
     assert kernel.client.get_control_msg(timeout=TIMEOUT)["msg_type"] == "kernel_info_reply"
 

@@ -15,6 +15,7 @@ import (
 	"html/template"
 	"net/url"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/publish/internal/mathml"
@@ -52,6 +53,17 @@ type Page struct {
 	path, name string
 	cellNumber int // of the one being written, for warnings
 	ids        map[string]bool
+}
+
+// Number returns the number that starts a file name such as "03-trees", unless
+// the title has its own.
+func (p *Page) Number() string {
+	prefix, _, _ := strings.Cut(strings.ReplaceAll(p.name, "_", "-"), "-")
+	number, err := strconv.Atoi(prefix)
+	if err != nil || len(prefix) > 2 || strings.IndexAny(p.Title, "0123456789") == 0 {
+		return ""
+	}
+	return strconv.Itoa(number)
 }
 
 // A Section is an entry in a page's contents.

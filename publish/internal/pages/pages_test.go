@@ -122,6 +122,14 @@ func TestNamesNeverClash(t *testing.T) {
 	}
 }
 
+func TestNumbers(t *testing.T) {
+	for want, p := range map[string]*Page{"3": {name: "03-trees", Title: "Trees"}, "": {name: "2026-05-01", Title: "Notes"}} {
+		if got := p.Number(); got != want {
+			t.Errorf("%s has the number %q, want %q", p.name, got, want)
+		}
+	}
+}
+
 func TestTagsAndOutputs(t *testing.T) {
 	printing := func(tag string) object {
 		return object{"cell_type": "code", "source": "in:" + tag, "metadata": object{"tags": []string{tag}}, "outputs": []object{

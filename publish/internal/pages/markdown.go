@@ -40,6 +40,8 @@ func (p *Page) markdown(source string, cell *notebook.Cell) string {
 type formula struct {
 	source, tex string // with and without its delimiters
 	display     bool
+	// stop is the punctuation that follows, which a line must not start with.
+	stop string
 }
 
 // formulas holds those lifted from one text, where each leaves its number
@@ -66,9 +68,12 @@ func (fs *formulas) lift(source string) string {
 			if line := source[strings.LastIndexByte(source[:i], '\n')+1 : i]; strings.HasPrefix(line, ">") {
 				f.tex = strings.ReplaceAll(f.tex, "\n>", "\n")
 			}
+			if i += len(f.source); !f.display && i < len(source) && strings.IndexByte(".,;:?", source[i]) >= 0 {
+				f.stop = source[i : i+1]
+				i++
+			}
 			fmt.Fprintf(&b, "%s%d%[1]s", fs.marker, len(fs.list))
 			fs.list = append(fs.list, f)
-			i += len(f.source)
 		case source[i] == '\\' && i+1 < len(source) && !inCode[i]:
 			b.WriteString(source[i : i+2])
 			i += 2
@@ -162,18 +167,21 @@ func (fs *formulas) expand(s string, plain func(string) string, show func(formul
 
 // restore puts formulas back as they were typed, for places that take no markup.
 func (fs *formulas) restore(s string) string {
-	return fs.expand(s, func(s string) string { return s }, func(f formula) string { return f.source })
+	return fs.expand(s, func(s string) string { return s }, func(f formula) string { return f.source + f.stop })
 }
 
 func (p *Page) typeset(f formula) string {
 	markup, err := p.site.math.Typeset(f.tex, f.display)
 	if err != nil {
 		p.warn("the formula %.60q is shown as typed: %.200s", f.source, strings.Join(strings.Fields(err.Error()), " "))
-		return "<code>" + html.EscapeString(f.source) + "</code>"
+		return "<code>" + html.EscapeString(f.source) + "</code>" + f.stop
 	}
 	p.site.HasMath = true
-	if f.display {
+	switch {
+	case f.display:
 		return `<span class="formula">` + markup + "</span>"
+	case f.stop != "":
+		return `<span class="unbroken">` + markup + f.stop + "</span>"
 	}
 	return markup
 }

@@ -72,6 +72,7 @@ func TestMarkdown(t *testing.T) {
 	}))
 	cell := notebookOf(object{"cell_type": "markdown", "attachments": object{"my dot.png": object{"image/png": "AAEC"}}}).Cells[0]
 	for source, want := range map[string][]string{
+		`$a$, $b$`:                                     {"</math>,</span> <math"},
 		`$a_1 * b_1 * c$`:                              {"<math", "<msub>", "!<em>"},
 		"$$\na\n+ b\n=\nc\n$$":                         {`display="block"`, "!<li>", "!<h1"},
 		"> $$a\n> + b$$":                               {"<blockquote>", "<math", "!&gt;"},

@@ -102,8 +102,8 @@ func TestStandardPackagesImport(t *testing.T) {
 		all, err := n.Importable(t.Context())
 		must(t, err)
 		paths = slices.DeleteFunc(all, func(path string) bool { return strings.Contains(path, ".") })
-		for _, path := range paths {
-			n.expect(`import _ "`+path+`"; func ʹrun() {}`, "")
+		for some := range slices.Chunk(paths, 15) {
+			n.expect(`import (_ "`+strings.Join(some, `"; _ "`)+`"); func ʹrun() {}`, "")
 		}
 	}
 	n.expect(`import (_ "`+strings.Join(paths, `"; _ "`)+`"); import ("fmt"; "os/user"; "unique")

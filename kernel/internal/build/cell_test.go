@@ -51,6 +51,11 @@ func TestPackagesAreInitialisedOnce(t *testing.T) {
 func ʹrun() { fmt.Print(flag.Lookup("n").Value, token.Lookup("func").IsKeyword(), html.UnescapeString("&lt;")) }`, "7 true<")
 }
 
+func TestPluginOfAPackageThatLinksToAnother(t *testing.T) {
+	t.Setenv(LoaderVariable, "plugin")
+	openNotebook(t, t.TempDir()).expect(`import _ "time/tzdata"; func ʹrun() {}`, "")
+}
+
 func TestGonum(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	n.expect(printing("gonum.org/v1/gonum/floats", "p.Dot([]float64{1, 2, 3}, []float64{4, 5, 6})"), "32")

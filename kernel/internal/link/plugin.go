@@ -67,21 +67,25 @@ func (p Plugin) Worker(ctx context.Context, packages []*Package) (*exec.Cmd, err
 	return exec.Command(filepath.Join(dir, program)), nil
 }
 
+// alwaysImported are in every worker. Seeing package plugin, the linker keeps
+// the initialisers of maps that only a later cell will use. The others are
+// reached by go:linkname from packages that do not import them, like time/tzdata.
+var alwaysImported = []string{"plugin", "reflect", "time"}
+
 // Imports implements Linker.
 func (p Plugin) Imports(ctx context.Context, fresh, loaded []*Package) ([]load.Unit, error) {
 	const library = "imports.so"
 	all := slices.Concat(loaded, fresh)
-	inputs := Identify(withDependencies(fresh, all))
+	roots := append(Paths(fresh), alwaysImported...)
+	inputs := Identify(withDependencies(roots, all))
 	dir, err := p.Tools.Cached(ctx, "plugin", inputs, func(dir string) error {
 		config, err := p.Tools.WriteImportConfig("imports.cfg", all)
 		if err != nil {
 			return err
 		}
-		// Seeing package plugin, the linker keeps the initialisers of maps
-		// that only a later cell will use.
-		source := []byte("package main\nimport _ \"plugin\"\n")
-		for _, imported := range fresh {
-			source = fmt.Appendf(source, "import _ %q\n", imported.Path)
+		source := []byte("package main\n")
+		for _, path := range roots {
+			source = fmt.Appendf(source, "import _ %q\n", path)
 		}
 		if err := os.WriteFile(filepath.Join(p.Tools.Temp, "imports.go"), source, 0o600); err != nil {
 			return err
@@ -99,10 +103,10 @@ func (p Plugin) Imports(ctx context.Context, fresh, loaded []*Package) ([]load.U
 }
 
 // withDependencies returns those of all that roots reach: what goes into their plugin.
-func withDependencies(roots, all []*Package) (reached []*Package) {
-	wanted := map[string]bool{"plugin": true}
-	for _, p := range roots {
-		wanted[p.Path] = true
+func withDependencies(roots []string, all []*Package) (reached []*Package) {
+	wanted := map[string]bool{}
+	for _, path := range roots {
+		wanted[path] = true
 	}
 	for _, p := range slices.Backward(all) {
 		if wanted[p.Path] {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bvtlab/bvtlab/bvt/internal/dense"
 	"github.com/bvtlab/bvtlab/bvt/internal/logistic"
-	"gonum.org/v1/gonum/floats"
 )
 
 // Logistic is logistic regression, multinomial for three or more classes. It
@@ -35,9 +34,8 @@ type logisticFit struct {
 }
 
 func (l Logistic) fit(ctx context.Context, train Dataset) (fits, error) {
-	buffer, z := rowBuffers.Get().(*rowBuffer), matrices.Get().(*dense.Matrix)
+	buffer := rowBuffers.Get().(*rowBuffer)
 	defer rowBuffers.Put(buffer)
-	defer matrices.Put(z)
 	e, rows, err := buffer.learn(l.Features, train, l.Unscaled)
 	if err != nil {
 		return nil, err
@@ -52,17 +50,13 @@ func (l Logistic) fit(ctx context.Context, train Dataset) (fits, error) {
 	var weights [][]float64
 	converged := true
 	if len(present) > 1 {
-		z.Resize(width+1, len(rows))
-		scaler.Columns(z, 0, rows)
-		clear(z.Row(width))
-		floats.AddConst(1, z.Row(width))
-		penalty := make([]float64, width+1)
+		penalty := make([]float64, width)
 		for j, factor := range scaler.Factor {
 			if penalty[j] = l.Lambda; l.Unscaled {
 				penalty[j] = min(l.Lambda*factor*factor, 1e100)
 			}
 		}
-		if weights, converged, err = logistic.Fit(ctx, z, y, len(present), penalty); err != nil {
+		if weights, converged, err = logistic.Fit(ctx, rows, scaler, y, len(present), penalty); err != nil {
 			return nil, err
 		}
 	}

@@ -20,6 +20,9 @@ func randomProblem(seed int) bvt.Dataset {
 	if seed%5 == 0 {
 		world.Features += 200
 	}
+	if seed%25 == 1 {
+		world.N, world.Features = world.N+130, world.Features+[]int{50, 150}[seed%2]
+	}
 	world.Correlation = []float64{0, 0.5, 0.999}[rng.IntN(3)]
 	data := bvt.Must(world.Sample(seed))
 	if rng.IntN(3) == 0 {
@@ -99,6 +102,26 @@ func TestPolynomialReportsPlainPowers(t *testing.T) {
 	agree(t, "the last step of a path", path.Steps[2].Weights, fit.Weights, 1e-8)
 	agree(t, "unused terms", path.Steps[0].Weights[2:], make([]float64, 7), 0)
 	refuses(t, errorOf(bvt.CoefficientPath(t.Context(), bvt.Depths(1, 2), data)), "no single list of coefficients")
+}
+
+// At the optimum, each class's residuals are orthogonal to every feature.
+func TestLogisticIsOptimalOnManyRows(t *testing.T) {
+	data := rebuilt(bvt.Must(blobs(3000, 2).Sample(0)), func(x []float64) []float64 { return append(x, x[0], 1) })
+	fit := bvt.Must(bvt.Fit(t.Context(), bvt.Logistic{}, data))
+	gradient := make([]float64, 3*4)
+	for i, x := range data.X {
+		residuals := bvt.Must(fit.Probabilities(x...))
+		residuals[int(data.Y[i])]--
+		for class, residual := range residuals {
+			floats.AddScaled(gradient[4*class:][:4], residual, x)
+		}
+	}
+	agree(t, "gradient", gradient, make([]float64, len(gradient)), 1e-6)
+	within(t, "log odds of b to a, for x2", fit.ByClass[0].Weights[1]-fit.ByClass[1].Weights[1], 0, 0.3)
+	within(t, "log odds of c to a, for x2", fit.ByClass[2].Weights[1]-fit.ByClass[0].Weights[1], 3, 0.3)
+	if !fit.Converged {
+		t.Error("did not converge")
+	}
 }
 
 func TestLogisticReportsSeparation(t *testing.T) {

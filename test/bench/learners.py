@@ -17,6 +17,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 Data = Callable[[int], tuple[Array, Array]]
+CUBIC = PolynomialFeatures(3, include_bias=False)
 
 
 def linear(rows: int) -> tuple[Array, Array]:
@@ -39,7 +40,7 @@ def scaled(estimator: Any) -> Any:
 # solvers stop early, and trees break ties at random.
 LEARNERS: dict[str, tuple[Data, Callable[[int], Any], float]] = {
     "linear": (linear, lambda n: LinearRegression(tol=0), 1e-9),
-    "polynomial": (friedman, lambda n: make_pipeline(PolynomialFeatures(3), LinearRegression(tol=0)), 1e-9),
+    "polynomial": (friedman, lambda n: make_pipeline(CUBIC, LinearRegression(tol=0)), 1e-9),
     "ridge": (linear, lambda n: scaled(Ridge(100)), 1e-9),
     "lasso": (linear, lambda n: scaled(Lasso(100 / (2 * n), precompute=True)), 1e-3),
     "elastic-net": (linear, lambda n: scaled(ElasticNet(100 / n, l1_ratio=0.5, precompute=True)), 1e-3),

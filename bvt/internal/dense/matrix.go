@@ -83,7 +83,15 @@ func (m *Matrix) Transpose(a *Matrix) {
 // Mul sets m to a·b.
 func (m *Matrix) Mul(a, b *Matrix) {
 	m.Reset(a.Rows, b.Cols)
-	m.addProduct(a.Data, a.Stride, 1, b, false)
+	m.AddMul(a, b)
+}
+
+// AddMul adds a·b to m.
+func (m *Matrix) AddMul(a, b *Matrix) { m.addProduct(a.Data, a.Stride, 1, b, false) }
+
+// Slice returns the rows from and up to to, in the same memory. from is a multiple of 4.
+func (m *Matrix) Slice(from, to int) *Matrix {
+	return &Matrix{to - from, m.Cols, m.Stride, m.Data[from*m.Stride:]}
 }
 
 // AddGram adds aᵀa to the lower triangle of m. Mirror completes it.

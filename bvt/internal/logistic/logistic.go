@@ -1,7 +1,9 @@
 // Package logistic fits binary and multinomial logistic regression.
 //
 // It takes Newton steps, each found by conjugate gradients from products with
-// the data, so the Hessian is never stored and dependent columns do no harm.
+// the data, so the Hessian is never stored and dependent columns do no harm. With
+// few terms, their weighted cross products precondition the search: that is exact
+// for two classes, and close for more.
 package logistic
 
 import (
@@ -13,36 +15,26 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-const maxSteps = 100
+const (
+	maxSteps = 100
+	thinning = 8 // a rough fit uses one row in so many
+)
 
-type problem struct {
-	z       *dense.Matrix // a row for each term
-	y       []int
-	scores  int       // 1 for two classes, whose first scores 0; else one per class
-	penalty []float64 // for each term
-
-	// These have a row for each score and a column for each row of data.
-	linear, chance, change *dense.Matrix
-}
-
-// Fit minimises the deviance plus Σ penalty[j]·w[j]². Row j of z holds term j, of
-// about unit size, for every row of data; y holds classes, each of which occurs.
-// The weights come in one row, the log odds of class 1, if there are two classes,
-// and otherwise in a row for each class.
-func Fit(ctx context.Context, z *dense.Matrix, y []int, classes int, penalty []float64) (weights [][]float64, converged bool, err error) {
-	p := problem{z: z, y: y, scores: classes, penalty: penalty}
-	if classes == 2 {
-		p.scores = 1
+// Fit minimises the deviance plus Σ penalty[j]·w[j]² over the weights of x as scaled
+// by scaler. y holds classes, each of which occurs. The weights come in one row,
+// the log odds of class 1, if there are two classes, and otherwise in a row for
+// each class. Each row ends with its intercept.
+func Fit(ctx context.Context, x [][]float64, scaler dense.Scaler, y []int, classes int, penalty []float64) (weights [][]float64, converged bool, err error) {
+	p := newProblem(x, scaler, y, classes, penalty)
+	w, trial := make([]float64, p.scores*p.terms), make([]float64, p.scores*p.terms)
+	if len(y) >= thinning*8*len(w) && len(y) > 2000 {
+		copy(w, roughFit(ctx, x, scaler, y, classes, penalty))
 	}
-	p.linear, p.chance, p.change = dense.New(p.scores, len(y)), dense.New(p.scores, len(y)), dense.New(p.scores, len(y))
-	size := p.scores * z.Rows
-	w, trial, gradient := make([]float64, size), make([]float64, size), make([]float64, size)
-	loss := p.evaluate(w)
+	loss, gradient := p.evaluate(ctx, w)
 	for range maxSteps {
-		p.gradient(gradient, w)
 		step := p.newton(ctx, gradient)
-		if err := ctx.Err(); err != nil {
-			return nil, false, err
+		if p.err != nil {
+			return nil, false, p.err
 		}
 		decrease := -floats.Dot(gradient, step)
 		if decrease <= 1e-11*(1+loss) {
@@ -54,8 +46,8 @@ func Fit(ctx context.Context, z *dense.Matrix, y []int, classes int, penalty []f
 		}
 		length := 1.0
 		for ; length > 1e-10; length /= 2 {
-			if next := p.evaluate(floats.AddScaledTo(trial, w, length, step)); next <= loss-1e-4*length*decrease {
-				w, trial, loss = trial, w, next
+			if next, slope := p.evaluate(ctx, floats.AddScaledTo(trial, w, length, step)); next <= loss-1e-4*length*decrease {
+				w, trial, loss, gradient = trial, w, next, slope
 				break
 			}
 		}
@@ -63,52 +55,90 @@ func Fit(ctx context.Context, z *dense.Matrix, y []int, classes int, penalty []f
 			break
 		}
 	}
-	return slices.Collect(slices.Chunk(w, z.Rows)), converged, nil
+	return slices.Collect(slices.Chunk(w, p.terms)), converged, p.err
 }
 
-// apply sets each row of out to the scores that its part of w gives.
-func (p *problem) apply(out *dense.Matrix, w []float64) {
-	clear(out.Data)
-	for c := range p.scores {
-		p.z.Combine(out.Row(c), w[c*p.z.Rows:][:p.z.Rows])
+// roughFit returns weights to start from, for a fraction of the cost of the steps
+// that they save; or nil.
+func roughFit(ctx context.Context, x [][]float64, scaler dense.Scaler, y []int, classes int, penalty []float64) []float64 {
+	var someX [][]float64
+	var someY []int
+	for i := 0; i < len(y); i += thinning {
+		someX, someY = append(someX, x[i]), append(someY, y[i])
 	}
+	if len(slices.Compact(slices.Sorted(slices.Values(someY)))) < classes {
+		return nil
+	}
+	// Some penalty keeps a term that is rare in these rows from running away.
+	thinned := make([]float64, len(penalty))
+	for j := range thinned {
+		thinned[j] = max(penalty[j]/thinning, 0.1)
+	}
+	weights, converged, _ := Fit(ctx, someX, scaler, someY, classes, thinned)
+	if !converged {
+		return nil
+	}
+	return slices.Concat(weights...)
 }
 
-// collect sets out to z·change plus the penalty's pull on w.
-func (p *problem) collect(out, w []float64) {
-	for c := range p.scores {
-		out, w := out[c*p.z.Rows:][:p.z.Rows], w[c*p.z.Rows:]
-		p.z.Dots(out, 0, p.change.Row(c))
-		for j, penalty := range p.penalty {
-			out[j] += penalty * w[j]
+// newton solves Hessian·step = −gradient, the more exactly the smaller that is.
+func (p *problem) newton(ctx context.Context, gradient []float64) []float64 {
+	size, n := len(gradient), float64(p.rows)
+	precondition := p.preconditioner(ctx)
+	step, residual := make([]float64, size), floats.ScaleTo(make([]float64, size), -1, gradient)
+	direction := precondition(residual)
+	squares := floats.Dot(residual, direction)
+	enough := max(squares*min(0.1, math.Sqrt(squares/n)), 1e-28*n)
+	for range 20 + 5*size {
+		if squares <= enough || p.err != nil {
+			break
 		}
+		bent := p.curvature(ctx, direction)
+		curve := floats.Dot(direction, bent)
+		if curve <= 1e-18*n*floats.Dot(direction, direction) {
+			break
+		}
+		floats.AddScaled(step, squares/curve, direction)
+		floats.AddScaled(residual, -squares/curve, bent)
+		scaled := precondition(residual)
+		next := floats.Dot(residual, scaled)
+		floats.AddScaledTo(direction, scaled, next/squares, direction)
+		squares = next
 	}
+	return step
 }
 
-// evaluate returns half the objective at w, and sets the chances there.
-func (p *problem) evaluate(w []float64) (loss float64) {
-	p.apply(p.linear, w)
-	for k, weight := range w {
-		loss += p.penalty[k%p.z.Rows] * weight * weight / 2
-	}
-	all := make([]float64, max(p.scores, 2))
-	scored := all[len(all)-p.scores:]
-	// One logarithm serves many rows: each sum is from 1 to the class count.
-	product := 1.0
-	for i, class := range p.y {
-		all[0] = 0
-		for c := range scored {
-			scored[c] = p.linear.At(c, i)
+// preconditioner returns a rough inverse of the Hessian. It treats all classes
+// alike, which keeps their weights summing to zero.
+func (p *problem) preconditioner(ctx context.Context) func(v []float64) []float64 {
+	if p.terms > 256 || p.terms > p.rows {
+		return func(v []float64) []float64 {
+			v = slices.Clone(v)
+			for k := range v {
+				v[k] /= float64(p.rows)/8 + p.penalty[k%p.terms]
+			}
+			return v
 		}
-		own := all[class]
-		top, sum := Softmax(all)
-		loss += top - own
-		if product *= sum; product > 1e200 {
-			loss, product = loss+math.Log(product), 1
-		}
-		p.chance.SetColumn(i, scored)
 	}
-	return loss + math.Log(product)
+	var factor dense.Cholesky
+	products := p.crossProducts(ctx)
+	floor := 1e-9*products.At(p.terms-1, p.terms-1) + 1e-100
+	for j, penalty := range p.penalty {
+		row, extra := products.Row(j), floor
+		for extra < 1e100 && !factor.Append(slices.Clone(row[:j]), row[j]+penalty+extra, 0) {
+			extra *= 1000
+		}
+		if factor.Len() == j {
+			return slices.Clone
+		}
+	}
+	return func(v []float64) []float64 {
+		v = slices.Clone(v)
+		for part := range slices.Chunk(v, p.terms) {
+			factor.Solve(part)
+		}
+		return v
+	}
 }
 
 // Softmax turns scores into probabilities. It returns the top score, and the sum
@@ -126,65 +156,4 @@ func Softmax(scores []float64) (top, sum float64) {
 		scores[c] /= sum
 	}
 	return top, sum
-}
-
-func (p *problem) gradient(out, w []float64) {
-	copy(p.change.Data, p.chance.Data)
-	for i, class := range p.y {
-		if p.scores == 1 {
-			p.change.Data[i] -= float64(class)
-		} else {
-			p.change.Data[class*p.change.Stride+i]--
-		}
-	}
-	p.collect(out, w)
-}
-
-// curvature sets out to the Hessian times v.
-func (p *problem) curvature(out, v []float64) {
-	p.apply(p.change, v)
-	mean := p.linear.Row(0) // free until the next evaluate
-	clear(mean)
-	for c := range p.scores {
-		change := p.change.Row(c)
-		for i, chance := range p.chance.Row(c) {
-			mean[i] += chance * change[i]
-		}
-	}
-	for c := range p.scores {
-		change := p.change.Row(c)
-		for i, chance := range p.chance.Row(c) {
-			change[i] = chance * (change[i] - mean[i])
-		}
-	}
-	p.collect(out, v)
-}
-
-// newton solves Hessian·step = −gradient, the more exactly the smaller that is.
-func (p *problem) newton(ctx context.Context, gradient []float64) []float64 {
-	size, n := len(gradient), float64(len(p.y))
-	vector := func() []float64 { return make([]float64, size) }
-	step, direction, bent, scaled, scale := vector(), vector(), vector(), vector(), vector()
-	for k := range scale {
-		scale[k] = 1 / (n/8 + p.penalty[k%p.z.Rows])
-	}
-	residual := floats.ScaleTo(vector(), -1, gradient)
-	squares := floats.Dot(residual, floats.MulTo(direction, scale, residual))
-	enough := max(squares*min(0.01, math.Sqrt(squares/n)), 1e-28*n)
-	for range 20 + 5*size {
-		if squares <= enough || ctx.Err() != nil {
-			break
-		}
-		p.curvature(bent, direction)
-		curve := floats.Dot(direction, bent)
-		if curve <= 1e-18*n*floats.Dot(direction, direction) {
-			break
-		}
-		floats.AddScaled(step, squares/curve, direction)
-		floats.AddScaled(residual, -squares/curve, bent)
-		next := floats.Dot(residual, floats.MulTo(scaled, scale, residual))
-		floats.AddScaledTo(direction, scaled, next/squares, direction)
-		squares = next
-	}
-	return step
 }

@@ -17,7 +17,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-const blockRows = 128
+const (
+	blockRows = 128
+	panel     = 16
+)
 
 var blocks = sync.Pool{New: func() any { return new(dense.Matrix) }}
 
@@ -51,17 +54,73 @@ func triangulate(ctx context.Context, n, width int, fill func(block *dense.Matri
 }
 
 // absorb updates r for more rows, whose transpose is in block and is destroyed.
+// While many columns remain it works in panels, each of which reaches the rest as
+// matrix products.
 func absorb(r, block *dense.Matrix) {
-	for j := range r.Rows {
-		v, row := block.Row(j), r.Row(j)
-		length := dense.Norm(v)
-		if length < 1e-305 {
-			continue
+	var taus [panel]float64
+	j := 0
+	for ; j+3*panel <= r.Rows; j += panel {
+		for k := range taus {
+			taus[k] = eliminate(r, block, j+k, j+panel)
 		}
-		head := row[j]
-		row[j] = -math.Copysign(math.Hypot(head, length), head)
-		floats.Scale(1/(head-row[j]), v)
-		block.Reflect(row[j+1:], j+1, v, (row[j]-head)/row[j])
+		reflectRest(r, block, j, &taus)
+	}
+	for ; j < r.Rows; j++ {
+		eliminate(r, block, j, r.Rows)
+	}
+}
+
+// eliminate folds column j of the new rows into r by a reflection, which it also
+// applies to the columns before end. It leaves the reflection's vector in the
+// column's place, and returns its factor.
+func eliminate(r, block *dense.Matrix, j, end int) (tau float64) {
+	v, row := block.Row(j), r.Row(j)
+	length := dense.Norm(v)
+	if length < 1e-305 {
+		return 0
+	}
+	head := row[j]
+	row[j] = -math.Copysign(math.Hypot(head, length), head)
+	floats.Scale(1/(head-row[j]), v)
+	tau = (row[j] - head) / row[j]
+	block.Reflect(row[j+1:end], j+1, v, tau)
+	return tau
+}
+
+type panelMemory struct{ vectors, overlaps, chain, products, shares dense.Matrix }
+
+var panels = sync.Pool{New: func() any { return new(panelMemory) }}
+
+// reflectRest applies the panel of reflections from column first to all later columns.
+func reflectRest(r, block *dense.Matrix, first int, taus *[panel]float64) {
+	m := panels.Get().(*panelMemory)
+	defer panels.Put(m)
+	end := first + panel
+	vectors, rest := block.Slice(first, end), block.Slice(end, block.Rows)
+	m.vectors.Transpose(vectors)
+	m.overlaps.Mul(vectors, &m.vectors)
+	// chain turns a column's products with the vectors into the share of each that
+	// it gains, allowing for what each reflection does to the products that follow.
+	m.chain.Reset(panel, panel)
+	for i := range panel {
+		row := m.chain.Row(i)
+		row[i] = -taus[i]
+		for k := i + 1; k < panel; k++ {
+			row[k] = -taus[k] * floats.Dot(row[i:k], m.overlaps.Row(k)[i:k])
+		}
+	}
+	m.products.Reset(rest.Rows, panel)
+	for k := range panel {
+		m.products.SetColumn(k, r.Row(first + k)[end:])
+	}
+	m.products.AddMul(rest, &m.vectors)
+	m.shares.Mul(&m.products, &m.chain)
+	rest.AddMul(&m.shares, vectors)
+	for k := range panel {
+		row := r.Row(first + k)[end:]
+		for c := range row {
+			row[c] += m.shares.At(c, k)
+		}
 	}
 }
 

@@ -30,14 +30,14 @@ func TestBiasAndVarianceAtAPoint(t *testing.T) {
 		line, curve := at(1, 0.5), at(12, 0.5)
 		below(t, "the line's bias at the peak and the trough", line.Bias, -0.5, 0.5, at(1, -0.5).Bias)
 		near(t, "its bias at 0", at(1, 0).Bias, 0, 0.04)
-		near(t, "its bias where it crosses the truth", at(1, 0.79).Bias, 0, 0.05)
+		near(t, "its bias where it crosses the truth", at(1, 0.78).Bias, 0, 0.05)
 		below(t, "bias of degree 12", math.Abs(curve.Bias), 0.12)
 		below(t, "variance of the line, and a third of that of degree 12", line.Variance, curve.Variance/3)
 	})
 }
 
 func TestVarianceOfAnUnderfit(t *testing.T) {
-	lessonSays(t, "02", "return x * x }, Min: -1, Max: 1, Sigma: 0.1, N: 20, FixedX: true", "bvt.Rounds(3000)")
+	lessonSays(t, "02", "return x * x }", "Min: -1, Max: 1, Sigma: 0.1, N: 20, FixedX: true", "bvt.Rounds(3000)")
 	onSeeds(t, func(t *testing.T, seed int) {
 		ratio := func(fixed bool) float64 {
 			world := bvt.World{Truth: func(x float64) float64 { return x * x }, Min: -1, Max: 1, Sigma: 0.1, N: 20, FixedX: fixed}

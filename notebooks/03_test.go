@@ -10,8 +10,8 @@ import (
 )
 
 func archWorld(t *testing.T, n int) bvt.World {
-	lessonSays(t, "03", "5 * math.Sin(0.6*x)", "Min: 0, Max: 4, Sigma: 0.5, N: 17, FixedX: true", "row%4 == 0", "five.N = 5")
-	return bvt.World{Truth: func(x float64) float64 { return 5 * math.Sin(0.6*x) }, Min: 0, Max: 4, Sigma: 0.5, N: n, FixedX: true}
+	lessonSays(t, "03", "5 * math.Sin(0.6*x)", "Min: 0, Max: 4, Sigma: 0.8, N: 17, FixedX: true", "row%4 == 0", "five.N = 5")
+	return bvt.World{Truth: func(x float64) float64 { return 5 * math.Sin(0.6*x) }, Min: 0, Max: 4, Sigma: 0.8, N: n, FixedX: true}
 }
 
 func TestFiveTrainingPoints(t *testing.T) {
@@ -27,21 +27,23 @@ func TestFiveTrainingPoints(t *testing.T) {
 	onSeeds(t, func(t *testing.T, seed int) {
 		training, test := errorsOn(bvt.Must(world.Sample(seed)))
 		below(t, "training error from degree 4 down", training[4], 1e-20, training[3], training[2], training[1], training[0])
-		below(t, "test error of degree 4, and of the line", 0.05, test[4], test[1])
+		below(t, "test error of degree 4", 0.1, test[4])
 
 		wins := make([]float64, 5)
 		for _, data := range bvt.Must(world.Samples(1000, bvt.Seed(seed))) {
 			_, test := errorsOn(data)
 			wins[floats.MinIdx(test)]++
 		}
-		below(t, "wins of degrees 0 and 1, of 3 or 4, and of 2", wins[0]+wins[1], 20, max(wins[3], wins[4]), wins[2], 1000*2/3.0)
+		below(t, "wins of degree 0, of 1, 3 or 4, and of 2", wins[0], 20, max(wins[1], wins[3], wins[4]), wins[2])
+		near(t, "wins of degree 2", wins[2], 500, 100)
 	})
 }
 
 func TestGapsOfUnderfitAndOverfit(t *testing.T) {
 	steps := exactSweep(t, 4, archWorld(t, 5)).Steps
 	under, good, over := steps[1], steps[2], steps[4]
-	below(t, "the underfit's errors are high and close", 3*good.Total, under.Total, under.Train, 1.25*under.Total)
+	below(t, "the underfit's errors are high", 1.5*good.Total, under.Train)
+	near(t, "and close", under.Total/under.Train, 1, 0.1)
 	below(t, "the overfit's are apart", over.Train, 1e-12, good.Total, over.Total)
 }
 
@@ -51,19 +53,19 @@ func TestBiasIsNotTrainingError(t *testing.T) {
 	world.Truth = func(x float64) float64 { return x * (5 - x) }
 	correct := exactSweep(t, 2, world).Steps[2]
 	near(t, "bias² of the correct model", correct.Bias2, 0, 1e-12)
-	near(t, "its training error", correct.Train, 0.10, 1e-12)
+	near(t, "its training error", correct.Train, 0.64*(1-3.0/5), 1e-12)
 	nearest := bvt.Must(bvt.Decompose(t.Context(), bvt.KNN{K: 1}, world, bvt.Exact()))
 	below(t, "training error and bias² of the nearest neighbour", nearest.Train, 1e-12, 0.1, nearest.Bias2)
 }
 
 func TestBestDegreeDependsOnTheWorld(t *testing.T) {
-	lessonSays(t, "03", "3 * math.Cos(1.5*x)", "plenty.N = 500", "noisy.Sigma = 4")
+	lessonSays(t, "03", "3 * math.Cos(1.5*x)", "plenty.N = 2000", "noisy.Sigma = 4")
 	five := archWorld(t, 5)
 	wavy, noisy := five, five
 	wavy.Truth = func(x float64) float64 { return 3 * math.Cos(1.5*x) }
 	noisy.Sigma = 4
 	near(t, "best degree", exactSweep(t, 4, five).Best().Value, 2, 0)
 	near(t, "for a wavier truth", exactSweep(t, 4, wavy).Best().Value, 4, 0)
-	near(t, "for more points", exactSweep(t, 4, archWorld(t, 500)).Best().Value, 4, 0)
+	near(t, "for more points", exactSweep(t, 4, archWorld(t, 2000)).Best().Value, 4, 0)
 	near(t, "for more noise", exactSweep(t, 4, noisy).Best().Value, 0, 0)
 }

@@ -9,8 +9,8 @@ import (
 )
 
 func elevenPoints(t *testing.T) bvt.World {
-	lessonSays(t, "04", "2 + 0.4*x + 1.5*math.Sin(0.65*x)", "Min: 0, Max: 10, Sigma: 0.5, N: 11, FixedX: true", "[]int{1, 3, 10}")
-	truth := func(x float64) float64 { return 2 + 0.4*x + 1.5*math.Sin(0.65*x) }
+	lessonSays(t, "04", "1 + 0.8*x + 2*math.Sin(0.5*x)", "Min: 0, Max: 10, Sigma: 0.5, N: 11, FixedX: true", "[]int{1, 3, 10}")
+	truth := func(x float64) float64 { return 1 + 0.8*x + 2*math.Sin(0.5*x) }
 	return bvt.World{Truth: truth, Min: 0, Max: 10, Sigma: 0.5, N: 11, FixedX: true}
 }
 
@@ -32,7 +32,7 @@ func TestOneDatasetAgainstOthers(t *testing.T) {
 		}
 		below(t, "distance on D1 at degrees 10, 3, 1", own[10], 1e-9, own[3], own[1])
 		below(t, "distance elsewhere at degree 3, and at the others", elsewhere[3], min(elsewhere[1], elsewhere[10]))
-		near(t, "the line's distance elsewhere over that on D1", elsewhere[1]/own[1], 1, 0.5)
+		below(t, "the line's distance elsewhere over that on D1", 0.5, elsewhere[1]/own[1], 2)
 	})
 }
 

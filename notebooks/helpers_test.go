@@ -84,9 +84,10 @@ func (l lesson) exercises(t *testing.T) []exercise {
 // repeats: it fails if the lesson's code no longer has them.
 func lessonSays(t *testing.T, prefix string, settings ...string) {
 	t.Helper()
-	code := readLesson(t, prefix).source(notebook.Code)
+	oneLine := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	code := oneLine(readLesson(t, prefix).source(notebook.Code))
 	for _, setting := range settings {
-		if !strings.Contains(code, setting) {
+		if !strings.Contains(code, oneLine(setting)) {
 			t.Errorf("lesson %s no longer has %q: bring this test up to date", prefix, setting)
 		}
 	}

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"go/token"
 	"os"
+	"os/exec"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/assist"
+	"github.com/bvtlab/bvtlab/install/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/control"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
@@ -53,12 +56,22 @@ type Session struct {
 // New returns at once, and prepares the toolchain and the worker in the
 // background. A failure to do so is reported by each Execute.
 func New(config Config) *Session {
-	s := &Session{config: config, fset: token.NewFileSet(), dir: config.Dir, env: append(os.Environ(), config.Env...)}
+	s := &Session{config: config, fset: token.NewFileSet(), dir: config.Dir, env: environment(config)}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.scope, s.front = scope.New(s.fset), &front{cells: report.Cells{}, comms: map[string]bool{}}
 	s.dropped = map[scope.DroppedMethod]bool{}
 	s.start()
 	return s
+}
+
+// environment returns that of the first worker. Its PATH has the toolchain that
+// installation recorded, so that !go works when Jupyter gives a bare one.
+func environment(config Config) []string {
+	env := os.Environ()
+	if folders := os.Getenv(toolchain.PathVariable); folders != "" {
+		env = append(env, "PATH="+strings.Trim(os.Getenv("PATH")+":"+folders, ":"))
+	}
+	return (&exec.Cmd{Env: append(env, config.Env...)}).Environ() // of two values, it keeps the later
 }
 
 // A run is one request being served.

@@ -21,8 +21,6 @@ type worker struct {
 	*supervise.Process
 	history *generate.History
 	loaded  map[string]bool
-	// halfLoaded says why a package cannot be initialised again in this process.
-	halfLoaded map[string]error
 }
 
 // A startup opens the builder and starts a worker, in the background, so that an
@@ -62,7 +60,7 @@ func (s *Session) startWorker(dir string, env []string, report build.Progress) (
 	if err != nil {
 		return fmt.Errorf("start the worker: %w", err)
 	}
-	s.worker = &worker{Process: process, history: generate.NewHistory(), loaded: map[string]bool{}, halfLoaded: map[string]error{}}
+	s.worker = &worker{Process: process, history: generate.NewHistory(), loaded: map[string]bool{}}
 	return nil
 }
 
@@ -198,11 +196,6 @@ func (r *run) initialise(paths []string) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	for _, path := range missing {
-		if err := w.halfLoaded[path]; err != nil {
-			return fmt.Errorf("%s failed to initialise (%w); %%reset or a restart is needed to try again", path, err)
-		}
-	}
 	if err := r.Resolve(missing); err != nil {
 		return err
 	}
@@ -218,15 +211,7 @@ func (r *run) initialise(paths []string) error {
 		return err
 	}
 	for _, unit := range units {
-		if err := r.ctx.Err(); err != nil {
-			return err
-		}
-		if result, err := r.load(unit); err != nil {
-			for _, path := range missing {
-				if !result.Loaded && result.Failure != nil && result.Failure.Kind == control.Panic && !isStandard(path) {
-					w.halfLoaded[path] = err
-				}
-			}
+		if _, err := r.load(unit); err != nil {
 			return err
 		}
 	}

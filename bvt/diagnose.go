@@ -98,7 +98,7 @@ func (d *Diagnosis) judge() {
 		say("Try a more flexible learner, more features or a weaker penalty.")
 	case beaten:
 		d.Verdict = Overfitting
-		say("It does much of its good only on rows that it has seen, and %s does better on held-out rows (%.3g), so it is following noise: its variance is high.", rival.Name, rival.Mean)
+		say("It does worse on new rows than on its own, and %s does better on held-out rows (%.3g), so it is following noise: its variance is high.", rival.Name, rival.Mean)
 		say("Try a simpler learner, fewer features, a stronger penalty or bagging.")
 	case !perfect && !beats(own, d.Baseline) && !beats(rival, d.Baseline):
 		d.Verdict = NoSignal
@@ -114,15 +114,17 @@ func (d *Diagnosis) judge() {
 	falling, open := beats(steps[last], steps[half]), gap > own.Mean/5
 	d.MoreDataHelps = !perfect && open && (d.Verdict != Underfitting || falling)
 	switch {
+	case open && !d.MoreDataHelps && !perfect:
+		say("More rows would help little: they do not lower bias.")
 	case !d.MoreDataHelps:
-		say("More rows would help little: held-out error can fall only about as far as the training error, and what stands between is small.")
+		say("More rows would help little: held-out error can fall only about as far as the training error, and the gap between them is small.")
 	case falling:
 		say("More rows would help: from %.0f rows to %.0f, held-out error fell from %.3g to %.3g, and it is still well above the training error.", sizes[half], sizes[last], steps[half].Mean, steps[last].Mean)
-	case steps[last].Train > steps[0].Train:
-		say("More rows should help, though slowly: held-out error is well above the training error, but did not clearly fall from %.0f rows to %.0f.", sizes[half], sizes[last])
+	case steps[last].Train-steps[0].Train > rival.Mean/20:
+		say("More rows should help: held-out error is well above the training error, and the more rows it has, the less closely it follows their noise.")
 	default:
 		d.MoreDataHelps = false
-		say("More rows would help little: held-out error did not clearly fall from %.0f rows to %.0f, and this learner follows its training rows as closely however many there are.", sizes[half], sizes[last])
+		say("There is little sign that more rows would help this learner: held-out error did not clearly fall from %.0f rows to %.0f, and it follows its training rows as closely as ever.", sizes[half], sizes[last])
 	}
 	if own.Unconverged > 0 {
 		say("In %d of %d folds the solver did not converge; a penalty would mend that.", own.Unconverged, len(own.Folds))

@@ -42,7 +42,7 @@ func knnFitter(learners []KNN) fitter {
 	}
 	return func(_ context.Context, train Dataset) (fits, error) {
 		if most := slices.Max(counts); most > train.Len() {
-			return nil, fmt.Errorf("K is %d, but there are only %d training rows", most, train.Len())
+			return nil, fmt.Errorf("%d neighbours are asked for, but there are only %d training rows", most, train.Len())
 		}
 		scaler, err := dense.Standardize(train.X)
 		if err != nil {

@@ -150,7 +150,7 @@ type Validation struct {
 	Loss   Loss
 
 	// Mean is the mean of Folds. SE is its standard error: from the spread of
-	// Folds or, if there is only one, from the spread of its rows.
+	// Folds or, if there is only one, from the spread of its rows (NaN for one).
 	Mean, SE float64
 	// Train is the mean error on the training rows. For leave-one-out it is
 	// the error of one fit to all rows.

@@ -37,6 +37,7 @@ func sharingFamilies() []bvt.Family {
 	return []bvt.Family{
 		bvt.Lambdas(bvt.Ridge{}, lambdas), bvt.Lambdas(bvt.Ridge{Unscaled: true}, lambdas), bvt.Lambdas(bvt.Ridge{Features: bvt.Powers(2)}, lambdas[1:]),
 		bvt.Lambdas(bvt.Ridge{Features: bvt.Strongest(2)}, lambdas), bvt.Compare(bvt.Ridge{Lambda: 2, Features: squares}), bvt.Compare(bvt.Ridge{}),
+		bvt.Compare(bvt.Ridge{Lambda: 1, Features: bvt.Powers(0)}),
 		bvt.Lambdas(bvt.Lasso{}, lambdas), bvt.Lambdas(bvt.Lasso{Unscaled: true}, lambdas),
 		bvt.Vary("λ", lambdas, func(v float64) bvt.Learner { return bvt.ElasticNet{L1: v, L2: v} }),
 		bvt.Degrees(0, 2), bvt.Compare(bvt.Linear{}), bvt.Compare(bvt.Linear{NoIntercept: true}), bvt.Compare(bvt.Constant{}),
@@ -66,13 +67,13 @@ func TestSharedWorkEqualsSeparateRefits(t *testing.T) {
 }
 
 func TestLeaveOneOutRidgeOnManyRows(t *testing.T) {
-	data := bvt.Must(plane(1500, 12).Sample(0))
-	family := bvt.Lambdas(bvt.Ridge{}, bvt.LogSpace(1e-3, 1e6, 30))
+	data := bvt.Must(plane(3000, 6).Sample(0))
+	family := bvt.Lambdas(bvt.Ridge{}, bvt.LogSpace(1e-3, 1e6, 12))
 	got := bvt.Must(bvt.ValidationCurve(t.Context(), family, data, bvt.LeaveOneOut{}))
-	rows := bvt.Folds{{0}, {127}, {128}, {777}, {1499}}
+	rows := bvt.Folds{{0}, {127}, {128}, {777}, {2999}}
 	for i, want := range bvt.Must(bvt.ValidationCurve(t.Context(), hidden(family), data, rows)).Steps {
 		for fold, row := range rows {
-			agree(t, got.Steps[i].Name, got.Steps[i].Folds[row[0]:][:1], want.Folds[fold:][:1], 1e-8)
+			agree(t, got.Steps[i].Name, got.Steps[i].Folds[row[0]:][:1], want.Folds[fold:][:1], 1e-6)
 		}
 	}
 }

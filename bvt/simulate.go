@@ -53,7 +53,7 @@ func (w *World) check() error {
 	case truths != 1:
 		return errors.New("set exactly one of Truth, Surface, Chance and Chances")
 	case w.N < 1:
-		return fmt.Errorf("N, the number of rows in a sample, must be at least 1, not %d", w.N)
+		return fmt.Errorf("the number of rows in a sample, N, must be at least 1, not %d", w.N)
 	case w.Truth != nil && w.Features > 1:
 		return errors.New("a Truth is for one feature; set Surface for several")
 	case !finite(w.Max-w.Min) || w.Min > w.Max || w.Min == w.Max && w.Min != 0:

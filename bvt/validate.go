@@ -100,7 +100,7 @@ func (s *scores) scoreTest(ctx context.Context, fold int, f fits, test Dataset) 
 		s.test[l][fold] = mean
 	}
 	for l, square := range squares {
-		s.rowSE[l] = math.Sqrt(max(square-means[l]*means[l], 0) / float64(max(test.Len()-1, 1)))
+		s.rowSE[l] = math.Sqrt(max(square-means[l]*means[l], 0) / float64(test.Len()-1))
 	}
 	return err
 }

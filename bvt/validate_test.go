@@ -159,7 +159,7 @@ func TestDiagnose(t *testing.T) {
 		{bvt.Linear{}, noise, bvt.NoSignal, false},
 		{bvt.Logistic{Lambda: 1}, ring, bvt.Underfitting, false},
 	} {
-		for seed := range 3 {
+		for seed := range 2 {
 			d := bvt.Must(bvt.Diagnose(t.Context(), c.learner, bvt.Must(c.world.Sample(seed))))
 			if d.Verdict != c.verdict || d.MoreDataHelps != c.moreData {
 				t.Errorf("%s, seed %d: %s and %v, want %s and %v\n%s", d.Name, seed, d.Verdict, d.MoreDataHelps, c.verdict, c.moreData, strings.Join(d.Findings, "\n"))

@@ -45,7 +45,7 @@ LEARNERS: dict[str, tuple[Data, Callable[[int], Any], float]] = {
     "lasso": (linear, lambda n: scaled(Lasso(100 / (2 * n), precompute=True)), 1e-3),
     "elastic-net": (linear, lambda n: scaled(ElasticNet(100 / n, l1_ratio=0.5, precompute=True)), 1e-3),
     "logistic": (classes(linear), lambda n: scaled(LogisticRegression()), 0.03),
-    "knn": (friedman, lambda n: scaled(KNeighborsRegressor(n_jobs=-1)), 1e-9),
+    "knn": (friedman, lambda n: scaled(KNeighborsRegressor(algorithm="brute", n_jobs=-1)), 1e-9),
     "tree": (friedman, lambda n: DecisionTreeRegressor(random_state=0), 0.15),
     "class-tree": (classes(friedman), lambda n: DecisionTreeClassifier(random_state=0), 0.15),
     "bagging": (friedman, lambda n: BaggingRegressor(n_estimators=50, n_jobs=-1, random_state=0), 0.1),

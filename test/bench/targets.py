@@ -103,6 +103,7 @@ def csv(contest: Contest) -> None:
 
 
 if __name__ == "__main__":
+    nearest = KNeighborsRegressor(algorithm="brute", n_jobs=-1)  # twice as fast here as its default
     run(
         {
             "degrees": degrees,
@@ -112,7 +113,7 @@ if __name__ == "__main__":
             "ridge": ridge,
             "least-squares": least_squares,
             "tree": partial(bootstrap, job="decompose-tree", name="a full tree", estimator=DecisionTreeRegressor()),
-            "knn": partial(bootstrap, job="decompose-knn", name="5-NN", estimator=KNeighborsRegressor(n_jobs=-1)),
+            "knn": partial(bootstrap, job="decompose-knn", name="5-NN", estimator=nearest),
             "csv": csv,
         }
     )

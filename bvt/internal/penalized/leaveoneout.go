@@ -57,7 +57,7 @@ func LeaveOneOut(ctx context.Context, x [][]float64, y []float64, penalties []fl
 		held.Squares[l], held.RSS[l] = make([]float64, len(x)), u.rss(total, rest)
 	}
 	var rescale *rescaling
-	if !unscaled && slices.Max(ridges) > 0 {
+	if !unscaled && slices.Max(ridges) > 0 && len(spectrum.Squares) > 0 {
 		rescale = newRescaling(spectrum, ridges, inverses, weights, n)
 	}
 

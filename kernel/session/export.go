@@ -74,7 +74,7 @@ func (r *run) export(segment source.Segment) error {
 	program, err := export.Export(cells, r)
 	if refusal, ok := errors.AsType[export.Refusal](err); ok {
 		return newError("cannot export", source.Unmark(refusal.Error()),
-			"Nothing was written. Restart the kernel, run the cells that you want, once each, and export again.")
+			"Nothing was written. Put declarations above their first use, restart the kernel, run each cell once, and export again.")
 	} else if err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func (r *run) export(segment source.Segment) error {
 	for i, earlier := range r.ran {
 		cells[i] = earlier.whole
 	}
-	program, err := export.Export(cells, r)
+	program, err := export.Export(r.ctx, cells, r)
 	if refusal, ok := errors.AsType[export.Refusal](err); ok {
 		return newError("cannot export", source.Unmark(refusal.Error()),
 			"Nothing was written. Put declarations above their first use, restart the kernel, run each cell once, and export again.")

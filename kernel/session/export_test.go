@@ -2,9 +2,11 @@ package session_test
 
 import (
 	"go/format"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -51,24 +53,50 @@ func TestExportedPrograms(t *testing.T) {
 				t.Fatal(err)
 			}
 			cells, want, exact := strings.Cut(string(text), "\n==\n")
-			n := newNotebook(t)
-			shown, export := n.exported(cells)
-			if export.failure != nil {
-				t.Fatal(export.everything())
-			}
-			program := n.read("main.go")
-			if tidy, err := format.Source([]byte(program)); err != nil || string(tidy) != program || strings.Contains(program, "ʹ") {
-				t.Errorf("the program is not tidy (%v):\n%s", err, program)
-			}
-			if _, got, _ := strings.Cut(program, "\n\n"); exact && got != want {
+			if _, got, _ := strings.Cut(checkExport(t, cells), "\n\n"); exact && got != want {
 				t.Errorf("the program is\n%s\nwant\n%s", got, want)
 			}
-			cmd := exec.CommandContext(t.Context(), "go", "run", "main.go")
-			cmd.Dir = n.dir
-			if got, err := cmd.CombinedOutput(); err != nil || string(got) != shown || shown == "" {
-				t.Errorf("%s\nprints (%v)\n%s\nwhere the notebook shows\n%s", program, err, got, shown)
-			}
 		})
+	}
+}
+
+// checkExport returns the program for cells, which must print what they show.
+func checkExport(t *testing.T, cells string) string {
+	n := newNotebook(t)
+	shown, export := n.exported(cells)
+	if export.failure != nil {
+		t.Fatalf("%s\n\ngives\n\n%s", cells, export.everything())
+	}
+	program := n.read("main.go")
+	if tidy, err := format.Source([]byte(program)); err != nil || string(tidy) != program || strings.Contains(program, "ʹ") {
+		t.Errorf("the program is not tidy (%v):\n%s", err, program)
+	}
+	cmd := exec.CommandContext(t.Context(), "go", "run", "main.go")
+	cmd.Dir = n.dir
+	if got, err := cmd.CombinedOutput(); err != nil || string(got) != shown || shown == "" {
+		t.Errorf("%s\nprints (%v)\n%s\nwhere the notebook shows\n%s", program, err, got, shown)
+	}
+	return program
+}
+
+func TestExportOfRandomRedefinitions(t *testing.T) {
+	t.Parallel()
+	changes := []string{
+		"const c = #", "func f() int { return c*# + int(x) }", "func g() int { y++; return f() - # }",
+		"x := int32(#)", "x := # + int(x)", "var x int", "x, y := int64(y), #", "y += #", "var y = #",
+		"type T struct{ n int; _ [#]byte }", "func (t T) m() int { return t.n + g() + # }", "v := T{n: #}", "v.n++",
+	}
+	for seed := range uint64(2) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		cells := []string{"const c = 1\nx, y := 1, 1\nfunc f() int { return 0 }\nfunc g() int { return 0 }\n" +
+			"type T struct{ n int }\nfunc (T) m() int { return 0 }\nv := T{}"}
+		for range 12 {
+			for range 2 {
+				cells = append(cells, strings.ReplaceAll(changes[random.IntN(len(changes))], "#", strconv.Itoa(random.IntN(4))))
+			}
+			cells = append(cells, "sum := f() + g() + v.m()\nfmt.Println(sum, c, x, y)")
+		}
+		checkExport(t, strings.Join(cells, "\n--\n"))
 	}
 }
 

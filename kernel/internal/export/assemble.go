@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"errors"
 	"go/ast"
 	"go/format"
 	"go/parser"
@@ -213,7 +214,7 @@ func (e *exporter) verify(text string) ([]byte, error) {
 	if err == nil {
 		_, err = (&types.Config{Importer: e.importer}).Check("main", fset, []*ast.File{file}, nil)
 	}
-	if fault, ok := err.(types.Error); ok {
+	if fault, ok := errors.AsType[types.Error](err); ok {
 		line := (&source.Cell{Text: string(code)}).Line(fset.PositionFor(fault.Pos, false).Line)
 		return nil, Refusal("as one program the cells do not compile: " + fault.Msg + ", in\n\t" + strings.TrimSpace(line))
 	}

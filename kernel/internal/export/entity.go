@@ -125,7 +125,7 @@ func (v *view) variable(obj types.Object) *entity {
 }
 
 var (
-	spelledWord  = regexp.MustCompile("\x00\\.[\\pL\\pN_]+|\"(?:[^\"\\\\]|\\\\.)*\"|[a-z][a-z0-9]*\\b")
+	spelledWord  = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|[a-z][a-z0-9]*\\b")
 	plainChannel = regexp.MustCompile("(chan|chan<-) \\(([^()<]*)\\)")
 )
 

@@ -11,6 +11,8 @@
 package export
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"go/token"
 	"slices"
@@ -72,16 +74,19 @@ func (e *exporter) refuse(format string, args ...any) {
 }
 
 // Export returns the program for cells.
-func Export(cells []Cell, importer scope.Importer) (*Program, error) {
+func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Program, error) {
 	e := &exporter{importer: importer, fset: token.NewFileSet(), entities: newEntities(), hazards: newHazards(), comments: map[token.Position]comments{}}
 	notebook := scope.New(e.fset)
 	for _, c := range cells {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		code, err := source.Parse(e.fset, c.Text, c.Start)
 		if err != nil {
 			return nil, err
 		}
 		unit, err := notebook.Check(code, importer, scope.Options{})
-		if problems, ok := err.(source.Problems); ok {
+		if problems, ok := errors.AsType[source.Problems](err); ok {
 			return nil, Refusal(c.Start.Filename + " no longer compiles: " + problems.Error())
 		} else if err != nil {
 			return nil, err

@@ -207,7 +207,7 @@ func TestInspect(t *testing.T) {
 	}
 
 	for code, want := range map[string]string{
-		"origin?": "returns the zero Point", "?Point.Move": "func (p *Point) Move", "fmt.Println??": "Println formats", "%cd?": "%cd [FOLDER]",
+		"origin?": "returns the zero Point", "?Point.Move": "func (p *Point) Move", "fmt.Println??": "Println formats", "%cd?": "%cd [FOLDER]", "%%sh?": "shell script",
 		"math/rand?": "package rand", "math/rand.Intn?": "func Intn(", "nothing?": "nothing is known by the name nothing", "%whom?": "did you mean %who",
 	} {
 		out := &outputs{}

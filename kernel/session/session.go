@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/assist"
 	"github.com/bvtlab/bvtlab/install/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/internal/assist"
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/control"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"

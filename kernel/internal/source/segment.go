@@ -23,7 +23,7 @@ type Segment struct {
 }
 
 var (
-	helpLine  = regexp.MustCompile(`^(?:\?\??\s*([%\pL_][\pL\pN_./]*)|([%\pL_][\pL\pN_./]*)\?\??)\s*$`)
+	helpLine  = regexp.MustCompile(`^(?:\?\??\s*((?:%%?|[\pL_])[\pL\pN_./]*)|((?:%%?|[\pL_])[\pL\pN_./]*)\?\??)\s*$`)
 	leadName  = regexp.MustCompile(`^![\s(!]*([\pL_][\pL\pN_]*)(\.\pL\w*\()?`)
 	magicLine = regexp.MustCompile(`^(%%?[^\s]*)[ \t]*`)
 )

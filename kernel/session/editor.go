@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -31,13 +32,15 @@ func (s *Session) edit(ctx context.Context, code string, work func(*run, assist.
 	if len(code) > maxEdited {
 		return
 	}
-	// A failure leaves the answer empty, which is all that an editor can show.
-	_ = s.serve(ctx, Request{}, func(r *run) error {
+	failure := s.serve(ctx, Request{}, func(r *run) error {
 		ctx, cancel := context.WithTimeout(r.ctx, editorPatience)
 		defer cancel()
 		work(r, r.notebook(ctx))
 		return nil
 	})
+	if failure != nil && s.life.Err() == nil { // an editor has no place to show it
+		log.Print("editor help: ", strings.Join(failure.Traceback, "\n"))
+	}
 }
 
 func (r *run) notebook(ctx context.Context) assist.Notebook {

@@ -111,7 +111,8 @@ func TestExportSaysWhyItCannot(t *testing.T) {
 		"n := 0\n--\nfor { n++; panic(n) } // fails\n--\nn":                                                 "failed half way and may have changed n",
 		"order := binary.BigEndian\nfunc f() { _ = order }":                                                 "cannot name its type, binary.bigEndian",
 		"os.Exit(0)\n--\n1": "may call os.Exit",
-		"flag.Int(`n`, 1, ``);\n--\nflag.Int(`n`, 1, ``);": `both define the flag "n"`,
+		"flag.Int(`n`, 1, ``);\n--\nflag.Int(`n`, 1, ``);":                                             `both define the flag "n"`,
+		"type t int\nfunc (t) m() {}\ng := func() { t(0).m() }\n--\nfunc (t) m() { print() }\n--\ng()": "it depends on t.m",
 		"// nothing": "no Go code has run",
 	} {
 		if _, export := n.exported("%reset\n--\n" + cells); export.failure == nil || !strings.Contains(export.everything(), want) {

@@ -126,7 +126,7 @@ func (v *view) variable(obj types.Object) *entity {
 
 var (
 	spelledWord  = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|[a-z][a-z0-9]*\\b")
-	plainChannel = regexp.MustCompile("(chan|chan<-) \\(([^()<]*)\\)")
+	plainChannel = regexp.MustCompile(`(chan|chan<-) \(([^()<]*)\)`)
 )
 
 // spell returns the text of a type and of its zero value, or nothing.

@@ -15,7 +15,7 @@ import (
 
 // hazards finds what only a notebook can do. Where it cannot tell, it refuses.
 type hazards struct {
-	// latest holds the newest declaration of each function and constant.
+	// latest holds the newest declaration of each function, method and constant.
 	latest map[string]*source.Item
 	// captured holds, by variable, what the function literals that it may hold
 	// call. They always call the newest version.
@@ -53,12 +53,19 @@ func newHazards() hazards {
 
 func (v *view) noteRedefinitions() {
 	for _, it := range v.Code.Items {
-		if it.Kind == source.Func || it.Kind == source.Const {
+		if it.Kind == source.Func || it.Kind == source.Method || it.Kind == source.Const {
 			for _, id := range it.Names {
-				v.latest[id.Name] = it
+				v.latest[fullName(it, id)] = it
 			}
 		}
 	}
+}
+
+func fullName(it *source.Item, id *ast.Ident) string {
+	if it.Kind == source.Method {
+		return it.Receiver() + "." + id.Name
+	}
+	return id.Name
 }
 
 // reach returns step and the declarations that it may run.
@@ -130,7 +137,7 @@ func (v *view) checkRead(held *scope.Variable, at token.Position) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.captured[held])) {
 		if c, now := v.captured[held][name], v.latest[name]; now.Fingerprint != c.version {
-			v.refuse("%s uses %s, which may hold the function literal at %s; that came to call another %s when %s redefined it",
+			v.refuse("%s uses %s, which may hold the function literal at %s; it depends on %s, which %s redefined in between",
 				at, held.Name, c.at, name, now.Start.Filename)
 		}
 	}
@@ -141,13 +148,13 @@ func (v *view) capture(literal *ast.FuncLit, captures map[string]capture) {
 	for node := range ast.Preorder(literal) {
 		id, _ := node.(*ast.Ident)
 		callee, _ := v.named(v.Info.Uses[id])
-		if callee == nil || callee.Item.Kind != source.Func {
+		if callee == nil || callee.Item.Kind != source.Func && callee.Item.Kind != source.Method {
 			continue
 		}
 		for _, m := range reach(callee, false) {
-			for _, name := range m.Item.Names {
-				if now := v.latest[name.Name]; now != nil && m.Item.Kind != source.Method {
-					captures[name.Name] = capture{now.Fingerprint, v.Fset.Position(literal.Pos())}
+			for _, id := range m.Item.Names {
+				if now := v.latest[fullName(m.Item, id)]; now != nil {
+					captures[fullName(m.Item, id)] = capture{now.Fingerprint, v.Fset.Position(literal.Pos())}
 				}
 			}
 		}

@@ -151,5 +151,8 @@ func (g *generator) prologue() {
 		}
 	}
 	g.fillSlots()
-	g.print(hook, "Begin(&", flag, ")\n")
+	// The runtime shows no position whose file's number, among all that the compiler
+	// saw, exceeds the bytes in the module's file names. A small cell has too few.
+	g.print("//line ", mark, strings.Repeat("_", 4096), ":1:1\n")
+	g.print(hook, "Begin(&", flag, ")\n//line ", mark, ":1:1\n")
 }

@@ -36,6 +36,8 @@ func (c *checker) relevant(faults []types.Error) (kept []types.Error) {
 		switch {
 		case strings.HasPrefix(f.Msg, "\t"): // the rest of the error before
 			continue
+		case kept != nil && strings.Contains(f.Msg, "unknown type"): // it follows from an earlier one
+			continue
 		case c.code.Last != nil && strings.HasSuffix(f.Msg, " is not used") && f.Pos == c.code.Last.Node.Pos():
 			continue
 		case strings.HasPrefix(f.Msg, "initialization cycle") && !untyped && !c.code.Program:

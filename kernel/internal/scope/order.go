@@ -32,12 +32,10 @@ func initOrder(group []*Member) (ordered []*Member) {
 		return group
 	}
 	waiting := map[*Member]bool{}
-	var rest []*Member
+	rest := slices.Clone(group)
 	for _, step := range group {
-		if len(step.Item.Values()) == 0 {
-			ordered = append(ordered, step)
-		} else {
-			waiting[step], rest = true, append(rest, step)
+		if waiting[step] = true; len(step.Item.Values()) == 0 {
+			ordered = append(ordered, step) // it is zero from the start, but others wait for its turn
 		}
 	}
 	needs := map[*Member][]*Member{}
@@ -49,8 +47,9 @@ func initOrder(group []*Member) (ordered []*Member) {
 			return !slices.ContainsFunc(needs[step], func(m *Member) bool { return waiting[m] })
 		})
 		ready = max(ready, 0) // steps in a cycle run as written
-		delete(waiting, rest[ready])
-		ordered = append(ordered, rest[ready])
+		if delete(waiting, rest[ready]); len(rest[ready].Item.Values()) > 0 {
+			ordered = append(ordered, rest[ready])
+		}
 		rest = slices.Delete(rest, ready, ready+1)
 	}
 	return ordered

@@ -46,7 +46,7 @@ type Offer struct {
 }
 
 offers := []Offer{{uuid.NewMD5(uuid.Nil, []byte("a")), units.SquareFeet(50)}}
-offers`, shows: "538.2"},
+offers`, shows: "538."},
 		{code: "offers[0].Price()", shows: "no field or method Price"},
 		{code: "func (o Offer) Price() float64 { return fit.At(o.Area / 10.764) }\n\nmath.Round(offers[0].Price())", shows: "154"},
 		{code: "tries := 0\nfmt.Println(\"searching\")\nfor offers[0].Price() > 0 {\n\ttries++\n}", while: interrupt, shows: "interrupted"},

@@ -117,9 +117,8 @@ func (r Runner) execute(ctx context.Context, nb *notebook.Notebook, dir, sliders
 				Sources: r.Sources, Dir: dir, Env: []string{output.SlidersVariable + "=" + sliders},
 				Progress: func(line string) { task.status.say("%s", line) },
 			})
-			// A message for nobody waits for the worker, whose first build must
-			// not count against the time limit of a cell.
-			if failure := kernel.Deliver(ctx, session.Message{Type: "comm_close", Content: []byte("{}")}, nil); failure != nil {
+			// The worker's first build must not count against the time limit of a cell.
+			if failure := kernel.Ready(ctx); failure != nil {
 				return errors.New(account(failure))
 			}
 		}

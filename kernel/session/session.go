@@ -140,6 +140,9 @@ func (s *Session) Execute(ctx context.Context, req Request) *Error {
 	})
 }
 
+// Ready waits until cells can run, which takes long only on a cold cache.
+func (s *Session) Ready(ctx context.Context) *Error { return s.serve(ctx, Request{}, (*run).ready) }
+
 // Evaluate returns the display of one expression.
 func (s *Session) Evaluate(ctx context.Context, expr string) (Bundle, *Error) {
 	var result resultCatcher

@@ -240,6 +240,12 @@ func (g *generator) selector(sel *ast.SelectorExpr) {
 	switch f.Pkg().Path() + "." + f.Name() {
 	case "os.Exit", "syscall.Exit":
 		g.print(hook, "Exit")
+	case "flag.Parse":
+		if f.Signature().Recv() != nil {
+			g.splice(sel, g.node)
+		} else {
+			g.print(hook, "ParseFlags")
+		}
 	case "log.Fatal", "log.Fatalf", "log.Fatalln":
 		g.print(hook, f.Name(), "(")
 		g.node(sel.X)

@@ -41,6 +41,8 @@ var (
 	// Fatal, Fatalf and Fatalln return what stands for a logger's methods.
 	Fatal, Fatalln func(Output) func(...any)
 	Fatalf         func(Output) func(string, ...any)
+	// ParseFlags stands for flag.Parse.
+	ParseFlags func()
 	// FreeFlag returns a name that flag.CommandLine no longer has a flag by, so
 	// that a cell that defines flags can run again.
 	FreeFlag func(name string) string

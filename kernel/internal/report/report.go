@@ -114,7 +114,7 @@ func (cs Cells) Stack(frames []control.Frame) (lines []string) {
 }
 
 func isPlumbing(f control.Frame) bool {
-	for _, prefix := range []string{"runtime.", "main.", "internal/", "github.com/bvtlab/bvtlab/kernel/internal/"} {
+	for _, prefix := range []string{"runtime.", "main.", "internal/", "github.com/bvtlab/bvtlab/kernel/", "github.com/bvtlab/bvtlab/bvt.Must["} {
 		if strings.HasPrefix(f.Function, prefix) {
 			return true
 		}

@@ -3,8 +3,10 @@ package worker
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/display"
@@ -23,6 +25,7 @@ func installHooks() {
 	hooks.Looped = func() { obey(true) }
 	hooks.Woke = func() { obey(false) }
 	hooks.Recover = recoverGoroutine
+	hooks.ParseFlags = parseFlags
 	hooks.FreeFlag = freeFlag
 	hooks.Where = where
 	hooks.Flush = flush
@@ -97,6 +100,15 @@ func (t *task) show(values []any) {
 func unread(place, name string, err error) {
 	if err != nil {
 		_, _ = fmt.Fprintf(orderedStderr{}, "%s: %s is not checked: %v\n", place, name, err)
+	}
+}
+
+// parseFlags ends the cell where flag.Parse would end a program.
+func parseFlags() {
+	if err := flag.CommandLine.Parse(os.Args[1:]); errors.Is(err, flag.ErrHelp) {
+		exit(0, "")
+	} else if err != nil {
+		exit(2, err.Error())
 	}
 }
 

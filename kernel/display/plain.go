@@ -3,6 +3,7 @@ package display
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"unicode/utf8"
@@ -29,6 +30,7 @@ func plain(v reflect.Value, limit int) string {
 type printer struct {
 	text  []byte
 	limit int
+	round bool        // floats, as a table does
 	open  []container // those being printed, outermost first
 }
 
@@ -86,8 +88,27 @@ func (p *printer) structure(v reflect.Value, depth int) {
 	case reflect.Pointer:
 		p.pointer(v, depth)
 	default:
-		p.write(fmt.Sprint(v))
+		p.write(p.scalar(v))
 	}
+}
+
+func (p *printer) scalar(v reflect.Value) string {
+	switch {
+	case p.round && v.CanFloat():
+		return shortFloat(v.Float())
+	case p.round && v.CanComplex():
+		return fmt.Sprintf("%.6g", v.Complex())
+	}
+	return fmt.Sprint(v)
+}
+
+// shortFloat keeps six significant digits, or all before the point: a price or
+// a count reads better whole than with an exponent.
+func shortFloat(x float64) string {
+	if size := math.Abs(x); size >= 1e5 && size < 1e15 {
+		return fmt.Sprintf("%.0f", x)
+	}
+	return fmt.Sprintf("%.6g", x)
 }
 
 func (p *printer) pointer(v reflect.Value, depth int) {

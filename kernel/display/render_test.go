@@ -197,6 +197,19 @@ func TestSlicesOfStructsAreTables(t *testing.T) {
 	}
 }
 
+func TestTablesRoundFloatsButTextDoesNot(t *testing.T) {
+	type row struct {
+		Sum, Price, Tiny float64
+		Single           float32
+		Nested           any
+		ID               int
+	}
+	rows := []row{{538.1999999999999, 12345678.9, 1e-9 / 3, 0.1, []float64{2.0 / 3}, 123456789}}
+	wantAll(t, form(t, rows, mimeHTML),
+		"<td>538.2</td><td>12345679</td><td>3.33333e-10</td><td>0.1</td><td>[0.666667]</td><td>123456789</td>")
+	wantAll(t, form(t, rows, mimePlain), fmt.Sprint(rows))
+}
+
 func TestMatrices(t *testing.T) {
 	m := mat.NewDense(2, 2, []float64{1, -2.5, 1.0 / 3, 40})
 	for _, v := range []any{m, *m, m.T().T()} {

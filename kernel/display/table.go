@@ -115,7 +115,7 @@ type matrix[T float64 | complex128] interface {
 }
 
 func matrixForms[T float64 | complex128](m matrix[T]) Output {
-	g := grid{heading: strconv.Itoa, cell: func(row, column int) string { return fmt.Sprintf("%.6g", m.At(row, column)) }}
+	g := grid{heading: strconv.Itoa, cell: func(row, column int) string { return roundedText(reflect.ValueOf(m.At(row, column))) }}
 	g.rows, g.columns = m.Dims()
 	lines := g.texts()
 	widths := make([]int, len(lines[0]))
@@ -220,5 +220,11 @@ func cellText(field reflect.Value) string {
 	if field.Kind() == reflect.Pointer && !formatsItself(field.Type()) {
 		field = field.Elem()
 	}
-	return plain(field, maxCellBytes)
+	return roundedText(field)
+}
+
+func roundedText(v reflect.Value) string {
+	p := printer{limit: maxCellBytes, round: true}
+	p.value(v, 0)
+	return string(p.text)
 }

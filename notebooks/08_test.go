@@ -16,11 +16,11 @@ func blurredWave(t *testing.T) bvt.World {
 }
 
 func TestAccuracyPeaksBetweenTheExtremes(t *testing.T) {
-	lessonSays(t, "08", "bvt.Rounds(60), bvt.TestPoints(1000)", "sweep(bvt.Neighbors(1, 3, 5, 9, 15, 25, 51))", "bvt.Depths(1, 10)")
+	lessonSays(t, "08", "bvt.Rounds(50), bvt.TestPoints(600)", "sweep(bvt.Neighbors(1, 3, 5, 9, 15, 25, 51))", "bvt.Depths(1, 10)")
 	world := blurredWave(t)
 	onSeeds(t, func(t *testing.T, seed int) {
 		check := func(family bvt.Family, flexibleAt, stiffAt int) (flexible, stiff *bvt.Decomposition) {
-			sweep := bvt.Must(bvt.DecomposeSweep(t.Context(), family, world, bvt.Rounds(60), bvt.TestPoints(1000), bvt.Seed(seed)))
+			sweep := bvt.Must(bvt.DecomposeSweep(t.Context(), family, world, bvt.Rounds(50), bvt.TestPoints(600), bvt.Seed(seed)))
 			flexible, stiff = sweep.Steps[flexibleAt], sweep.Steps[stiffAt]
 			near(t, "the Bayes error", stiff.ZeroOne.Noise, 1.0/9, 0.02)
 			near(t, "training error of "+flexible.Name, flexible.Train, 0, 0.002)

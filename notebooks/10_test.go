@@ -74,3 +74,12 @@ func TestThreeFinalistsBeatTheLine(t *testing.T) {
 		below(t, "three times the bend on the log scale, and the line's", 3*bend(logLinear), bend(bvt.Linear{}))
 	})
 }
+
+func TestALineSuitsPenguinMass(t *testing.T) {
+	penguins := bvt.Must(bvt.Must(bvt.Penguins().DropMissing()).Dataset("body_mass_g"))
+	onSeeds(t, func(t *testing.T, seed int) {
+		if d := bvt.Must(bvt.Diagnose(t.Context(), bvt.Linear{}, penguins, bvt.Seed(seed))); d.Verdict != bvt.GoodFit {
+			t.Errorf("the verdict is %q, want %q", d.Verdict, bvt.GoodFit)
+		}
+	})
+}

@@ -67,8 +67,8 @@ def ridge(contest: Contest) -> None:
     peer = timed(lambda: RidgeCV(alphas=alphas, store_cv_results=True).fit(x, y).cv_results_.mean(axis=0))
     work = "ridge, leave-one-out, 50 penalties, 20,000×200"
     contest.row(work, contest.bvt("ridge-curve"), {"scikit-learn": peer}, 1e-9)
-    # No peer does this; the row shows what the default costs beside the same peer.
-    contest.row("the same, standardising in each fold", contest.bvt("ridge-curve-scaled"), {"scikit-learn": peer}, 1e-3)
+    # No peer does this. The row shows what the default costs; it is another model, so the errors are only close.
+    contest.row("the same, standardising in each fold", contest.bvt("ridge-curve-scaled"), {"scikit-learn": peer}, 0.01)
 
 
 def least_squares(contest: Contest) -> None:
@@ -93,7 +93,7 @@ def bootstrap(contest: Contest, job: str, name: str, estimator: object) -> None:
 
 
 def csv(contest: Contest) -> None:
-    rng, rows, path = np.random.default_rng(0), 1_200_000, contest.folder / "table.csv"
+    rng, rows, path = np.random.default_rng(0), 1_215_000, contest.folder / "table.csv"
     table = pd.DataFrame(rng.normal(50, 20, (rows, 8)).round(5), columns=[f"x{j}" for j in range(8)])
     table["count"] = rng.integers(0, 10_000, rows)
     table["colour"] = rng.choice(["red", "green", "blue", "light grey"], rows)

@@ -31,12 +31,17 @@ func Fit(ctx context.Context, x [][]float64, scaler dense.Scaler, y []int, class
 		copy(w, roughFit(ctx, x, scaler, y, classes, penalty))
 	}
 	loss, gradient := p.evaluate(ctx, w)
+	var precondition func([]float64) []float64
+	decrease := math.Inf(1)
 	for range maxSteps {
-		step := p.newton(ctx, gradient)
+		if precondition == nil || decrease > loss/20 { // near the optimum, the Hessian hardly changes
+			precondition = p.preconditioner(ctx)
+		}
+		step := p.newton(ctx, gradient, precondition)
 		if p.err != nil {
 			return nil, false, p.err
 		}
-		decrease := -floats.Dot(gradient, step)
+		decrease = -floats.Dot(gradient, step)
 		if decrease <= 1e-11*(1+loss) {
 			// At an optimum the step has shrunk too. On separable classes it
 			// has not: the weights would grow for ever, to ever less effect.
@@ -82,13 +87,12 @@ func roughFit(ctx context.Context, x [][]float64, scaler dense.Scaler, y []int, 
 }
 
 // newton solves Hessian·step = −gradient, the more exactly the smaller that is.
-func (p *problem) newton(ctx context.Context, gradient []float64) []float64 {
+func (p *problem) newton(ctx context.Context, gradient []float64, precondition func([]float64) []float64) []float64 {
 	size, n := len(gradient), float64(p.rows)
-	precondition := p.preconditioner(ctx)
 	step, residual := make([]float64, size), floats.ScaleTo(make([]float64, size), -1, gradient)
 	direction := precondition(residual)
 	squares := floats.Dot(residual, direction)
-	enough := max(squares*min(0.1, math.Sqrt(squares/n)), 1e-28*n)
+	enough := max(squares*min(0.1, max(math.Sqrt(squares/n), 1e-4)), 1e-28*n)
 	for range 20 + 5*size {
 		if squares <= enough || p.err != nil {
 			break

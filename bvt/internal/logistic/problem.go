@@ -70,12 +70,22 @@ func (p *problem) sum(ctx context.Context, rows int, visit func(*pass, *block)) 
 	return &passes[0]
 }
 
-// score sets each row of out to the scores that its part of w gives.
-func (p *problem) score(out *dense.Matrix, b *block, w []float64) {
-	out.Reset(p.scores, len(b.y))
-	for c := range p.scores {
-		b.z.Combine(out.Row(c), w[c*p.terms:][:p.terms])
+// score sets each row of out to the scores that that row of w gives.
+func score(out *dense.Matrix, b *block, w *dense.Matrix) {
+	if w.Rows > 1 {
+		out.Mul(w, &b.z)
+		return
 	}
+	out.Reset(1, len(b.y))
+	b.z.Combine(out.Row(0), w.Row(0))
+}
+
+func (p *problem) byScore(w []float64) *dense.Matrix {
+	m := dense.New(p.scores, p.terms)
+	for c := range p.scores {
+		copy(m.Row(c), w[c*p.terms:])
+	}
+	return m
 }
 
 // collect adds each term's product with each row of scratch to the sums.
@@ -98,8 +108,9 @@ func (p *problem) penalised(s *pass, w []float64) []float64 {
 
 // evaluate returns half the objective at w and its gradient, and sets the chances.
 func (p *problem) evaluate(ctx context.Context, w []float64) (loss float64, gradient []float64) {
+	weights := p.byScore(w)
 	total := p.sum(ctx, p.scores, func(s *pass, b *block) {
-		p.score(&b.chance, b, w)
+		score(&b.chance, b, weights)
 		s.scratch.Resize(p.scores, len(b.y))
 		all := make([]float64, max(p.scores, 2))
 		first := len(all) - p.scores
@@ -131,8 +142,9 @@ func (p *problem) evaluate(ctx context.Context, w []float64) (loss float64, grad
 
 // curvature returns the Hessian times v.
 func (p *problem) curvature(ctx context.Context, v []float64) []float64 {
+	direction := p.byScore(v)
 	return p.penalised(p.sum(ctx, p.scores, func(s *pass, b *block) {
-		p.score(&s.scratch, b, v)
+		score(&s.scratch, b, direction)
 		var mean [blockRows]float64
 		for c := range p.scores {
 			change := s.scratch.Row(c)

@@ -144,6 +144,13 @@ func (t Table) DropMissing(names ...string) (Table, error) {
 	complete := t.rows(indexesWhere(t.Len(), func(i int) bool {
 		return !slices.ContainsFunc(checked.columns, func(c tableColumn) bool { return c.missing(i) })
 	}))
+	if complete.Len() == 0 && t.Len() > 0 {
+		for _, c := range checked.columns {
+			if len(indexesWhere(t.Len(), c.missing)) == t.Len() {
+				return Table{}, t.errorf("column %s is empty, so no row would be left; leave it out with Without, or name the columns to check", sheet.Quote(c.Name))
+			}
+		}
+	}
 	complete.dropped += t.Len() - complete.Len()
 	return complete, nil
 }

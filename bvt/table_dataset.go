@@ -32,6 +32,10 @@ func (t Table) Dataset(target string, features ...string) (Dataset, error) {
 		return Dataset{}, err
 	}
 	if len(features) == 0 {
+		// pandas and R save row numbers so, which give away the target of a sorted file.
+		if name := t.columns[0].Name; indexes[0] != 0 && (name == sheet.Unnamed(0) || name == "Unnamed: 0") {
+			return Dataset{}, t.errorf("the first column has no name, so it may only number the rows; leave it out with Without(%q), or name the features", name)
+		}
 		indexes = append(indexes, indexesWhere(len(t.columns), func(j int) bool { return j != indexes[0] })...)
 	}
 	switch {
@@ -147,18 +151,22 @@ func (c tableColumn) firstRows(rows int) map[string]int {
 	return first
 }
 
-// meantAsNumbers reports whether a third of the cells at least look like amounts.
+// meantAsNumbers reports whether a third of the cells at least look like amounts,
+// or some do and all others hold one word, such as "-" or "none" for a gap.
 func (c tableColumn) meantAsNumbers() bool {
-	amounts, filled := 0, 0
+	amounts, words := 0, 0
+	word, oneWord := "", true
 	for _, cell := range c.Texts {
-		if sheet.LooksNumeric(cell) {
+		switch {
+		case sheet.LooksNumeric(cell):
 			amounts++
-		}
-		if cell != "" {
-			filled++
+		case cell != "":
+			words++
+			word = cmp.Or(word, cell)
+			oneWord = oneWord && cell == word
 		}
 	}
-	return 3*amounts >= filled
+	return 2*amounts >= words || amounts > 0 && oneWord
 }
 
 func (t Table) checkCategories(c tableColumn, categories []string, firstRows map[string]int) error {

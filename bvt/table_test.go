@@ -76,6 +76,9 @@ func TestCSVErrorsNameTheCause(t *testing.T) {
 		"y,x\n1,2\nNA,3\n":                  `line 3, column "y": the value is missing`,
 		"y,x\n1,?\n2,3\n":                   `line 2, column "x": the value is missing`,
 		"y,x\n1,2\n2,n.d.\n3,4\n":           `line 3, column "x": "n.d." is not a number`,
+		"y,x\n1,-\n2,-\n3,-\n4,5\n":         `line 2, column "x": "-" is not a number`,
+		"y,x\n1,<NA>\n2,a\n3,b\n":           `line 2, column "x": the value is missing`,
+		",y,x\n0,1,2\n1,2,5\n":              `Without("column 1")`,
 		"y,x\n1,2\ninf,3\n":                 `"inf" is not a number`,
 		"y,x\n1,2\n1e999,3\n":               `"1e999" is not a number`,
 		"y,x\n1,$2\n2,$3\n":                 `"$2" is not a number`,
@@ -99,6 +102,14 @@ func TestCSVErrorsNameTheCause(t *testing.T) {
 		if _, err := csvDataset(text, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestDropMissingNamesAnEmptyColumn(t *testing.T) {
+	table := csvTable("y,notes,x\n1,,2\n3,,4\n")
+	refuses(t, errorOf(table.DropMissing()), `column "notes" is empty`)
+	if n := bvt.Must(table.DropMissing("y", "x")).Len(); n != 2 {
+		t.Errorf("%d rows are left, want 2", n)
 	}
 }
 

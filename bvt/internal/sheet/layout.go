@@ -212,14 +212,17 @@ func columnNames(header record, rows []record) []string {
 	names := make([]string, n)
 	for j := range names {
 		name := strings.Join(strings.Fields(norm.NFC.String(header.cells[j])), " ")
-		names[j] = cmp.Or(strings.Clone(name), "column "+strconv.Itoa(j+1))
+		names[j] = cmp.Or(strings.Clone(name), Unnamed(j))
 	}
 	return names
 }
 
+// Unnamed returns the name that column j gets if its header cell is empty.
+func Unnamed(j int) string { return "column " + strconv.Itoa(j+1) }
+
 func (l *layout) isMissing(cell string) bool {
 	switch cell {
-	case "", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL":
+	case "", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL":
 		return true
 	}
 	return slices.Contains(l.Missing, cell)

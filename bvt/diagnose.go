@@ -42,6 +42,11 @@ func Diagnose(ctx context.Context, l Learner, data Dataset, opts ...Option) (*Di
 		return nil, err
 	}
 	d.Baseline, d.Rival = rivals.Steps[0], rivals.Steps[rivals.Best().Index]
+	for _, v := range []*Validation{d.Baseline, d.Validation} {
+		if !finite(v.Mean) {
+			return nil, fmt.Errorf("bvt: the squared errors of %s overflow, so they cannot be compared; use larger units for the target, or a less wild learner", v.Name)
+		}
+	}
 	d.judge()
 	return d, nil
 }

@@ -134,14 +134,14 @@ func (f Family) check() error {
 	case f.err != nil:
 		return f.err
 	case len(f.Learners) == 0:
-		return fmt.Errorf("bvt: the family has no learners: give from 1 to %d values, the lower bound first", maxValues)
+		return fmt.Errorf("bvt: the family has no learners: give from 1 to %d values, the lower bound first, and positive bounds to LogSpace", maxValues)
 	case len(f.Learners) != len(f.Setting.Values):
 		return fmt.Errorf("bvt: the family has %d learners but %d values", len(f.Learners), len(f.Setting.Values))
 	}
 	return nil
 }
 
-// maxValues is the longest list that Range, LinSpace and LogSpace make.
+// maxValues is the longest list that Range makes.
 const maxValues = maxPoints
 
 // Range returns the integers from low to high, both included; none if high is less.
@@ -170,8 +170,11 @@ func LinSpace(first, last float64, n int) []float64 {
 }
 
 // LogSpace returns n values from first to last, both positive, in equal ratios:
-// LogSpace(0.01, 100, 5) is 0.01, 0.1, 1, 10, 100.
+// LogSpace(0.01, 100, 5) is 0.01, 0.1, 1, 10, 100. Other ends give no values.
 func LogSpace(first, last float64, n int) []float64 {
+	if first <= 0 || last <= 0 {
+		return nil
+	}
 	values := LinSpace(math.Log10(first), math.Log10(last), n)
 	for i, exponent := range values {
 		values[i] = math.Pow(10, exponent)

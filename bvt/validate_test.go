@@ -139,6 +139,16 @@ func TestLearningCurve(t *testing.T) {
 	}
 }
 
+func TestLogSpaceFromZeroIsRefused(t *testing.T) {
+	family := bvt.Lambdas(bvt.Ridge{}, bvt.LogSpace(0, 100, 5))
+	refuses(t, errorOf(bvt.CoefficientPath(t.Context(), family, bvt.Must(plane(20, 2).Sample(0)))), "positive bounds to LogSpace")
+}
+
+func TestOverflowGetsNoVerdict(t *testing.T) {
+	wild := bvt.LearnerFunc(func(bvt.Dataset) bvt.ModelFunc { return func([]float64) float64 { return 1e200 } })
+	refuses(t, errorOf(bvt.Diagnose(t.Context(), wild, bvt.Must(plane(20, 2).Sample(0)))), "overflow")
+}
+
 func TestDiagnose(t *testing.T) {
 	curved := func(n int) bvt.World { return bvt.World{Truth: sine, Min: -1, Max: 1, N: n, Sigma: 0.25} }
 	noise := bvt.World{Surface: func([]float64) float64 { return 0 }, Features: 3, N: 200, Sigma: 1}

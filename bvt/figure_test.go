@@ -322,3 +322,14 @@ func TestBarsWriteRoundingErrorsAsAboutZero(t *testing.T) {
 		}
 	}
 }
+
+func TestLongNamesStayApart(t *testing.T) {
+	var names []string
+	for day := range 12 {
+		names = append(names, fmt.Sprint("temperature_at_noon_in_the_shade_on_day_", day))
+	}
+	data, _ := bvt.Bars(names, bvt.Range(1, 12)).MIMEBundle()
+	if svg, _ := data["image/svg+xml"].(string); !strings.Contains(svg, "…") || !strings.Contains(svg, "_11<") {
+		t.Errorf("the names are not cut in the middle:\n%s", svg)
+	}
+}

@@ -117,16 +117,18 @@ func wrap(s string, style text.Style, width vg.Length) string {
 	return strings.Join(lines, "\n")
 }
 
-// shorten cuts a line to fit a width.
+// shorten cuts a line to fit a width. It keeps a little of the end, where long
+// names such as "temperature at noon, day 12" tend to differ.
 func shorten(line string, style text.Style, width vg.Length) string {
 	runes := []rune(line)
-	for len(runes) > 1 {
+	for kept := len(runes); kept > 1; {
 		have := style.Width(line)
 		if have <= width {
 			break
 		}
-		runes = runes[:max(1, min(len(runes)-1, int(vg.Length(len(runes))*width/have)))]
-		line = string(runes) + "…"
+		kept = max(1, min(kept-1, int(vg.Length(kept)*width/have)))
+		tail := kept / 3
+		line = string(runes[:kept-tail]) + "…" + string(runes[len(runes)-tail:])
 	}
 	return line
 }

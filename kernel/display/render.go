@@ -35,7 +35,14 @@ func (o Output) MIMEBundle() (data, metadata map[string]any) { return o.Data, o.
 // As marks text as being of a MIME type, such as "text/html", for [Show],
 // [Live] and [View.Update].
 func As(mimeType, text string) Output {
-	return Output{Data: object{mimeType: text, mimePlain: text}}
+	data := object{mimeType: text, mimePlain: text}
+	switch {
+	case strings.HasSuffix(mimeType, "/json") || strings.HasSuffix(mimeType, "+json"):
+		data[mimeType] = json.RawMessage(text) // front ends want the value, not its text
+	case strings.HasPrefix(mimeType, "image/"):
+		data[mimePlain] = "image" // which is also its alt text
+	}
+	return Output{Data: data}
 }
 
 // Alt returns the display of v with a description, for those who cannot see

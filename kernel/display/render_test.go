@@ -165,6 +165,16 @@ func TestMethodsGiveForms(t *testing.T) {
 	}
 }
 
+func TestAsSuitsTheType(t *testing.T) {
+	if got, want := string(encode(Render(As("application/geo+json", `{"a": 1}`)).Data["application/geo+json"])), `{"a":1}`; got != want {
+		t.Errorf("JSON is sent as %s, want %s", got, want)
+	}
+	wantAll(t, form(t, As("application/json", "{"), mimePlain), "application/json is not shown")
+	if got := form(t, As(mimeSVG, "<svg/>"), mimePlain); got != "image" {
+		t.Errorf("a picture's text is %q", got)
+	}
+}
+
 func TestFormulasGetDelimitersOnce(t *testing.T) {
 	for formula, want := range map[string]string{`x^2`: `$$x^2$$`, `$x$`: `$x$`, `\[x\]`: `\[x\]`, `\$5`: `$$\$5$$`, `a\\[2pt]b`: `$$a\\[2pt]b$$`} {
 		if got := delimited(formula); got != want {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"strings"
 )
 
 // A Picture is the image among the forms of an output.
@@ -22,6 +23,10 @@ func (o *Output) Picture() (Picture, bool) {
 		form, ok := o.Form(mimeType)
 		if !ok {
 			continue
+		}
+		if mimeType == "image/svg+xml" && !strings.Contains(form, "xmlns=") {
+			// JupyterLab shows an SVG without its namespace, but an <img> does not.
+			form = strings.Replace(form, "<svg", `<svg xmlns="http://www.w3.org/2000/svg"`, 1)
 		}
 		p := Picture{MIMEType: mimeType, Bytes: []byte(form), Alt: o.Plain()}
 		if mimeType != "image/svg+xml" {

@@ -74,10 +74,14 @@ func (p *Page) outputHTML(o output.Output) string {
 			return `<div class="output rich">` + cleaned + "</div>"
 		}
 	}
-	for _, mimeType := range []string{"text/markdown", "text/latex"} {
-		if text, ok := o.Form(mimeType); ok {
-			return `<div class="output">` + p.markdown(text, nil) + "</div>"
-		}
+	text, ok := o.Form("text/markdown")
+	if !ok {
+		// In Markdown a blank line would end the formula.
+		text, ok = o.Form("text/latex")
+		text = strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" }), "\n")
+	}
+	if ok {
+		return `<div class="output">` + p.markdown(text, nil) + "</div>"
 	}
 	if picture, ok := o.Picture(); ok {
 		src := p.storePicture(picture)

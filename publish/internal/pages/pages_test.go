@@ -56,6 +56,21 @@ func check(t *testing.T, text string, parts ...string) {
 	}
 }
 
+func TestOutputsThatJupyterLabForgives(t *testing.T) {
+	shown := func(data object) object { return object{"output_type": "display_data", "data": data} }
+	files, _ := build(t, t.TempDir(), notebookOf(object{"cell_type": "code", "source": "x", "outputs": []object{
+		shown(object{"text/latex": "$$a\n\n+b$$"}), shown(object{"image/svg+xml": `<svg width="9"></svg>`}),
+	}}))
+	check(t, string(files["a.html"]), "<math", "!$$")
+	var pictures string
+	for name, data := range files {
+		if strings.HasSuffix(name, ".svg") {
+			pictures += string(data)
+		}
+	}
+	check(t, pictures, `<svg xmlns="http://www.w3.org/2000/svg" width="9">`)
+}
+
 func TestMarkdown(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "course")
 	for _, name := range []string{"data set.csv", ".env", "../private.txt", "../up.png", "draft.ipynb"} {

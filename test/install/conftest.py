@@ -40,6 +40,13 @@ def proxy() -> Iterator[Proxy]:
         server.shutdown()
 
 
+@pytest.fixture
+def offline(proxy: Proxy) -> Iterator[Callable[[], None]]:
+    """Call it to cut the accounts off from their only source of modules."""
+    yield lambda: setattr(proxy, "online", False)
+    proxy.online = True
+
+
 @pytest.fixture(scope="session")
 def new_account(public: Path, proxy: Proxy) -> Callable[[str], Account]:
     compiled = Path(go_env("GOCACHE"))

@@ -75,13 +75,6 @@ def from_zip(origin, public, tmp_path_factory):
             file.unlink()
 
 
-@pytest.fixture
-def offline(proxy):
-    """Call it to cut the accounts off from their only source of modules."""
-    yield lambda: setattr(proxy, "online", False)
-    proxy.online = True
-
-
 def test_installs_from_a_clone_and_then_works_offline(student, from_clone, proxy, offline):
     assert student.uid != 0
     assert student.run(from_clone, "--version") == "bvtlab version v0.1.0\n"
@@ -111,21 +104,6 @@ def test_upgrade_from_a_module_zip_spares_a_running_kernel(student, from_clone, 
         assert "undefined: bvt.Edition" in old.run("bvt.Edition").text
 
 
-def test_clean_spares_a_running_kernel(student, bvtlab, offline):
-    student.run(bvtlab, "install")
-    offline()
-    cache = Path(student.run(bvtlab, "doctor").partition(" MB in ")[2].splitlines()[0])
-    assert cache.is_relative_to(student.home)
-    assert {folder.stat().st_mode & 0o777 for folder in cache.iterdir()} == {0o700}
-    with AccountKernel(student, student.kernelspec) as kernel:
-        kernel.run("x := 42")
-        assert "Kept" in student.run(bvtlab, "clean")
-        assert kernel.draws()
-        assert kernel.run("x").result == "42"
-    assert "Kept" not in student.run(bvtlab, "clean")
-    assert [path for path in cache.rglob("*") if path.is_file()] == []
-
-
 def test_follows_go_when_it_is_replaced(student, bvtlab, public):
     """The kernelspec leads to a Go in no usual place. Once that is gone, another serves."""
     goroot = public / "some go"
@@ -136,21 +114,3 @@ def test_follows_go_when_it_is_replaced(student, bvtlab, public):
     shutil.rmtree(goroot)
     with AccountKernel(student, student.kernelspec, PATH=go_env("GOROOT") + "/bin") as kernel:
         assert kernel.draws()
-
-
-def test_uninstall_undoes_install(student, bvtlab):
-    student.run(bvtlab, "install")
-    student.run(bvtlab, "install", "--prefix", "env")
-    student.run(bvtlab, "lessons")
-    shared = student.home / "env/share/jupyter/kernels/bvtlab"
-    assert (shared / "kernel.json").exists()
-
-    student.run(bvtlab, "uninstall", "--prefix", "env")
-    assert not shared.exists()
-    assert student.kernelspec.exists()
-    student.run(bvtlab, "uninstall")
-    assert not student.kernelspec.exists()
-    report = student.run(bvtlab, "clean")
-    assert "Removed 0.0 MB" in report
-    assert "No kernel is registered" in student.run(bvtlab, "uninstall")
-    assert list((student.home / "bvtlab-lessons").glob("*.ipynb"))

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import psutil
 from jupyter_client.blocking.client import BlockingKernelClient
@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TIMEOUT = 240
 
 Message = dict[str, Any]
+T = TypeVar("T")
 
 
 def install(prefix: Path) -> Path:
@@ -33,7 +34,7 @@ def install(prefix: Path) -> Path:
     return built
 
 
-def wait_until[T](condition: Callable[[], T], timeout: float = TIMEOUT) -> T:
+def wait_until(condition: Callable[[], T], timeout: float = TIMEOUT) -> T:
     """Return the first true value of condition."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):

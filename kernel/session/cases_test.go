@@ -105,3 +105,12 @@ func (c *cellCase) check(t *testing.T, n *notebook) {
 		}
 	}
 }
+
+func TestTextFromWindows(t *testing.T) {
+	t.Parallel()
+	c := cellCase{
+		code:  []string{"\uFEFFfmt.Println(len(`a\r", "b`))\r", "%%sh\r", "echo c\r", "echo d\r"},
+		wants: map[string][]string{"=>": {"3", "c", "d"}},
+	}
+	c.check(t, newNotebook(t))
+}

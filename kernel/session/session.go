@@ -116,8 +116,8 @@ func (s *Session) Execute(ctx context.Context, req Request) *Error {
 		return newError("error", fmt.Sprintf("the cell is larger than %d MB: keep data in a file", source.MaxCell>>20))
 	}
 	return s.serve(ctx, req, func(r *run) error {
-		r.cell = s.front.addCell(req.Count, req.Code)
-		segments := source.Segments(req.Code, s.scope.Declares)
+		r.cell = s.front.addCell(req.Count, source.Clean(req.Code))
+		segments := source.Segments(r.cell.Text, s.scope.Declares)
 		for _, segment := range segments {
 			if err := r.checkMagic(segment); err != nil {
 				return err

@@ -162,7 +162,7 @@ func (v *view) capture(literal *ast.FuncLit, captures map[string]capture) {
 }
 
 func (v *view) watchCall(call *ast.CallExpr, at token.Position) {
-	f := v.callee(call)
+	f := v.Callee(call)
 	if f == nil || f.Pkg() == nil || f.Signature().Recv() != nil {
 		return
 	}

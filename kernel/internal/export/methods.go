@@ -96,7 +96,7 @@ func methodsOf(t types.Type) (names []string) {
 // call notes what a library can do with the arguments that it takes as interfaces.
 func (w methodWatch) call(call *ast.CallExpr) {
 	signature, _ := w.Info.TypeOf(call.Fun).(*types.Signature)
-	if f := w.callee(call); signature == nil || f != nil && f.Pkg() == w.Package || w.Info.Types[call.Fun].IsBuiltin() || w.Info.Types[call.Fun].IsType() {
+	if f := w.Callee(call); signature == nil || f != nil && f.Pkg() == w.Package || w.Info.Types[call.Fun].IsBuiltin() || w.Info.Types[call.Fun].IsType() {
 		return
 	}
 	for i, arg := range call.Args {

@@ -2,9 +2,7 @@ package export
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,31 +13,24 @@ import (
 // result returns a statement that does with the last expression e, whose text is
 // given, what the notebook does.
 func (v *view) result(e ast.Expr, text string) string {
-	tv := v.Info.Types[e]
-	results := []types.Type{tv.Type}
-	if tuple, ok := tv.Type.(*types.Tuple); ok {
-		results = nil
-		for r := range tuple.Variables() {
-			results = append(results, r.Type())
-		}
-	}
+	tv, r := v.Info.Types[e], v.ResultOf(e)
 	call, isCall := ast.Unparen(e).(*ast.CallExpr)
 	isCall = isCall && !v.Info.Types[call.Fun].IsType()
 	switch {
-	case tv.IsVoid() || isCall && v.prints(call):
+	case tv.IsVoid() || r.Prints:
 		return text
-	case isCall && types.Identical(results[len(results)-1], types.Universe.Lookup("error").Type()):
-		return v.checked(text, results[:len(results)-1])
+	case r.EndsInError:
+		return v.checked(text, r.Values)
 	case v.Code.Quiet && (tv.IsNil() || tv.Value != nil):
 		return "// " + strings.ReplaceAll(text, "\n", " ")
 	case v.Code.Quiet && isCall && !v.Info.Types[call.Fun].IsBuiltin():
 		return text
 	case v.Code.Quiet:
 		return "_ = " + text
-	case tooLarge(tv):
-		return v.std("fmt") + ".Println(" + strconv.Quote(tv.Value.ExactString()) + ")"
+	case r.Exact != "":
+		return v.std("fmt") + ".Println(" + strconv.Quote(r.Exact) + ")"
 	}
-	return v.show(text, results)
+	return v.show(text, r.Values)
 }
 
 // checked makes the error that ends a call's results stop the program.
@@ -58,35 +49,6 @@ func (v *view) checked(call string, results []types.Type) string {
 		call = "(" + call + ")"
 	}
 	return "if " + head + call + "; err != " + v.predeclared("nil") + " {\n" + v.std("log") + ".Fatal(err)\n}" + rest
-}
-
-func (v *view) prints(call *ast.CallExpr) bool {
-	f := v.callee(call)
-	return f != nil && f.Pkg() != nil && f.Pkg().Path() == "fmt" && strings.HasPrefix(strings.Replace(f.Name(), "Fp", "P", 1), "Print")
-}
-
-// callee returns the function or method that a call names, or nil.
-func (v *view) callee(call *ast.CallExpr) (f *types.Func) {
-	switch fun := ast.Unparen(call.Fun).(type) {
-	case *ast.Ident:
-		f, _ = v.Info.Uses[fun].(*types.Func)
-	case *ast.SelectorExpr:
-		f, _ = v.Info.Uses[fun.Sel].(*types.Func)
-	}
-	return f
-}
-
-// tooLarge reports whether an untyped constant fits no variable.
-func tooLarge(tv types.TypeAndValue) bool {
-	if tv.Type == types.Typ[types.UntypedFloat] {
-		f, _ := constant.Float64Val(tv.Value)
-		return math.IsInf(f, 0)
-	}
-	if tv.Type != types.Typ[types.UntypedInt] || tv.Value == nil {
-		return false
-	}
-	_, fits := constant.Int64Val(tv.Value)
-	return !fits
 }
 
 // show prints values. It needs no module that the values do not come from.

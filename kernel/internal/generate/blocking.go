@@ -65,6 +65,13 @@ func (g *generator) findBlocking() {
 	for _, m := range functions {
 		search(m)
 	}
+	// A call through a value may close a cycle too, if a value can lead back to it.
+	held := slices.DeleteFunc(slices.Clone(functions), func(m *scope.Member) bool {
+		return m.Item.Kind == source.Func && !g.usedAsValue[g.Object(m)]
+	})
+	for _, m := range scope.Reach(held, false) {
+		g.recursive[m] = g.recursive[m] || find(m.Item.Node, g.callsThroughValue)
+	}
 	spread(g.blocks, func(m *scope.Member) bool { return g.mayBlock(m.Item.Node) })
 	spread(g.slow, func(m *scope.Member) bool {
 		return g.recursive[m] || find(m.Item.Node, isLoop) || find(m.Item.Node, g.takesLong)
@@ -98,7 +105,7 @@ func (g *generator) waits(n ast.Node) bool {
 		if fun := g.Info.Types[n.Fun]; fun.IsType() || fun.IsBuiltin() {
 			return false
 		}
-		f := g.callee(n)
+		f := g.Callee(n)
 		if owner := g.Owner(f); f != nil && owner != nil {
 			return g.blocks[owner]
 		}
@@ -121,14 +128,24 @@ func (g *generator) mayRecur(lit *ast.FuncLit) bool {
 	self := g.Info.TypeOf(lit)
 	return find(lit.Body, func(n ast.Node) bool {
 		call, ok := n.(*ast.CallExpr)
-		return ok && g.callee(call) == nil && g.Info.Types[call.Fun].IsValue() && types.Identical(g.Info.TypeOf(call.Fun).Underlying(), self)
+		return ok && g.Callee(call) == nil && g.Info.Types[call.Fun].IsValue() && types.Identical(g.Info.TypeOf(call.Fun).Underlying(), self)
 	})
+}
+
+// callsThroughValue reports whether n calls a function value or an interface's method.
+func (g *generator) callsThroughValue(n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	if !ok || !g.Info.Types[call.Fun].IsValue() {
+		return false
+	}
+	f := g.Callee(call)
+	return f == nil || f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())
 }
 
 // usesFunction reports whether n mentions a notebook function or method.
 func (g *generator) usesFunction(n ast.Node) bool {
 	for n := range ast.Preorder(n) {
-		if id, ok := n.(*ast.Ident); ok && g.Owner(g.funcAt(id)) != nil {
+		if id, ok := n.(*ast.Ident); ok && g.Owner(g.FuncAt(id)) != nil {
 			return true
 		}
 	}
@@ -141,7 +158,7 @@ func (g *generator) takesLong(n ast.Node) bool {
 	if !ok {
 		return g.waits(n)
 	}
-	switch f := g.callee(call); {
+	switch f := g.Callee(call); {
 	case f == nil || f.Pkg() == nil:
 		return g.waits(n)
 	case g.Owner(f) != nil:

@@ -19,10 +19,10 @@ import (
 func cacheName(v *scope.Variable) string { return fmt.Sprint(mark, mark, v.Name, mark, v.ID) }
 
 // declareCaches chooses the variables that only the steps change, and copies them.
-func (g *generator) declareCaches() {
+func (g *generator) declareCaches(steps []*scope.Member) {
 	g.cached = map[*scope.Variable]bool{}
 	refused := map[*scope.Variable]bool{}
-	for _, step := range g.Steps {
+	for _, step := range steps {
 		ast.PreorderStack(step.Item.Node, nil, func(n ast.Node, stack []ast.Node) bool {
 			if id, ok := n.(*ast.Ident); ok {
 				if v := g.variableAt(id); v != nil && !v.IsContext() && !g.shared[v] && !g.history.shared[v] && slices.ContainsFunc(stack, isLoop) {
@@ -108,7 +108,7 @@ func (g *generator) isArithmetic(n ast.Node) bool {
 	case *ast.AssignStmt:
 		return n.Tok == token.ASSIGN || n.Tok == token.DEFINE || safe(n.Tok-token.ADD_ASSIGN+token.ADD, n.Rhs[0])
 	case *ast.CallExpr:
-		f, fun := g.callee(n), g.Info.Types[n.Fun]
+		f, fun := g.Callee(n), g.Info.Types[n.Fun]
 		_, number := g.Info.TypeOf(n).Underlying().(*types.Basic)
 		return number && (fun.IsType() || fun.IsBuiltin() || f != nil && f.Pkg() != nil && f.Pkg().Path() == "math")
 	case *ast.SelectorExpr:

@@ -13,11 +13,13 @@ import (
 const interruptCase = "case <-" + hook + "Context().Done(): " + hook + "Woke();"
 
 func (g *generator) unary(e *ast.UnaryExpr) {
-	if e.Op != token.ARROW || !g.topLevel || g.inCommunication(e) || !g.isChannel(e.X) {
+	pair, withOK := g.Info.TypeOf(e).(*types.Tuple)
+	ownBool := withOK && !types.AssignableTo(types.Typ[types.Bool], pair.At(1).Type()) // which no function can return
+	if e.Op != token.ARROW || !g.topLevel || g.inCommunication(e) || !g.isChannel(e.X) || ownBool {
 		g.splice(e, g.node)
 		return
 	}
-	if isTuple(g.Info.TypeOf(e)) {
+	if withOK {
 		g.print(hook, "ReceiveOK(")
 	} else {
 		g.print(hook, "Receive(")

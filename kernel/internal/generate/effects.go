@@ -143,27 +143,9 @@ func isPointer(t types.Type) bool {
 	return ok
 }
 
-// funcAt returns the declared function or method that e names, or nil.
-func (g *generator) funcAt(e ast.Expr) *types.Func {
-	var f *types.Func
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		f, _ = g.Info.Uses[e].(*types.Func)
-	case *ast.SelectorExpr:
-		f, _ = g.Info.Uses[e.Sel].(*types.Func)
-	case *ast.IndexExpr:
-		return g.funcAt(e.X)
-	case *ast.IndexListExpr:
-		return g.funcAt(e.X)
-	}
-	return f
-}
-
-func (g *generator) callee(call *ast.CallExpr) *types.Func { return g.funcAt(call.Fun) }
-
 // namesFunction reports whether e is a function's name, with nothing to evaluate.
 func (g *generator) namesFunction(e ast.Expr) bool {
-	f := g.funcAt(e)
+	f := g.FuncAt(e)
 	return f != nil && f.Signature().Recv() == nil
 }
 

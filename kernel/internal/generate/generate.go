@@ -72,7 +72,7 @@ func (h *History) Generate(u *scope.Unit, entry string) *Program {
 	g.findEffects()
 
 	declarations := g.capture(g.declarations)
-	steps := g.capture(g.steps)
+	steps := g.capture(func() { declarations += g.steps(entry) })
 	variables := g.capture(g.variables)
 	prologue := g.capture(g.prologue)
 	slots := g.capture(g.slotVariables)

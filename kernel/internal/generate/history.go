@@ -227,6 +227,9 @@ func (g *generator) typesIn(t types.Type) (members []*scope.Member) {
 	return members
 }
 
+// hasVersions reports whether some type may have more than one runtime type.
+func (h *History) hasVersions() bool { return len(h.typeNames) > len(h.plainNames) }
+
 // typeName returns the name for a type with some content. Two different types
 // under one name would be taken for each other, and corrupt memory.
 func (h *History) typeName(name string, content digest, mayBePlain bool) string {

@@ -45,7 +45,7 @@ func (g *generator) shortLived(lit *ast.FuncLit) bool {
 			_, starts := g.parent(2).(*ast.GoStmt)
 			return !starts
 		}
-		f := g.callee(parent)
+		f := g.Callee(parent)
 		return f != nil && f.Pkg() != nil && (f.Pkg().Path() == "sort" || f.Pkg().Path() == "slices")
 	case *ast.AssignStmt:
 		id, ok := parent.Lhs[0].(*ast.Ident)
@@ -58,7 +58,7 @@ func (g *generator) shortLived(lit *ast.FuncLit) bool {
 // slotOf returns the slot for an expression that names a notebook function or
 // method, if it can have one.
 func (g *generator) slotOf(e ast.Expr) (s slot, ok bool) {
-	f := g.funcAt(e)
+	f := g.FuncAt(e)
 	owner := g.Owner(f)
 	if f == nil || owner == nil || strings.Contains(owner.Item.Doc, "//go:uintptrescapes") { // that needs a direct call
 		return s, false

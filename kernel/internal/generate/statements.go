@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/scope"
 )
 
 // block writes a node whose statements follow the position open.
@@ -28,7 +30,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 			}
 			woke = false
 		}
-		if recurs && g.usesFunction(stmt) { // after the base case, where half the calls end
+		if recurs && (g.usesFunction(stmt) || find(stmt, g.callsThroughValue)) { // after the base case, where half the calls end
 			g.print(loopedTest)
 			recurs = false
 		}
@@ -208,7 +210,7 @@ func (g *generator) guarded(call *ast.CallExpr, arg ast.Expr, text string) strin
 // guardFor returns the hook that an argument passes through, or "". It knows
 // WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, subtests and flags.
 func (g *generator) guardFor(call *ast.CallExpr, arg ast.Expr) string {
-	f := g.callee(call)
+	f := g.Callee(call)
 	if f != nil && f.Name() == "Run" && f.Pkg().Path() == "testing" && len(call.Args) == 2 && arg == call.Args[1] {
 		return "GuardTest"
 	}
@@ -224,7 +226,7 @@ func (g *generator) guardFor(call *ast.CallExpr, arg ast.Expr) string {
 	case sig == nil || sig.Params().Len() > 0:
 	case sig.Results().Len() == 0:
 		return "Guard"
-	case sig.Results().Len() == 1 && isError(sig.Results().At(0).Type()):
+	case sig.Results().Len() == 1 && scope.IsError(sig.Results().At(0).Type()):
 		return "GuardErr"
 	}
 	return ""

@@ -1,10 +1,8 @@
 package generate
 
 import (
+	"fmt"
 	"go/ast"
-	"go/constant"
-	"go/types"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,11 +11,51 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/source"
 )
 
-// steps writes the body of the cell's function.
-func (g *generator) steps() {
+// partSize is the most steps in one function, where a cell can be divided. The
+// compiler's time grows much faster than a function's length.
+const partSize = 32
+
+// steps writes the body of the cell's function, and returns the further functions
+// that it calls, whose names start with entry.
+func (g *generator) steps(entry string) (functions string) {
+	var parts strings.Builder
 	unread := g.unreadErrors()
-	g.declareCaches()
-	for _, m := range g.Steps {
+	for rest := g.Steps; len(rest) > 0; {
+		size := min(partSize, len(rest))
+		if g.jumps {
+			size = len(rest)
+		}
+		part := rest[:size]
+		rest = rest[size:]
+		if text := g.capture(func() { g.part(part, unread) }); len(rest) == 0 || slices.ContainsFunc(part, needsCellFunction) {
+			g.print("{", text, "}\n")
+		} else {
+			name := entry + mark + strconv.Itoa(len(rest))
+			fmt.Fprintf(&parts, "//go:noinline\n//line %s:1:1\nfunc %s() {\n%s}\n", mark, name, text)
+			g.print("//line ", mark, ":1:1\n", name, "()\n")
+		}
+	}
+	for _, m := range g.Calls {
+		g.print("//line ", mark, ":1:1\n", wokeTest, g.objectName(g.Object(m)), "()\n")
+	}
+	return parts.String()
+}
+
+// needsCellFunction reports whether a step defers a call or returns.
+func needsCellFunction(step *scope.Member) bool {
+	return find(step.Item.Node, func(n ast.Node) bool {
+		switch n.(type) {
+		case *ast.DeferStmt, *ast.ReturnStmt:
+			return true
+		}
+		return false
+	})
+}
+
+// part writes a run of steps.
+func (g *generator) part(steps []*scope.Member, unread map[*scope.Member][]*scope.Variable) {
+	g.declareCaches(steps)
+	for _, m := range steps {
 		g.enter(m)
 		g.topLevel = true
 		g.place(m.Item.Node.Pos())
@@ -38,9 +76,6 @@ func (g *generator) steps() {
 			g.print(hook, "Unread(", strconv.Quote(m.Item.Start.String()), ",", strconv.Quote(v.Name), ",", variableName(v), ");")
 		}
 		g.print("\n")
-	}
-	for _, m := range g.Calls {
-		g.print("//line ", mark, ":1:1\n", wokeTest, g.objectName(g.Object(m)), "()\n")
 	}
 }
 
@@ -82,47 +117,19 @@ func (g *generator) declaration(m *scope.Member) {
 
 // result writes the last expression.
 func (g *generator) result(e ast.Expr) {
-	tv := g.Info.Types[e]
-	if tv.IsVoid() {
+	if g.Info.Types[e].IsVoid() {
 		g.node(e)
 		return
 	}
-	show, endsInError := !g.Code.Quiet, false
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && !g.Info.Types[call.Fun].IsType() {
-		last := tv.Type
-		if tuple, ok := last.(*types.Tuple); ok {
-			last = tuple.At(tuple.Len() - 1).Type()
-		}
-		endsInError = isError(last)
-		if f := g.callee(call); f != nil && f.Pkg() != nil && f.Pkg().Path() == "fmt" {
-			show = show && !strings.HasPrefix(f.Name(), "Print") && !strings.HasPrefix(f.Name(), "Fprint")
-		}
-	}
-	g.print(hook, "Result(", strconv.FormatBool(show), ",", strconv.FormatBool(endsInError), ")(")
-	if overflows(tv) {
-		g.print(strconv.Quote(tv.Value.ExactString()))
+	r := g.ResultOf(e)
+	g.print(hook, "Result(", strconv.FormatBool(!g.Code.Quiet && !r.Prints), ",", strconv.FormatBool(r.EndsInError), ")(")
+	if r.Exact != "" {
+		g.print(strconv.Quote(r.Exact))
 	} else {
 		g.node(e)
 	}
 	g.print(")")
 }
-
-// overflows reports whether an untyped constant is too large for its default type.
-func overflows(tv types.TypeAndValue) bool {
-	switch basic, _ := tv.Type.(*types.Basic); {
-	case basic == nil || tv.Value == nil:
-		return false
-	case basic.Kind() == types.UntypedInt:
-		_, fits := constant.Int64Val(tv.Value)
-		return !fits
-	case basic.Kind() == types.UntypedFloat:
-		f, _ := constant.Float64Val(tv.Value)
-		return math.IsInf(f, 0)
-	}
-	return false
-}
-
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 // unreadErrors finds the error variables that a step assigns and that nothing in
 // the cell reads before the next assignment.
@@ -183,7 +190,7 @@ func (g *generator) errorUses(m *scope.Member) (writes, reads []*scope.Variable)
 		}
 		obj := g.Info.ObjectOf(id)
 		switch v := g.VariableOf(obj); {
-		case v == nil || !isError(obj.Type()):
+		case v == nil || !scope.IsError(obj.Type()):
 		case targets[id] || g.Info.Defs[id] != nil:
 			writes = append(writes, v)
 		default:

@@ -79,6 +79,8 @@ func (g *generator) node(n ast.Node) {
 		g.call(n)
 	case *ast.UnaryExpr:
 		g.unary(n)
+	case *ast.TypeAssertExpr:
+		g.assertion(n)
 	case *ast.GoStmt:
 		g.goStmt(n)
 	case *ast.SendStmt:

@@ -3,7 +3,10 @@
 // against this small package, and not against the worker and its imports.
 package hooks
 
-import "context"
+import (
+	"context"
+	"sync/atomic"
+)
 
 // Path is the import path of this package.
 const Path = "github.com/bvtlab/bvtlab/kernel/internal/hooks"
@@ -15,6 +18,11 @@ var (
 	// Type announces the newest runtime type of one type definition, by a nil
 	// pointer to it.
 	Type func(identity string, pointer any)
+	// Retyped says that some type definition has several runtime types.
+	Retyped atomic.Bool
+	// Version returns v under the nth of those that its type has, newest first,
+	// or nil past the last.
+	Version func(v any, n int) any
 	// Begin starts a cell. The worker sets *flag while some cell is to stop.
 	Begin func(flag *uint32)
 	// Declared records that a binding has run, and where its variable is.
@@ -89,6 +97,25 @@ func GuardTest[T Test](f func(T)) func(T) {
 		}()
 		f(t)
 		returned = true
+	}
+}
+
+// Retype returns the operand of an assertion under the version of its type that
+// the assertion expects, or else under the newest.
+func Retype[I any](v I, expects func(any) bool) I {
+	if !Retyped.Load() || expects(v) {
+		return v
+	}
+	for n := 0; ; n++ {
+		other := Version(v, n)
+		if other == nil {
+			return v
+		}
+		if retyped, ok := other.(I); ok && expects(other) {
+			return retyped
+		} else if ok && n == 0 {
+			v = retyped
+		}
 	}
 }
 

@@ -54,6 +54,9 @@ func (c *checker) relevant(faults []types.Error) (kept []types.Error) {
 				kept = append(kept, types.Error{Pos: m.Item.Node.Pos(), Msg: "its type has changed"})
 			}
 		}
+		if f, ok := m.Item.Node.(*ast.FuncDecl); ok && f.Body == nil { // go/types leaves this to the compiler
+			kept = append(kept, types.Error{Pos: f.Name.Pos(), Msg: "missing function body"})
+		}
 		if m.Fresh {
 			kept = append(kept, c.contextWrites(m)...)
 		}
@@ -159,6 +162,8 @@ func (c *checker) problem(f types.Error) source.Problem {
 		switch {
 		case c.next.lost[name]:
 			message += " (lost when the worker died: run its cell again, or %replay)"
+		case AutoImports[name] != "":
+			message += " (to use the package " + AutoImports[name] + ", select one of its names, which start with a capital)"
 		case strings.HasPrefix(name, "rand.") && c.next.imports["rand"] == "":
 			message += ` (rand is math/rand/v2 unless a cell imports another, such as "math/rand")`
 		}

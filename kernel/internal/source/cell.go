@@ -35,6 +35,12 @@ type Cell struct {
 	Text string
 }
 
+// Clean removes what an editor on Windows adds to text: a byte-order mark, and
+// carriage returns, which a shell would take as part of each line.
+func Clean(text string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
+}
+
 // Line returns line n, counted from 1, or "" if there is none.
 func (c *Cell) Line(n int) string {
 	for line := range strings.Lines(c.Text) {

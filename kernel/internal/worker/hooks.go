@@ -17,6 +17,7 @@ import (
 
 func installHooks() {
 	hooks.Type = announceType
+	hooks.Version = version
 	hooks.Begin = begin
 	hooks.Declared = declared
 	hooks.Result = result

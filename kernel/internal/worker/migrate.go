@@ -2,7 +2,11 @@ package worker
 
 import (
 	"reflect"
+	"slices"
+	"sync"
 	"unsafe"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/hooks"
 )
 
 // A change of methods gives a type a new runtime type with the same layout.
@@ -20,8 +24,39 @@ func announceType(identity string, pointer any) {
 	variables.Lock()
 	defer variables.Unlock()
 	t, old := reflect.TypeOf(pointer).Elem(), definitions.newest[identity]
-	definitions.changed = definitions.changed || old != nil && old != t
 	definitions.identities[t], definitions.newest[identity] = identity, t
+	if old != nil && old != t {
+		definitions.changed = true
+		addVersion(old, t)
+		addVersion(reflect.PointerTo(old), reflect.PointerTo(t))
+		hooks.Retyped.Store(true)
+	}
+}
+
+// versions maps a runtime type to all those of its definition, newest first, if
+// there are several. Running code reads it without a lock.
+var versions sync.Map
+
+func addVersion(old, t reflect.Type) {
+	all := []reflect.Type{old}
+	if known, ok := versions.Load(old); ok {
+		all = slices.Clone(known.([]reflect.Type))
+	}
+	all = slices.Insert(slices.DeleteFunc(all, func(other reflect.Type) bool { return other == t }), 0, t)
+	for _, each := range all {
+		versions.Store(each, all)
+	}
+}
+
+func version(v any, n int) any {
+	known, _ := versions.Load(reflect.TypeOf(v))
+	all, _ := known.([]reflect.Type)
+	if n >= len(all) {
+		return nil
+	}
+	// The layout is the same, so only the interface's first word has to change.
+	*(*unsafe.Pointer)(unsafe.Pointer(&v)) = reflect.ValueOf(all[n]).UnsafePointer()
+	return v
 }
 
 // newest returns the runtime type that replaces t, which may be t.

@@ -22,15 +22,12 @@ type input struct {
 	prompted bool
 }
 
-var (
-	stdin input
-	// stdinLock is the word by which os.Stdin locks itself during a Read.
-	stdinLock = lockWord(os.Stdin)
-)
+var stdin input
 
 // readLocked is mutexRLock in internal/poll.
 const readLocked = 1 << 1
 
+// lockWord returns the word by which a file locks itself during a Read.
 func lockWord(f *os.File) *uint64 {
 	v := reflect.ValueOf(f)
 	for _, field := range []string{"file", "pfd", "fdmu", "state"} {
@@ -44,14 +41,15 @@ func lockWord(f *os.File) *uint64 {
 // open connects standard input to the user if t may prompt. Otherwise it stays
 // at its end.
 func (in *input) open(t *task) {
-	if !t.AllowInput || stdinLock == nil {
+	lock := lockWord(standardFiles[0])
+	if !t.AllowInput || lock == nil {
 		return
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if in.renew() == nil {
 		in.task = t
-		go in.promptWhenStarved(t)
+		go in.promptWhenStarved(t, lock)
 	}
 }
 
@@ -97,12 +95,12 @@ func (in *input) answer(a control.Input) {
 
 // promptWhenStarved asks for a line whenever a Read waits on an empty pipe. It
 // looks several times, since a Read that took the last byte is locked a moment longer.
-func (in *input) promptWhenStarved(t *task) {
+func (in *input) promptWhenStarved(t *task, lock *uint64) {
 	const looks = 4
 	for starved := 0; ; {
 		time.Sleep(10 * time.Millisecond)
 		in.mu.Lock()
-		if starved++; in.prompted || atomic.LoadUint64(stdinLock)&readLocked == 0 || unreadBytes(0) > 0 {
+		if starved++; in.prompted || atomic.LoadUint64(lock)&readLocked == 0 || unreadBytes(0) > 0 {
 			starved = 0
 		}
 		over, prompt := in.task != t, in.task == t && starved == looks

@@ -43,6 +43,7 @@ func start(request *control.Task) {
 	t.ctx, t.cancel = context.WithCancel(progress.With(context.Background(),
 		func(label string, total int) progress.Bar { return display.Progress(label, total) }))
 	latest.Store(t)
+	reopenStandardFiles()
 	stdin.open(t)
 	go func() {
 		t.adopt()

@@ -35,6 +35,9 @@ func Serve() {
 	log.SetOutput(orderedStderr{})
 	flag.CommandLine.Init("cell", flag.ContinueOnError) // a bad flag must not end the worker
 	installHooks()
+	for _, f := range standardFiles {
+		pin(f)
+	}
 	known = currentPlace()
 	for {
 		var r control.Request

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
@@ -66,7 +67,7 @@ func (p *Problem) Solve(ctx context.Context, k int) (Solution, error) {
 		return Solution{}, err
 	}
 	if !p.plainlyIndependent(k) {
-		basis, err := p.singular(k)
+		basis, err := p.singular(ctx, k)
 		if err != nil {
 			return Solution{}, err
 		}
@@ -163,7 +164,7 @@ type basis struct {
 	target  []float64     // y along each left singular vector
 }
 
-func (p *Problem) singular(k int) (basis, error) {
+func (p *Problem) singular(ctx context.Context, k int) (basis, error) {
 	a, y := mat.NewDense(k, k, nil), make([]float64, k)
 	for i := range k {
 		for j := i; j < k; j++ {
@@ -173,12 +174,16 @@ func (p *Problem) singular(k int) (basis, error) {
 		}
 		y[i] = p.r.At(p.lead+i, p.r.Cols-1)
 	}
-	return newBasis(a, y, p.length[:k], len(p.y))
+	return newBasis(ctx, a, y, p.length[:k], len(p.y))
 }
 
-func newBasis(a *mat.Dense, y, length []float64, n int) (basis, error) {
+func newBasis(ctx context.Context, a *mat.Dense, y, length []float64, n int) (basis, error) {
 	var svd mat.SVD
-	if !svd.Factorize(a, mat.SVDThin) {
+	converged := false
+	if err := parallel.Factorise(ctx, min(a.Dims()), func() { converged = svd.Factorize(a, mat.SVDThin) }); err != nil {
+		return basis{}, err
+	}
+	if !converged {
 		return basis{}, errors.New("the singular value decomposition did not converge")
 	}
 	var u, v mat.Dense

@@ -42,7 +42,7 @@ func NewSpectrum(ctx context.Context, x [][]float64, scaler dense.Scaler, y []fl
 			y[i] = r.At(i, width)
 		}
 	}
-	b, err := newBasis(a, y, make([]float64, width), n)
+	b, err := newBasis(ctx, a, y, make([]float64, width), n)
 	floats.Mul(b.target, b.values)
 	floats.Mul(b.values, b.values)
 	return Spectrum{b.vectors, b.values, b.target}, err

@@ -45,7 +45,7 @@ func (p *Problem) solveWide(ctx context.Context, k int) (Solution, error) {
 	}
 	copy(column, p.y)
 	intercept := p.yShift + p.centre(column, p.yShift)
-	b, err := newBasis(a, column, length, n)
+	b, err := newBasis(ctx, a, column, length, n)
 	if err != nil {
 		return Solution{}, err
 	}

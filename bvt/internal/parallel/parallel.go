@@ -98,6 +98,27 @@ func Spans(ctx context.Context, n, parts int, job func(ctx context.Context, part
 // grain of them.
 func Parts(n, grain int) int { return min(max(n/grain, 1), 64) }
 
+// Factorise calls f, a factorisation of the given order that cannot be stopped.
+// If ctx ends first, it returns at once and leaves f to finish unheeded, so f must
+// use no memory that the caller would reuse.
+func Factorise(ctx context.Context, order int, f func()) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if order < 100 { // over in milliseconds
+		f()
+		return nil
+	}
+	done := make(chan error, 1)
+	go func() { done <- Guard(func() error { f(); return nil }) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // Guard calls f, and turns a panic into an error.
 func Guard(f func() error) (err error) {
 	defer func() {

@@ -101,7 +101,7 @@ func decompose(ctx context.Context, x [][]float64, y []float64, u units, least f
 		return lsq.Spectrum{Vectors: dense.New(0, 0)}, nil
 	}
 	if len(x) <= width {
-		if spectrum, ok := wideSpectrum(x, y, u); ok {
+		if spectrum, ok := wideSpectrum(ctx, x, y, u); ok {
 			return spectrum, nil
 		}
 		return lsq.NewSpectrum(ctx, x, u.scaler, y)
@@ -111,7 +111,7 @@ func decompose(ctx context.Context, x [][]float64, y []float64, u units, least f
 		return lsq.Spectrum{}, err
 	}
 	target := newTall(sums, u, false).target
-	values, vectors := eigen(sums, least)
+	values, vectors := eigen(ctx, sums, least)
 	if values == nil {
 		return lsq.NewSpectrum(ctx, x, u.scaler, y)
 	}
@@ -121,12 +121,12 @@ func decompose(ctx context.Context, x [][]float64, y []float64, u units, least f
 }
 
 // wideSpectrum finds the spectrum from ZZᵀ, whose eigenvalues are the same.
-func wideSpectrum(x [][]float64, y []float64, u units) (lsq.Spectrum, bool) {
+func wideSpectrum(ctx context.Context, x [][]float64, y []float64, u units) (lsq.Spectrum, bool) {
 	s, release := newWide(x, y, u)
 	defer release()
 	w := s.design.(*wide)
 	// Rows of such data all have a leverage near 1, so every digit counts.
-	values, left := eigen(w.allRowProducts(), 0)
+	values, left := eigen(ctx, w.allRowProducts(), 0)
 	if values == nil {
 		return lsq.Spectrum{}, false
 	}
@@ -142,8 +142,8 @@ func wideSpectrum(x [][]float64, y []float64, u units) (lsq.Spectrum, bool) {
 }
 
 // eigen returns the eigenvalues of a, given its lower triangle, and an eigenvector in
-// each row; or nothing if a + shift·I is ill-conditioned.
-func eigen(a *dense.Matrix, shift float64) ([]float64, *dense.Matrix) {
+// each row; or nothing if a + shift·I is ill-conditioned, or ctx has ended.
+func eigen(ctx context.Context, a *dense.Matrix, shift float64) ([]float64, *dense.Matrix) {
 	symmetric := mat.NewSymDense(a.Rows, nil)
 	for i := range a.Rows {
 		for j, v := range a.Row(i)[:i+1] {
@@ -151,7 +151,8 @@ func eigen(a *dense.Matrix, shift float64) ([]float64, *dense.Matrix) {
 		}
 	}
 	var decomposition mat.EigenSym
-	if !decomposition.Factorize(symmetric, true) {
+	converged := false
+	if err := parallel.Factorise(ctx, a.Rows, func() { converged = decomposition.Factorize(symmetric, true) }); err != nil || !converged {
 		return nil, nil
 	}
 	values, vectors := decomposition.Values(nil), dense.New(a.Rows, a.Rows)

@@ -65,11 +65,7 @@ func DecomposeSizes(ctx context.Context, l Learner, world World, sizes []int, op
 const sizeSetting = "training rows"
 
 func decompose(ctx context.Context, name string, learners []Learner, source Source, opts []Option) ([]*Decomposition, error) {
-	o, err := newOptions(opts)
-	if err != nil {
-		return nil, err
-	}
-	e, err := prepare(source, o)
+	e, o, err := prepare(source, opts...)
 	if err != nil {
 		return nil, err
 	}
@@ -207,11 +203,7 @@ func Refit(ctx context.Context, l Learner, source Source, opts ...Option) (*Refi
 			opts = slices.Insert(slices.Clone(opts), 0, TestOn(source.Data))
 		}
 	}
-	o, err := newOptions(opts)
-	if err != nil {
-		return nil, err
-	}
-	e, err := prepare(source, o)
+	e, o, err := prepare(source, opts...)
 	if err != nil {
 		return nil, err
 	}

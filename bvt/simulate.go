@@ -23,7 +23,7 @@ func (w World) Population(size int, opts ...Option) (Population, error) {
 	}
 	whole := w
 	whole.N, whole.FixedX = size, false
-	e, err := prepare(whole, options{points: 1})
+	e, _, err := prepare(whole, TestPoints(1))
 	if err != nil {
 		return Population{}, err
 	}

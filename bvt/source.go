@@ -26,11 +26,15 @@ type experiment struct {
 	world  *World // nil for real data, where truth.Best holds observed targets
 }
 
-func prepare(source Source, o options) (e *experiment, err error) {
-	if source == nil {
-		return nil, errors.New("bvt: the source is nil")
+func prepare(source Source, opts ...Option) (e *experiment, o options, err error) {
+	if o, err = newOptions(opts); err != nil {
+		return nil, o, err
 	}
-	return guarded(func() (*experiment, error) { return source.experiment(o) })
+	if source == nil {
+		return nil, o, errors.New("bvt: the source is nil")
+	}
+	e, err = guarded(func() (*experiment, error) { return source.experiment(o) })
+	return e, o, err
 }
 
 // guarded calls f, which may run a user's function, and reports a panic as an error.
@@ -132,11 +136,7 @@ func (w World) Samples(count int, opts ...Option) (Samples, error) {
 }
 
 func samples(source Source, count int, opts []Option) (Samples, error) {
-	o, err := newOptions(opts)
-	if err != nil {
-		return nil, err
-	}
-	e, err := prepare(source, o)
+	e, o, err := prepare(source, opts...)
 	if err != nil {
 		return nil, err
 	}

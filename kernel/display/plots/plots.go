@@ -18,7 +18,7 @@ func init() {
 func render(p *plot.Plot) display.Output {
 	data, metadata, err := picture.Of(p).Bundle()
 	if err != nil {
-		return display.As("text/plain", "This plot cannot be drawn: "+err.Error())
+		return display.As("text/plain", err.Error())
 	}
 	return display.Output{Data: data, Metadata: metadata}
 }

@@ -22,7 +22,7 @@ func TestPlotsDisplayAsPictures(t *testing.T) {
 	}
 	p.X.Min = math.NaN()
 	for _, bad := range []*plot.Plot{p, nil} {
-		if data := display.Render(bad).Data; len(data) != 1 || !strings.Contains(data["text/plain"].(string), "cannot be drawn") {
+		if data := display.Render(bad).Data; len(data) != 1 || !strings.Contains(data["text/plain"].(string), "cannot draw") {
 			t.Errorf("a bad plot displays as %.200v", data)
 		}
 	}

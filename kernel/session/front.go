@@ -86,7 +86,7 @@ func (f *front) closeComms() {
 
 func (f *front) Stray(failure *control.Failure) {
 	f.with(func(to Frontend) {
-		heading := "A goroutine of an earlier cell ended with " + failure.Kind + ": " + source.Unmark(failure.Message)
+		heading := "A goroutine in the background ended with " + failure.Kind + ": " + source.Unmark(failure.Message)
 		to.Stream("stderr", strings.Join(append([]string{heading}, f.cells.Stack(failure.Stack)...), "\n")+"\n")
 	})
 }

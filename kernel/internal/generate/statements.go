@@ -243,10 +243,15 @@ func (g *generator) selector(sel *ast.SelectorExpr) {
 	case "os.Exit", "syscall.Exit":
 		g.print(hook, "Exit")
 	case "flag.Parse":
-		if f.Signature().Recv() != nil {
-			g.splice(sel, g.node)
-		} else {
+		switch receiver := f.Signature().Recv(); {
+		case receiver == nil:
 			g.print(hook, "ParseFlags")
+		case types.Identical(g.Info.TypeOf(sel.X), receiver.Type()):
+			g.print(hook, "FlagParser(")
+			g.node(sel.X)
+			g.print(")")
+		default:
+			g.splice(sel, g.node)
 		}
 	case "log.Fatal", "log.Fatalf", "log.Fatalln":
 		g.print(hook, f.Name(), "(")

@@ -35,8 +35,9 @@ func (g *generator) steps(entry string) (functions string) {
 			g.print("//line ", mark, ":1:1\n", name, "()\n")
 		}
 	}
+	g.print("//line ", mark, ":1:1\n") // deferred calls run from no line of the cell
 	for _, m := range g.Calls {
-		g.print("//line ", mark, ":1:1\n", wokeTest, g.objectName(g.Object(m)), "()\n")
+		g.print(wokeTest, g.objectName(g.Object(m)), "()\n")
 	}
 	return parts.String()
 }

@@ -51,6 +51,8 @@ var (
 	Fatalf         func(Output) func(string, ...any)
 	// ParseFlags stands for flag.Parse.
 	ParseFlags func()
+	// FlagParser returns what stands for the Parse method of a *flag.FlagSet.
+	FlagParser func(set any) func(arguments []string) error
 	// FreeFlag returns a name that flag.CommandLine no longer has a flag by, so
 	// that a cell that defines flags can run again.
 	FreeFlag func(name string) string

@@ -3,6 +3,7 @@ package scope
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"maps"
 	"slices"
 	"strconv"
@@ -190,13 +191,19 @@ func (c *checker) pinAmbient(d *decl) {
 		// Code moved out of a main function may have a variable named like a package.
 		pkg := c.cellImports[ref.Name]
 		meansPackage := pkg != nil && c.next.decls[ref.Name] == nil && pkg.Scope().Lookup(ref.Selected) != nil
-		if c.next.Declares(ref.Name) && !meansPackage {
+		if c.next.Declares(ref.Name) && !meansPackage && !c.meansPredeclared(ref.Name) {
 			continue
 		}
 		if name := c.next.ambient(ref); name != "" {
 			d.pinned[ref.Name] = name
 		}
 	}
+}
+
+// meansPredeclared reports whether a whole program, which was written on its own,
+// means Go's max or len by a name that an earlier cell may have taken.
+func (c *checker) meansPredeclared(name string) bool {
+	return c.code.Program && types.Universe.Lookup(name) != nil && !slices.Contains(c.unit.Rebound, name)
 }
 
 // addSteps records a statement, or a declaration of variables with their bindings.
@@ -259,6 +266,9 @@ func (c *checker) bindSteps() {
 
 // meaningAtStart resolves a name that no step so far has declared.
 func (c *checker) meaningAtStart(ref source.Ref, f freezer) string {
+	if c.meansPredeclared(ref.Name) {
+		return ref.Name
+	}
 	later := c.next.variables[ref.Name]
 	if later == c.before.variables[ref.Name] || later == nil {
 		if name := c.next.bound(ref.Name); name != "" {

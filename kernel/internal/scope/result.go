@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"math"
+	"regexp"
 	"strings"
 )
 
@@ -42,9 +43,14 @@ func (u *Unit) ResultOf(e ast.Expr) (r Result) {
 	}
 	if f := u.Callee(call); f != nil && f.Pkg() != nil && f.Pkg().Path() == "fmt" {
 		r.Prints = strings.HasPrefix(f.Name(), "Print") || strings.HasPrefix(f.Name(), "Fprint")
+	} else if f == nil {
+		r.Prints = printSignature.MatchString(types.TypeString(u.Info.TypeOf(call.Fun), nil))
 	}
 	return r
 }
+
+// printSignature matches the type that p has after p := fmt.Println or its likes.
+var printSignature = regexp.MustCompile(`^func\((w io\.Writer, )?(format string, )?a \.\.\.any\) \(n int, err error\)$`)
 
 // overflows reports whether an untyped constant is too large for its default type.
 func overflows(tv types.TypeAndValue) bool {

@@ -27,6 +27,7 @@ func installHooks() {
 	hooks.Woke = func() { obey(false) }
 	hooks.Recover = recoverGoroutine
 	hooks.ParseFlags = parseFlags
+	hooks.FlagParser = flagParser
 	hooks.FreeFlag = freeFlag
 	hooks.Where = where
 	hooks.Flush = flush
@@ -105,8 +106,25 @@ func unread(place, name string, err error) {
 }
 
 // parseFlags ends the cell where flag.Parse would end a program.
-func parseFlags() {
-	if err := flag.CommandLine.Parse(os.Args[1:]); errors.Is(err, flag.ErrHelp) {
+func parseFlags() { exitOnFlagError(flagParser(flag.CommandLine)(os.Args[1:])) }
+
+// flagParser does the same for a set of flags with flag.ExitOnError.
+func flagParser(flagSet any) func([]string) error {
+	set := flagSet.(*flag.FlagSet)
+	return func(arguments []string) error {
+		if set.ErrorHandling() != flag.ExitOnError {
+			return set.Parse(arguments)
+		}
+		set.Init(set.Name(), flag.ContinueOnError)
+		err := set.Parse(arguments)
+		set.Init(set.Name(), flag.ExitOnError)
+		exitOnFlagError(err)
+		return nil
+	}
+}
+
+func exitOnFlagError(err error) {
+	if errors.Is(err, flag.ErrHelp) {
 		exit(0, "")
 	} else if err != nil {
 		exit(2, err.Error())

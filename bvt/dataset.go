@@ -179,7 +179,7 @@ func (d Dataset) Check() error {
 	case width == 0:
 		return errors.New("bvt: the data has no features")
 	case len(d.Features) != 0 && len(d.Features) != width:
-		return fmt.Errorf("bvt: the data has %d features but %d feature names", width, len(d.Features))
+		return fmt.Errorf("bvt: the data has %s but %s", counted(width, "feature"), counted(len(d.Features), "feature name"))
 	}
 	return parallel.Spans(context.Background(), d.Len(), parallel.Parts(d.Len(), 1+(1<<17)/width), func(_ context.Context, _, from, to int) error {
 		return d.checkRows(from, to)
@@ -190,7 +190,7 @@ func (d Dataset) checkRows(from, to int) error {
 	for i := from; i < to; i++ {
 		row := d.X[i]
 		if len(row) != len(d.X[0]) {
-			return fmt.Errorf("bvt: row %d has %d features, but row 0 has %d", i, len(row), len(d.X[0]))
+			return fmt.Errorf("bvt: row %d has %s, but row 0 has %d", i, counted(len(row), "feature"), len(d.X[0]))
 		}
 		if j := firstNonFinite(row); j >= 0 {
 			return fmt.Errorf("bvt: %s is %v in row %d", d.FeatureName(j), row[j], i)
@@ -276,7 +276,7 @@ func (d Dataset) matching(train Dataset) (Dataset, error) {
 	}
 	switch {
 	case d.Width() != train.Width():
-		return Dataset{}, fmt.Errorf("bvt: the training data has %d features, but the test data has %d", train.Width(), d.Width())
+		return Dataset{}, fmt.Errorf("bvt: the training data has %s, but the test data has %d", counted(train.Width(), "feature"), d.Width())
 	case d.loss() != train.loss():
 		return Dataset{}, errors.New("bvt: of the training and the test data, one has classes and the other a numeric target")
 	}

@@ -104,7 +104,7 @@ func (f *Fitted) fits() fits {
 
 func (f *Fitted) checkRow(i int, row []float64) error {
 	if len(row) != f.Data.Width() {
-		return fmt.Errorf("bvt: the model was fitted to %d features, but row %d has %d", f.Data.Width(), i, len(row))
+		return fmt.Errorf("bvt: the model was fitted to %s, but row %d has %d", counted(f.Data.Width(), "feature"), i, len(row))
 	}
 	if j := firstNonFinite(row); j >= 0 {
 		return fmt.Errorf("bvt: %s is %v in row %d", f.Data.FeatureName(j), row[j], i)

@@ -124,7 +124,7 @@ func (w *World) placePoints(e *experiment, o options) error {
 			return fmt.Errorf("%w, among the test points", err)
 		}
 		if test.Width() != w.width() {
-			return fmt.Errorf("bvt: the world has %d features, but the test points have %d", w.width(), test.Width())
+			return fmt.Errorf("bvt: the world has %s, but the test points have %d", counted(w.width(), "feature"), test.Width())
 		}
 		e.points = test.X
 	case w.width() == 1 && w.bounded():

@@ -47,7 +47,7 @@ func TestBrokenNotebooksNameTheCause(t *testing.T) {
 		cells(`null`):            "cell 1: unknown cell_type",
 		cells(`{"source":7}`):    "cell 1: source must not be a JSON number",
 		cells(`{"source":[[]]}`): "cell 1: source must not be a JSON array",
-		`{"nbformat":4,"cells":[],"metadata":{"kernelspec":{"name":"python3"}}}`: "its language is python",
+		`{"nbformat":4,"cells":[],"metadata":{"kernelspec":{"name":"python3"}}}`: "its kernel is python3",
 		`{"nbformat":4,"cells":[],"metadata":{"language_info":{"name":"R"}}}`:    "its language is R",
 	} {
 		if _, err := Parse([]byte(data)); err == nil || !strings.Contains(err.Error(), want) {

@@ -67,9 +67,6 @@ func Parse(data []byte) (*Notebook, error) {
 	}
 	kernel := file.Metadata.Kernelspec
 	language := cmp.Or(kernel.Language, file.Metadata.LanguageInfo.Name)
-	if language == "" && strings.HasPrefix(kernel.Name, "python") {
-		language = "python"
-	}
 	switch {
 	case file.Nbformat == 0:
 		return nil, errors.New(`not a notebook: it has no "nbformat"`)
@@ -79,6 +76,8 @@ func Parse(data []byte) (*Notebook, error) {
 		return nil, errors.New(`not a valid notebook: it has no "cells"`)
 	case language != "" && !strings.EqualFold(language, "go"):
 		return nil, fmt.Errorf("not a Go notebook: its language is %s", language)
+	case language == "" && kernel.Name != "" && kernel.Name != "bvtlab" && !strings.HasPrefix(kernel.Name, "go"):
+		return nil, fmt.Errorf("not a Go notebook: its kernel is %s", kernel.Name)
 	}
 	nb.minor = file.Minor
 	delete(nb.fields, "cells")

@@ -80,7 +80,9 @@ func alive() { runtime.GC(); for _, w := range watched { fmt.Print(w.Value() != 
 }
 
 // The first cell makes the runtime build a method table that the second has ready-made.
-func TestInterfacesConvertedBeforeTheirCell(t *testing.T) { underEachLoader(t, interfacesConvertedBeforeTheirCell) }
+func TestInterfacesConvertedBeforeTheirCell(t *testing.T) {
+	underEachLoader(t, interfacesConvertedBeforeTheirCell)
+}
 
 func interfacesConvertedBeforeTheirCell(t *testing.T) {
 	if runtime.GOOS != "linux" {

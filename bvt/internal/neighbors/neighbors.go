@@ -171,18 +171,44 @@ type Search struct {
 	limit     float64    // the distance of the kth, once there is one
 	memory    []Neighbor
 	distances [dense.Lanes]float64
+	// reaches remembers how far recent queries had to look. Refits ask the same
+	// ones of similar samples, and a near limit from the start saves much work.
+	reaches [1 << reachBits]reach
+}
+
+const reachBits = 13
+
+type reach struct {
+	key      uint64
+	distance float64
 }
 
 // Nearest returns the k rows nearest to x, the nearest first. The result is valid
 // until the next call. It is short if x is so far out that distances are NaN.
 func (s *Search) Nearest(ix *Index, x []float64, k int) []Neighbor {
 	s.memory = dense.Sized(s.memory, k)
-	s.index, s.found, s.limit = ix, s.memory[:0:k], math.Inf(1)
+	s.index = ix
 	s.query, s.outside = dense.Sized(s.query, ix.width), dense.Sized(s.outside, ix.width)
 	ix.scaler.Apply(s.query, x)
 	clear(s.outside)
-	s.visit(0, len(ix.splits), 0)
+	key := uint64(k)
+	for _, v := range x {
+		key = (key ^ math.Float64bits(v)) * 0x9e3779b97f4a7c15
+	}
+	last := &s.reaches[key>>(64-reachBits)]
+	if last.key != key || !s.within(1.2*last.distance, k) {
+		last.distance = 0
+		s.within(math.Inf(1), k)
+	}
+	*last = reach{key, max(s.limit, 0.75*last.distance+0.25*s.limit)}
 	return s.found
+}
+
+// within searches no farther than limit, and reports whether it found k rows.
+func (s *Search) within(limit float64, k int) bool {
+	s.found, s.limit = s.memory[:0:k], limit
+	s.visit(0, len(s.index.splits), 0)
+	return len(s.found) == k
 }
 
 // visit searches a range of leaves whose cell is at the squared distance gap.

@@ -43,3 +43,20 @@ func TestNearestMatchesSortingAllRows(t *testing.T) {
 		}
 	}
 }
+
+// What a search remembers of one sample must not show in its answer for another.
+func TestRepeatedQueriesIgnoreEarlierSamples(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	query := []float64{0.1, 0.2}
+	var used Search
+	for range 200 {
+		x, spread := make([][]float64, 100), math.Pow(3, rng.NormFloat64())
+		for i := range x {
+			x[i] = []float64{spread * rng.NormFloat64(), spread * rng.NormFloat64()}
+		}
+		index := New(x, dense.Scaler{Shift: []float64{0, 0}, Factor: []float64{1, 1}})
+		if got, want := used.Nearest(index, query, 5), new(Search).Nearest(index, query, 5); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+}

@@ -80,15 +80,14 @@ func transpose(dst []float64, stride int, rows *[4][]float64, shift, factor []fl
 	transposeGo(dst, stride, rows, shift, factor, done)
 }
 
-// Distances sets out to the squared distances from query to Lanes points, of
-// which block holds first every first coordinate, then every second, and so on.
-// It returns a bit for each point whose distance is at most limit.
-func Distances(out *[Lanes]float64, block, query []float64, limit float64) (within uint32) {
+// Near returns a bit for each of Lanes points whose squared distance from query is
+// not above limit. block holds every first coordinate, then every second, and so on.
+func Near(block, query []float32, limit float32) uint32 {
 	if !vectorised() {
-		return distancesGo(out, block, query, limit)
+		return nearGo(block, query, limit)
 	}
 	_ = block[len(query)*Lanes-1]
-	return distancesVector(out, &block[0], &query[0], len(query), limit)
+	return nearVector(&block[0], &query[0], len(query), limit)
 }
 
 // Finite reports whether v is neither NaN nor infinite.

@@ -56,13 +56,6 @@ func TestKernelsMatchTheirPortableForms(t *testing.T) {
 			"transpose": {
 				func(m [][]float64) { transpose(m[0], 7, four(m), m[5][:n], m[6]) },
 				func(m [][]float64) { transposeGo(m[0], 7, four(m), m[5][:n], m[6], 0) }},
-			"distances": {
-				func(m [][]float64) {
-					m[3][0] = float64(Distances((*[Lanes]float64)(m[0]), m[1], m[2][:n], float64(2*n)))
-				},
-				func(m [][]float64) {
-					m[3][0] = float64(distancesGo((*[Lanes]float64)(m[0]), m[1], m[2][:n], float64(2*n)))
-				}},
 		} {
 			size := Lanes*n + 9
 			got := random(rng, 1, 7*size).Row(0)
@@ -115,6 +108,22 @@ func TestCholeskyFollowsAppendsAndDeletes(t *testing.T) {
 		columns.DotsAt(got, kept, combined)
 		if factor.Solve(got); !floats.EqualApprox(got, want, 1e-11) {
 			t.Fatalf("the solution is wrong at size %d", len(kept))
+		}
+	}
+}
+
+// Whole numbers make the sums exact, so that both forms must agree on every bit.
+func TestNearMatchesItsPortableForm(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for n := 1; n < 40; n++ {
+		values := make([]float32, (Lanes+1)*n)
+		for i := range values {
+			values[i] = float32(rng.IntN(5))
+		}
+		values[n+rng.IntN(Lanes)] = float32(math.NaN())
+		block, query, limit := values[n:], values[:n], float32(4*n)
+		if got, want := Near(block, query, limit), nearGo(block, query, limit); got != want || want == 0 {
+			t.Errorf("at length %d got %032b, want %032b", n, got, want)
 		}
 	}
 }

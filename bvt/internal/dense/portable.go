@@ -1,6 +1,6 @@
 package dense
 
-// Lanes is the number of points that Distances measures at once.
+// Lanes is the number of points that Near measures at once.
 const Lanes = 32
 
 func tileGo(c []float64, cStride int, a []float64, rowStep, termStep int, b []float64, bStride, terms int) {
@@ -61,17 +61,17 @@ func transposeGo(dst []float64, stride int, rows *[4][]float64, shifts, factors 
 	}
 }
 
-func distancesGo(out *[Lanes]float64, block, query []float64, limit float64) (within uint32) {
-	clear(out[:])
+func nearGo(block, query []float32, limit float32) (near uint32) {
+	var sums [Lanes]float32
 	for j, q := range query {
-		for i, v := range (*[Lanes]float64)(block[j*Lanes:]) {
-			out[i] += (v - q) * (v - q)
+		for i, v := range (*[Lanes]float32)(block[j*Lanes:]) {
+			sums[i] += (v - q) * (v - q)
 		}
 	}
-	for i, d := range out {
-		if d <= limit {
-			within |= 1 << i
+	for i, sum := range sums {
+		if !(sum > limit) {
+			near |= 1 << i
 		}
 	}
-	return within
+	return near
 }

@@ -22,7 +22,7 @@ func scatter4Vector(v, a, b, c, d *float64, n int, w *[4]float64)
 func affineVector(dst, x, shift, factor *float64, n int)
 
 //go:noescape
-func distancesVector(out *[Lanes]float64, block, query *float64, n int, limit float64) uint32
+func nearVector(block, query *float32, n int, limit float32) uint32
 
 //go:noescape
 func momentsVector(sums, squares, x, origin *float64, n int)

@@ -316,49 +316,43 @@ four:
 	RET
 
 #define SQUARE(offset, sum) \
-	VSUBPD      offset(SI), Y8, Y9; \
-	VFMADD231PD Y9, Y9, sum
+	VSUBPS      offset(SI), Y8, Y9; \
+	VFMADD231PS Y9, Y9, sum
 
-// KEEP stores four distances, and shifts into AX which are at most Y8.
-#define KEEP(offset, sum) \
-	VMOVUPD   sum, offset(DI);  \
-	VCMPPD    $2, Y8, sum, Y9;  \
-	VMOVMSKPD Y9, BX;           \
-	SHLL      $4, AX;           \
+// KEEP shifts into AX which of eight distances are not above Y8.
+#define KEEP(sum) \
+	VCMPPS    $10, Y8, sum, Y9; \
+	VMOVMSKPS Y9, BX;           \
+	SHLL      $8, AX;           \
 	ORL       BX, AX
 
-TEXT ·distancesVector(SB), NOSPLIT, $0-44
-	MOVQ out+0(FP), DI
-	MOVQ block+8(FP), SI
-	MOVQ query+16(FP), DX
-	MOVQ n+24(FP), CX
-	ZERO_SUMS
+// func nearVector(block, query *float32, n int, limit float32) uint32
+TEXT ·nearVector(SB), NOSPLIT, $0-36
+	MOVQ   block+0(FP), SI
+	MOVQ   query+8(FP), DX
+	MOVQ   n+16(FP), CX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
 
 coordinate:
-	VBROADCASTSD (DX), Y8
+	VBROADCASTSS (DX), Y8
 	SQUARE(0, Y0)
 	SQUARE(32, Y1)
 	SQUARE(64, Y2)
 	SQUARE(96, Y3)
-	SQUARE(128, Y4)
-	SQUARE(160, Y5)
-	SQUARE(192, Y6)
-	SQUARE(224, Y7)
-	ADDQ         $256, SI
-	ADDQ         $8, DX
+	ADDQ         $128, SI
+	ADDQ         $4, DX
 	DECQ         CX
 	JNZ          coordinate
 
-	VBROADCASTSD limit+32(FP), Y8
+	VBROADCASTSS limit+24(FP), Y8
 	XORL         AX, AX
-	KEEP(224, Y7)
-	KEEP(192, Y6)
-	KEEP(160, Y5)
-	KEEP(128, Y4)
-	KEEP(96, Y3)
-	KEEP(64, Y2)
-	KEEP(32, Y1)
-	KEEP(0, Y0)
+	KEEP(Y3)
+	KEEP(Y2)
+	KEEP(Y1)
+	KEEP(Y0)
 	VZEROUPPER
-	MOVL         AX, ret+40(FP)
+	MOVL         AX, ret+32(FP)
 	RET

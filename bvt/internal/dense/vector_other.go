@@ -13,5 +13,5 @@ var (
 	affineVector    func(dst, x, shift, factor *float64, n int)
 	momentsVector   func(sums, squares, x, origin *float64, n int)
 	transposeVector func(dst *float64, stride int, a, b, c, d, shift, factor *float64, n int)
-	distancesVector func(out *[Lanes]float64, block, query *float64, n int, limit float64) uint32
+	nearVector      func(block, query *float32, n int, limit float32) uint32
 )

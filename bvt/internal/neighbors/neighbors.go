@@ -1,7 +1,8 @@
 // Package neighbors finds the nearest points by Euclidean distance, exactly.
 //
 // The index is a k-d tree whose leaves are blocks that one vector kernel
-// measures at once. In few dimensions the tree skips most leaves; in many it
+// screens at once, in single precision; the points that pass are then measured in
+// full. In few dimensions the tree skips most leaves; in many it
 // skips none, and the search is as fast as a plain vectorised scan.
 package neighbors
 
@@ -22,7 +23,8 @@ type Index struct {
 	// Equal rows share a place. Those at place p are rows[starts[p]:starts[p+1]],
 	// in the order that breaks ties. Leaf b has the places from b·Lanes.
 	rows, starts []int32
-	blocks       []float64 // the leaves, laid out for dense.Distances
+	points       []float64 // by place
+	blocks       []float32 // the leaves, laid out for dense.Near
 	// splits[b] divides a range of leaves into those before b and the rest.
 	splits []split
 }
@@ -39,17 +41,14 @@ func New(x [][]float64, scaler dense.Scaler) *Index {
 	count := len(points.First)
 	leaves := (count + dense.Lanes - 1) / dense.Lanes
 	ix := &Index{scaler: scaler, width: len(x[0]), splits: make([]split, leaves)}
-	ix.blocks = make([]float64, leaves*dense.Lanes*ix.width)
+	ix.points, ix.blocks = make([]float64, 0, count*ix.width), make([]float32, leaves*dense.Lanes*ix.width)
 	order := points.First
 	ix.divide(x, order, make([]float64, count), 0, leaves)
-	for place := range leaves * dense.Lanes {
+	for place, row := range order {
 		block := ix.blocks[place/dense.Lanes*dense.Lanes*ix.width+place%dense.Lanes:]
-		if place >= count {
-			block[0] = math.NaN() // never within any distance
-			continue
-		}
-		for j, v := range x[order[place]] {
-			block[j*dense.Lanes] = ix.scaled(v, j)
+		for j, v := range x[row] {
+			v = ix.scaled(v, j)
+			ix.points, block[j*dense.Lanes] = append(ix.points, v), float32(v)
 		}
 	}
 	ix.listRows(order, points.Of)
@@ -164,13 +163,17 @@ func scrambled(row int32) uint32 { return uint32(row) * 2654435761 }
 
 // A Search holds the memory of one goroutine's searches. The zero value is ready.
 type Search struct {
-	index     *Index
-	query     []float64
-	outside   []float64  // by feature: squared distance to the current cell
-	found     []Neighbor // the nearest first; its capacity is k
-	limit     float64    // the distance of the kth, once there is one
-	memory    []Neighbor
-	distances [dense.Lanes]float64
+	index   *Index
+	query   []float64
+	outside []float64  // by feature: squared distance to the current cell
+	found   []Neighbor // the nearest first; its capacity is k
+	limit   float64    // the distance of the kth, once there is one
+	memory  []Neighbor
+	// rough and roughLimit are query and limit for the screening. The limit is wider
+	// by a share of itself and by slack, which together cover the rounding.
+	rough      []float32
+	roughLimit float32
+	slack      float64
 	// reaches remembers how far recent queries had to look. Refits ask the same
 	// ones of similar samples, and a near limit from the start saves much work.
 	reaches [1 << reachBits]reach
@@ -191,6 +194,10 @@ func (s *Search) Nearest(ix *Index, x []float64, k int) []Neighbor {
 	s.query, s.outside = dense.Sized(s.query, ix.width), dense.Sized(s.outside, ix.width)
 	ix.scaler.Apply(s.query, x)
 	clear(s.outside)
+	s.rough, s.slack = s.rough[:0], 1e-30
+	for _, v := range s.query {
+		s.rough, s.slack = append(s.rough, float32(v)), s.slack+1e-10*v*v
+	}
 	key := uint64(k)
 	for _, v := range x {
 		key = (key ^ math.Float64bits(v)) * 0x9e3779b97f4a7c15
@@ -206,17 +213,22 @@ func (s *Search) Nearest(ix *Index, x []float64, k int) []Neighbor {
 
 // within searches no farther than limit, and reports whether it found k rows.
 func (s *Search) within(limit float64, k int) bool {
-	s.found, s.limit = s.memory[:0:k], limit
+	s.found = s.memory[:0:k]
+	s.setLimit(limit)
 	s.visit(0, len(s.index.splits), 0)
 	return len(s.found) == k
+}
+
+func (s *Search) setLimit(limit float64) {
+	s.limit, s.roughLimit = limit, float32(limit*(1.002+2.4e-7*float64(len(s.query)))+s.slack)
 }
 
 // visit searches a range of leaves whose cell is at the squared distance gap.
 func (s *Search) visit(from, to int, gap float64) {
 	ix := s.index
 	if to-from == 1 {
-		if within := dense.Distances(&s.distances, ix.blocks[from*dense.Lanes*ix.width:], s.query, s.limit); within != 0 {
-			s.offer(from, within)
+		if near := dense.Near(ix.blocks[from*dense.Lanes*ix.width:], s.rough, s.roughLimit); near != 0 {
+			s.offer(from, near)
 		}
 		return
 	}
@@ -242,9 +254,16 @@ func (s *Search) visit(from, to int, gap float64) {
 // offer considers the rows of a leaf at the lanes whose bits are set.
 func (s *Search) offer(leaf int, lanes uint32) {
 	for ; lanes != 0; lanes &= lanes - 1 {
-		lane := bits.TrailingZeros32(lanes)
-		for _, row := range s.index.rowsAt(leaf*dense.Lanes + lane) {
-			if !s.insert(Neighbor{s.distances[lane], row}) {
+		place := leaf*dense.Lanes + bits.TrailingZeros32(lanes)
+		if place >= len(s.index.starts)-1 {
+			return // the last leaf is not full
+		}
+		distance := 0.0
+		for j, v := range s.index.points[place*len(s.query):][:len(s.query)] {
+			distance += (v - s.query[j]) * (v - s.query[j])
+		}
+		for _, row := range s.index.rowsAt(place) {
+			if !(distance <= s.limit) || !s.insert(Neighbor{distance, row}) {
 				break
 			}
 		}
@@ -270,7 +289,7 @@ func (s *Search) insert(next Neighbor) bool {
 	}
 	found[i] = next
 	if len(found) == cap(found) {
-		s.limit = found[len(found)-1].Distance
+		s.setLimit(found[len(found)-1].Distance)
 	}
 	return true
 }

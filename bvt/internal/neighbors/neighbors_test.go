@@ -15,10 +15,11 @@ func TestNearestMatchesSortingAllRows(t *testing.T) {
 	var search Search
 	for range 100 {
 		n, width, spread := 1+rng.IntN(700), 1+rng.IntN(12), math.Pow(10, 2*rng.Float64()-0.5)
-		x := make([][]float64, n+5)
+		// Far from the origin, single precision cannot tell the points apart.
+		x, offset := make([][]float64, n+5), math.Pow(10, float64(rng.IntN(12)))
 		for i := range x {
 			for range width {
-				x[i] = append(x[i], math.Round(spread*rng.NormFloat64()))
+				x[i] = append(x[i], offset+math.Round(spread*rng.NormFloat64()))
 			}
 		}
 		index := New(x[:n], dense.Scaler{Shift: make([]float64, width), Factor: slices.Repeat([]float64{1}, width)})

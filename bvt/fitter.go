@@ -47,7 +47,7 @@ func newFitter(learners []Learner, loss Loss) (fitter, error) {
 	if path, ok := asPenalized(learners); ok {
 		return path.fit, nil
 	}
-	if all, ok := allOf(learners, func(a, b KNN) bool { return a.Unscaled == b.Unscaled }); ok {
+	if all, ok := allOf(learners, KNN.sharesSearch); ok {
 		return knnFitter(all), nil
 	}
 	if all, ok := allOf(learners, func(a, b Tree) bool { return a.MinLeaf == b.MinLeaf }); ok {

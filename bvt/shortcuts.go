@@ -41,7 +41,7 @@ func (s *scores) leaveOneOut(ctx context.Context, learners []Learner, fit fitter
 		return s.leaveOneOutSeparately(ctx, learners, p)
 	}
 	n := p.data.Len()
-	held, err := leverageShortcut(ctx, learners, p.data)
+	held, err := heldOutShortcut(ctx, learners, p.data)
 	if err != nil {
 		return err
 	}
@@ -91,12 +91,13 @@ func (s *scores) leaveOneOut(ctx context.Context, learners []Learner, fit fitter
 
 // mixesShortcuts reports whether some learners have a shortcut that not all share.
 func mixesShortcuts(learners []Learner) bool {
-	linear := func(learners []Learner) bool {
+	shared := func(learners []Learner) bool {
 		_, isPath := asPenalized(learners)
 		_, isNested := asLeastSquares(learners)
-		return isPath || isNested
+		_, isKNN := allOf(learners, KNN.sharesSearch)
+		return isPath || isNested || isKNN
 	}
-	return len(learners) > 1 && !linear(learners) && slices.ContainsFunc(learners, func(l Learner) bool { return linear([]Learner{l}) })
+	return len(learners) > 1 && !shared(learners) && slices.ContainsFunc(learners, func(l Learner) bool { return shared([]Learner{l}) })
 }
 
 func (s *scores) leaveOneOutSeparately(ctx context.Context, learners []Learner, p plan) error {
@@ -115,17 +116,21 @@ func (s *scores) leaveOneOutSeparately(ctx context.Context, learners []Learner, 
 	return nil
 }
 
-// leverageShortcut returns the leave-one-out errors of least squares and ridge
-// without refitting. For other learners it returns nothing.
-func leverageShortcut(ctx context.Context, learners []Learner, data Dataset) (penalized.Held, error) {
+// heldOutShortcut returns the leave-one-out errors of least squares, ridge and
+// nearest neighbours without refitting. For other learners it returns nothing.
+func heldOutShortcut(ctx context.Context, learners []Learner, data Dataset) (penalized.Held, error) {
 	if path, ok := asPenalized(learners); ok {
 		return path.leaveOneOut(ctx, data)
 	}
 	if nested, ok := asLeastSquares(learners); ok {
 		return nested.leaveOneOut(ctx, data)
 	}
+	if all, ok := allOf(learners, KNN.sharesSearch); ok {
+		losses, err := knnLeaveOneOut(ctx, all, data)
+		return penalized.Held{Squares: losses}, err
+	}
 	if _, ok := learners[0].(Constant); ok && len(learners) == 1 && data.Classes == nil {
-		return leverageShortcut(ctx, []Learner{Polynomial{}}, data)
+		return heldOutShortcut(ctx, []Learner{Polynomial{}}, data)
 	}
 	return penalized.Held{}, nil
 }

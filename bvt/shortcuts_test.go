@@ -77,3 +77,19 @@ func TestLeaveOneOutRidgeOnManyRows(t *testing.T) {
 		}
 	}
 }
+
+func TestLeaveOneOutNeighboursOnManyRows(t *testing.T) {
+	for name, data := range map[string]bvt.Dataset{
+		"numbers": bvt.Must(plane(500, 3).Sample(0)),
+		"ties":    bvt.Must(bvt.Cars().Dataset("mpg", "horsepower", "year")),
+		"classes": bvt.Must(bvt.Cars().Dataset("origin", "weight", "acceleration")),
+	} {
+		for _, family := range []bvt.Family{bvt.Neighbors(1, 4, 9), bvt.Compare(bvt.KNN{Unscaled: true})} {
+			got := bvt.Must(bvt.ValidationCurve(t.Context(), family, data, bvt.LeaveOneOut{}))
+			want := bvt.Must(bvt.ValidationCurve(t.Context(), hidden(family), data, bvt.LeaveOneOut{}))
+			for i, step := range got.Steps {
+				agree(t, name+", "+step.Name, step.Folds, want.Steps[i].Folds, 1e-9)
+			}
+		}
+	}
+}

@@ -104,6 +104,7 @@ func simulate(ctx context.Context, steps []*Decomposition, fit fitter, e *experi
 	bar := progress.Start(ctx, "refitting", o.rounds)
 	defer bar.Done()
 	sums, unconverged := tally.New(o.rounds, len(steps), len(e.points), len(e.shape.Classes)), make([]atomic.Int64, len(steps))
+	defer sums.Release()
 	if err := parallel.Run(ctx, len(sums.Groups), func(ctx context.Context, g int) error {
 		d := draws.Get().(*draw)
 		defer draws.Put(d)

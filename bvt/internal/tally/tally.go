@@ -6,6 +6,8 @@
 package tally
 
 import (
+	"sync"
+
 	"math"
 	"slices"
 
@@ -70,11 +72,22 @@ func New(rounds, learners, points, classes int) *Tally {
 	return t
 }
 
+var spareCells = sync.Pool{New: func() any { return new([]float64) }}
+
+// Release gives up the tally's memory, for the next one to use.
+func (t *Tally) Release() {
+	for _, g := range t.Groups {
+		spareCells.Put(new(g.cells))
+	}
+	t.Groups = nil
+}
+
 // Add records one round's predictions, a row for each learner, at the points from
 // first on, and their losses against targets.
 func (g *Group) Add(round, first int, predictions *dense.Matrix, targets []float64) {
 	if g.cells == nil {
-		g.cells = make([]float64, g.learners*g.points*g.width)
+		g.cells = dense.Sized(*spareCells.Get().(*[]float64), g.learners*g.points*g.width)
+		clear(g.cells)
 	}
 	g.unused = dense.Sized(g.unused, len(targets))
 	for l := range g.learners {

@@ -47,7 +47,9 @@ def from_clone(origin, public, tmp_path_factory):
 @pytest.fixture(scope="module")
 def from_zip(origin, public, tmp_path_factory):
     """A later version with one more constant in bvt, by go install from a module zip that no longer exists."""
-    version = "v0.2.0-install.test"
+    # Go's build cache indexes a version's files once and for all, so each content needs its own.
+    tree = git(f"--git-dir={origin}", "rev-parse", "--short", "v0.1.0^{tree}").decode().strip()
+    version = f"v0.2.0-tree{tree}"
     served = tmp_path_factory.mktemp("proxy")
     folder = served / MODULE / "@v"
     folder.mkdir(parents=True)
@@ -97,7 +99,7 @@ def test_upgrade_from_a_module_zip_spares_a_running_kernel(student, from_clone, 
         assert "another build" in student.run(from_zip, "doctor")
         student.run(from_zip, "install")
         with AccountKernel(student, student.kernelspec) as new:
-            assert new.finish(new.client.kernel_info()).reply["implementation_version"].endswith("0.2.0-install.test")
+            assert "0.2.0-tree" in new.finish(new.client.kernel_info()).reply["implementation_version"]
             assert new.run("bvt.Edition").result == "2"
         assert old.draws()
         assert old.run("x").result == "42"

@@ -8,83 +8,14 @@
 package main
 
 import (
-	"context"
 	"embed"
-	"errors"
-	"fmt"
-	"os"
-	"os/signal"
-	"runtime/debug"
-	"syscall"
 
-	"github.com/spf13/cobra"
-
-	"github.com/bvtlab/bvtlab/kernel"
+	"github.com/bvtlab/bvtlab/internal/cli"
 )
 
-//go:embed go.mod go.sum bvt internal kernel
+// The folders are those of modules.CellFolders.
+//
+//go:embed go.mod go.sum bvt internal kernel/display kernel/internal/worker
 var sources embed.FS
 
-func main() {
-	root := &cobra.Command{
-		Use:               "bvtlab",
-		Short:             "A Jupyter kernel for Go, and a course on the bias-variance tradeoff",
-		Version:           version(),
-		SilenceErrors:     true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
-		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
-			cmd.SilenceUsage = true // the arguments were fine
-			cmd.SetContext(untilSignalled(cmd.Context()))
-		},
-	}
-	root.AddCommand(
-		labCommand(),
-		lessonsCommand(),
-		runCommand(),
-		publishCommand(),
-		installCommand(),
-		uninstallCommand(),
-		doctorCommand(),
-		cleanCommand(),
-		kernelCommand(),
-	)
-	switch err := root.Execute(); {
-	case errors.Is(err, context.Canceled):
-		fmt.Fprintln(os.Stderr, "bvtlab: interrupted")
-		os.Exit(130)
-	case err != nil:
-		fmt.Fprintln(os.Stderr, "bvtlab:", err)
-		os.Exit(1)
-	}
-}
-
-// untilSignalled returns a context that ends on Ctrl-C or a request to
-// terminate. A second such signal ends the process at once.
-func untilSignalled(ctx context.Context) context.Context {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop)
-	return ctx
-}
-
-// version returns the module version that the go command stamped on the binary.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
-}
-
-func kernelCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "kernel CONNECTION_FILE",
-		Short: "Serve one notebook (Jupyter runs this for you)",
-		// Some clients add arguments of their own after the kernelspec's.
-		Args:               cobra.MinimumNArgs(1),
-		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
-		// To a kernel SIGINT means "interrupt the cell", so it handles signals itself.
-		PersistentPreRun: func(cmd *cobra.Command, _ []string) { cmd.SilenceUsage = true },
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return kernel.Serve(cmd.Context(), args[0], kernel.Config{Sources: sources, Version: version()})
-		},
-	}
-}
+func main() { cli.Main(sources) }

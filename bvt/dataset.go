@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -245,7 +245,7 @@ func asRows(flat []float64, n, width int) [][]float64 {
 	return rows
 }
 
-func finite(v float64) bool { return dense.Finite(v) }
+func finite(v float64) bool { return linalg.Finite(v) }
 
 func firstNonFinite(values []float64) int {
 	if len(values) > 8 && finite(floats.Sum(values)) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"github.com/bvtlab/bvtlab/bvt/internal/tally"
 	"github.com/bvtlab/bvtlab/internal/progress"
@@ -119,7 +119,7 @@ func simulate(ctx context.Context, steps []*Decomposition, fit fitter, e *experi
 			if err != nil {
 				return err
 			}
-			if err := predictChunks(ctx, f, len(steps), e.points, func(first int, predictions *dense.Matrix) {
+			if err := predictChunks(ctx, f, len(steps), e.points, func(first int, predictions *linalg.Matrix) {
 				e.targets(d, targets[:predictions.Cols], first)
 				group.Add(round, first, predictions, targets[:predictions.Cols])
 			}); err != nil {

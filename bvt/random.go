@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"sync"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 )
 
 // Each use of randomness has a stream of its own, and each round its own place in
@@ -57,7 +57,7 @@ func scramble(v uint64) uint64 {
 // pick returns n rows of data, each chosen by row. Like every sample, it is valid
 // until the draw's next.
 func (d *draw) pick(data Dataset, n int, row func(k int) int) Dataset {
-	d.x, d.y = dense.Sized(d.x, n), dense.Sized(d.y, n)
+	d.x, d.y = linalg.Sized(d.x, n), linalg.Sized(d.y, n)
 	for k := range n {
 		i := row(k)
 		d.x[k], d.y[k] = data.X[i], data.Y[i]

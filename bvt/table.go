@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/sheet"
+	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
 
 // A Table is named columns of numbers or text, as read by [ReadCSV] or returned
@@ -33,7 +33,7 @@ type Table struct {
 }
 
 type tableColumn struct {
-	sheet.Column
+	csvread.Column
 	categorical bool    // by request
 	scale       float64 // of computed errors; see roundedBeside
 }
@@ -147,7 +147,7 @@ func (t Table) DropMissing(names ...string) (Table, error) {
 	if complete.Len() == 0 && t.Len() > 0 {
 		for _, c := range checked.columns {
 			if len(indexesWhere(t.Len(), c.missing)) == t.Len() {
-				return Table{}, t.errorf("column %s is empty, so no row would be left; leave it out with Without, or name the columns to check", sheet.Quote(c.Name))
+				return Table{}, t.errorf("column %s is empty, so no row would be left; leave it out with Without, or name the columns to check", csvread.Quote(c.Name))
 			}
 		}
 	}
@@ -293,7 +293,7 @@ func quotedList(names []string) string {
 	const most = 100
 	var quoted []string
 	for _, name := range names[:min(most, len(names))] {
-		quoted = append(quoted, sheet.Quote(name))
+		quoted = append(quoted, csvread.Quote(name))
 	}
 	if len(names) > most {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
@@ -309,5 +309,5 @@ func (t Table) errorf(format string, args ...any) error {
 }
 
 func (t Table) cellErrorf(c tableColumn, i int, format string, args ...any) error {
-	return t.errorf("line %d, column %s: %s", t.lines[i], sheet.Quote(c.Name), fmt.Sprintf(format, args...))
+	return t.errorf("line %d, column %s: %s", t.lines[i], csvread.Quote(c.Name), fmt.Sprintf(format, args...))
 }

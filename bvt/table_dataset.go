@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/sheet"
+	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
 
 const (
@@ -33,7 +33,7 @@ func (t Table) Dataset(target string, features ...string) (Dataset, error) {
 	}
 	if len(features) == 0 {
 		// pandas and R save row numbers so, which give away the target of a sorted file.
-		if name := t.columns[0].Name; indexes[0] != 0 && (name == sheet.Unnamed(0) || name == "Unnamed: 0") {
+		if name := t.columns[0].Name; indexes[0] != 0 && (name == csvread.Unnamed(0) || name == "Unnamed: 0") {
 			return Dataset{}, t.errorf("the first column has no name, so it may only number the rows; leave it out with Without(%q), or name the features", name)
 		}
 		indexes = append(indexes, indexesWhere(len(t.columns), func(j int) bool { return j != indexes[0] })...)
@@ -158,7 +158,7 @@ func (c tableColumn) meantAsNumbers() bool {
 	word, oneWord := "", true
 	for _, cell := range c.Texts {
 		switch {
-		case sheet.LooksNumeric(cell):
+		case csvread.LooksNumeric(cell):
 			amounts++
 		case cell != "":
 			words++
@@ -172,14 +172,14 @@ func (c tableColumn) meantAsNumbers() bool {
 func (t Table) checkCategories(c tableColumn, categories []string, firstRows map[string]int) error {
 	if n := len(categories); n > usualCategories || n == t.Len() && n > 5 {
 		return t.cellErrorf(c, 0, "%s is one of %d different texts, too many for categories; leave the column out, or call Categorical(%q)",
-			sheet.Quote(c.Texts[0]), n, c.Name)
+			csvread.Quote(c.Texts[0]), n, c.Name)
 	}
 	spellings := map[string]string{}
 	for _, category := range categories {
 		key := strings.Join(strings.Fields(strings.TrimRight(strings.ToLower(norm.NFKC.String(category)), ".")), " ")
 		if other, ok := spellings[key]; ok {
 			return t.cellErrorf(c, firstRows[category], "%s is spelled %s on line %d; make them the same, or call Categorical(%q) to keep them apart",
-				sheet.Quote(category), sheet.Quote(other), t.lines[firstRows[other]], c.Name)
+				csvread.Quote(category), csvread.Quote(other), t.lines[firstRows[other]], c.Name)
 		}
 		spellings[key] = category
 	}
@@ -204,13 +204,13 @@ func (t Table) number(c tableColumn, i int) (float64, error) {
 		return math.NaN(), nil
 	}
 	cell := c.Texts[i]
-	value, ok := sheet.Number(cell, cmp.Or(c.Decimal, '.'))
+	value, ok := csvread.Number(cell, cmp.Or(c.Decimal, '.'))
 	if !ok {
 		return 0, t.cellErrorf(c, i, "%s is not a number; correct it, read it as missing with bvt.MissingAs, or call Categorical(%q) if the column holds categories",
-			sheet.Quote(cell), c.Name)
+			csvread.Quote(cell), c.Name)
 	}
 	if c.Decimal == 0 && strings.ContainsAny(cell, ".,") {
-		return 0, t.cellErrorf(c, i, "the mark in %s could be for decimals or for thousands; read the file with bvt.DecimalMark('.') or bvt.DecimalMark(',')", sheet.Quote(cell))
+		return 0, t.cellErrorf(c, i, "the mark in %s could be for decimals or for thousands; read the file with bvt.DecimalMark('.') or bvt.DecimalMark(',')", csvread.Quote(cell))
 	}
 	return value, nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/go-zeromq/zmq4"
 	"github.com/go-zeromq/zmq4/security/null"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/wire"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/socket"
-	"github.com/bvtlab/bvtlab/kernel/internal/throttle"
-	"github.com/bvtlab/bvtlab/kernel/internal/wire"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/socket"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/throttle"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
 

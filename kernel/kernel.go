@@ -15,9 +15,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/socket"
-	"github.com/bvtlab/bvtlab/kernel/internal/stage"
-	"github.com/bvtlab/bvtlab/kernel/internal/wire"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/sliders"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/socket"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
 
@@ -91,7 +91,7 @@ type kernel struct {
 	history history
 	failure *failure
 	front   *frontend
-	stage   stage.Stage
+	stage   sliders.Stage
 }
 
 // start opens the five channels. Requests wait in their queues until serve.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/wire"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
 )
 
 func TestConversations(t *testing.T) {

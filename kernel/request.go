@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/socket"
-	"github.com/bvtlab/bvtlab/kernel/internal/wire"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/socket"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
 

@@ -111,9 +111,9 @@ def test_a_bad_connection_file_is_named(binary, tmp_path):
 
 
 def test_ports_open_before_slow_packages_initialise(binary):
-    """Launch time depends on this order: see package early."""
+    """Launch time depends on this order: see package earlylisten."""
     environment = os.environ | {"GODEBUG": "inittrace=1"}
     trace = subprocess.run([binary, "--version"], env=environment, capture_output=True, text=True, check=True).stderr
-    before, found, _ = trace.partition("/kernel/internal/early ")
+    before, found, _ = trace.partition("/kernel/internal/jupyter/earlylisten ")
     assert found
     assert sum(map(int, re.findall(r"(\d+) allocs", before))) < 500, before

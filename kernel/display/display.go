@@ -16,7 +16,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/bvtlab/bvtlab/internal/output"
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 // Show displays each value as if it were the last expression of a cell.
@@ -60,7 +60,7 @@ func (view *View) String() string { return "display.View" }
 type object = map[string]any
 
 func show(kind, id string, out Output) {
-	if outlet.Send == nil {
+	if relay.Send == nil {
 		fmt.Println(out.Data[mimePlain])
 		return
 	}
@@ -72,8 +72,8 @@ func show(kind, id string, out Output) {
 }
 
 func send(kind string, content any) {
-	if outlet.Send != nil {
-		outlet.Send(outlet.Message{Type: kind, Content: encode(content)})
+	if relay.Send != nil {
+		relay.Send(relay.Message{Type: kind, Content: encode(content)})
 	}
 }
 

@@ -14,25 +14,25 @@ import (
 
 	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/internal/progress"
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 var _ progress.Bar = (*Bar)(nil)
 
 // listen stands in for the worker. The function it returns takes the messages
 // sent since it was last called, and the area shows what they add up to.
-func listen(t *testing.T) (take func() []outlet.Message, area *output.Area) {
+func listen(t *testing.T) (take func() []relay.Message, area *output.Area) {
 	var mu sync.Mutex
-	var sent []outlet.Message
+	var sent []relay.Message
 	area = &output.Area{}
-	outlet.Send = func(m outlet.Message) {
+	relay.Send = func(m relay.Message) {
 		mu.Lock()
 		defer mu.Unlock()
 		sent = append(sent, m)
 		area.Apply(m.Type, m.Content)
 	}
-	t.Cleanup(func() { outlet.Send = nil })
-	return func() (taken []outlet.Message) {
+	t.Cleanup(func() { relay.Send = nil })
+	return func() (taken []relay.Message) {
 		mu.Lock()
 		defer mu.Unlock()
 		taken, sent = sent, nil
@@ -198,7 +198,7 @@ func TestLiveSliderFollowsItsWidget(t *testing.T) {
 		}
 	}
 	deliver := func(kind, data string) {
-		outlet.Receive(outlet.Message{Type: kind, Content: fmt.Appendf(nil, `{"comm_id":%q,"data":%s}`, opened.ID, data)})
+		relay.Receive(relay.Message{Type: kind, Content: fmt.Appendf(nil, `{"comm_id":%q,"data":%s}`, opened.ID, data)})
 	}
 	for _, index := range []string{"0", "2", "-1", "null", `"x"`} {
 		deliver("comm_msg", `{"method":"update","state":{"index":`+index+`}}`)

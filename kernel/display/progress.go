@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 const (
@@ -36,7 +36,7 @@ type Bar struct {
 func Progress(label string, total int) *Bar {
 	b := &Bar{label: label, total: total}
 	b.due.Store(true)
-	if outlet.Send != nil {
+	if relay.Send != nil {
 		time.AfterFunc(progressDelay, b.redraw)
 	}
 	return b

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/bvtlab/bvtlab/internal/output"
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 const (
@@ -48,7 +48,7 @@ func Slider[T any](label string, values []T, start T, draw func(T)) {
 		panic(fmt.Errorf("display.Slider: the start of %q, %s, is not one of its values", label, plain(reflect.ValueOf(start), maxCellBytes)))
 	}
 	mode := os.Getenv(output.SlidersVariable)
-	if outlet.Send == nil || insideFrame() {
+	if relay.Send == nil || insideFrame() {
 		mode = ""
 	}
 	switch mode {

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 // This file speaks version 2.1 of the ipywidgets protocol: a widget is a comm
@@ -32,7 +32,7 @@ var (
 	widgets   = map[string]*widget{} // by comm identifier
 )
 
-func init() { outlet.Receive = receive }
+func init() { relay.Receive = receive }
 
 func (s *slider) goLive() {
 	const reference = "IPY_MODEL_"
@@ -67,11 +67,11 @@ func openWidget(s *slider, modelModule, model, viewModule, view string, state ob
 	widgetsMu.Lock()
 	widgets[id] = &widget{state, s}
 	widgetsMu.Unlock()
-	outlet.Send(outlet.Message{Type: "comm_open", Content: content, Metadata: encode(object{"version": protocolVersion})})
+	relay.Send(relay.Message{Type: "comm_open", Content: content, Metadata: encode(object{"version": protocolVersion})})
 	return id
 }
 
-func receive(m outlet.Message) {
+func receive(m relay.Message) {
 	if s, position := updateWidget(m); s != nil {
 		s.liveFrame(position, true)
 	}
@@ -79,7 +79,7 @@ func receive(m outlet.Message) {
 
 // updateWidget applies a message from the front end, and returns the slider
 // that it moves, if any.
-func updateWidget(m outlet.Message) (moved *slider, position int) {
+func updateWidget(m relay.Message) (moved *slider, position int) {
 	var content struct {
 		ID   string `json:"comm_id"`
 		Data struct {

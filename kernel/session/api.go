@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"io/fs"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 // Config says where and with what a Session runs.
@@ -25,7 +25,7 @@ type Config struct {
 }
 
 // A Message is a Jupyter message without its headers.
-type Message = outlet.Message
+type Message = relay.Message
 
 // A Frontend receives what a cell produces, in the order produced. Stream,
 // Publish and Page are called one at a time and may block, which slows the

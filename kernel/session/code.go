@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
 // A record is Go code that has run. Of code that failed half way, it has the
@@ -31,7 +31,7 @@ type outcome struct {
 // goCode runs the user's code, which stands at offset in the cell.
 func (r *run) goCode(text string, offset int) (outcome, error) {
 	start := r.cell.Position(offset)
-	code, err := source.Parse(r.fset, text, start)
+	code, err := syntax.Parse(r.fset, text, start)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -53,10 +53,10 @@ func completedPart(text string, offset int, o outcome) string {
 	}
 	kept := []byte(text)
 	for _, it := range o.unit.Code.Items {
-		runs := it.Kind == source.Var || it.Kind == source.Define || it.Kind == source.Statement ||
+		runs := it.Kind == syntax.Var || it.Kind == syntax.Define || it.Kind == syntax.Statement ||
 			slices.ContainsFunc(o.unit.Calls, func(m *scope.Member) bool { return m.Item == it })
-		if from := it.Start.Offset - offset; runs && (it.Start.Offset > end || it.Kind == source.Func) {
-			if source.Blank(kept[from : from+len(it.Text)]); it.Kind == source.Var {
+		if from := it.Start.Offset - offset; runs && (it.Start.Offset > end || it.Kind == syntax.Func) {
+			if syntax.Blank(kept[from : from+len(it.Text)]); it.Kind == syntax.Var {
 				copy(kept[from:], "_=0") // its keyword remains
 			}
 		}
@@ -65,7 +65,7 @@ func completedPart(text string, offset int, o outcome) string {
 }
 
 // runCode takes parsed code through the check, the build and the worker.
-func (r *run) runCode(code *source.Code) (o outcome, err error) {
+func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 	if len(code.Items) == 0 {
 		return o, nil
 	}
@@ -79,7 +79,7 @@ func (r *run) runCode(code *source.Code) (o outcome, err error) {
 	}
 	program := history.Generate(unit, build.Entry)
 	if program == nil {
-		if slices.ContainsFunc(code.Items, func(it *source.Item) bool { return it.Kind == source.Import }) {
+		if slices.ContainsFunc(code.Items, func(it *syntax.Item) bool { return it.Kind == syntax.Import }) {
 			err = r.initialise(unit.Imported())
 		}
 		if err == nil {

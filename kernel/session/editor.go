@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/assist"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/kernel/internal/editor"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 )
 
 // edit calls work with the notebook as an editor sees it.
-func (s *Session) edit(ctx context.Context, code string, work func(*run, assist.Notebook)) {
+func (s *Session) edit(ctx context.Context, code string, work func(*run, editor.Notebook)) {
 	if len(code) > maxEdited {
 		return
 	}
@@ -43,22 +43,22 @@ func (s *Session) edit(ctx context.Context, code string, work func(*run, assist.
 	}
 }
 
-func (r *run) notebook(ctx context.Context) assist.Notebook {
+func (r *run) notebook(ctx context.Context) editor.Notebook {
 	store := packageStore{ctx: ctx}
 	if (r.starting == nil || r.starting.wait(ctx, nil) == nil) && r.builder != nil {
 		store.builder, store.folders = r.builder, sync.OnceValue(r.builder.Folders)
 	}
 	r.library.Use(ctx, store)
-	return assist.Notebook{Scope: r.scope, Library: &r.library}
+	return editor.Notebook{Scope: r.scope, Library: &r.library}
 }
 
 // Complete lists completions at a byte offset.
 func (s *Session) Complete(ctx context.Context, code string, cursor int) Completion {
 	c := Completion{Start: cursor, End: cursor}
-	s.edit(ctx, code, func(r *run, n assist.Notebook) {
-		var matches []assist.Match
+	s.edit(ctx, code, func(r *run, n editor.Notebook) {
+		var matches []editor.Match
 		if goCode, magic, line := r.dissect(code, cursor); magic == nil {
-			c.Start, matches = n.Complete(goCode, cursor, func(typed string) (int, []assist.Match) { return r.files(typed, false) })
+			c.Start, matches = n.Complete(goCode, cursor, func(typed string) (int, []editor.Match) { return r.files(typed, false) })
 		} else {
 			c.Start, matches = r.completeMagic(magic, code[:cursor], line)
 		}
@@ -71,27 +71,27 @@ func (s *Session) Complete(ctx context.Context, code string, cursor int) Complet
 
 // Inspect describes the name at a byte offset; nil means nothing was found.
 func (s *Session) Inspect(ctx context.Context, code string, cursor int) (data Bundle) {
-	s.edit(ctx, code, func(r *run, n assist.Notebook) {
-		var help []assist.Help
+	s.edit(ctx, code, func(r *run, n editor.Notebook) {
+		var help []editor.Help
 		if goCode, magic, _ := r.dissect(code, cursor); magic == nil {
 			help = n.Inspect(goCode, cursor)
 		} else {
 			help = magicHelp(magic.Magic)
 		}
 		if help != nil {
-			plain, _ := json.Marshal(assist.Text(help)) // strings always encode
-			markdown, _ := json.Marshal(assist.Markdown(help))
+			plain, _ := json.Marshal(editor.Text(help)) // strings always encode
+			markdown, _ := json.Marshal(editor.Markdown(help))
 			data = Bundle{"text/plain": plain, "text/markdown": markdown}
 		}
 	})
 	return data
 }
 
-func (r *run) describe(segment source.Segment) error {
+func (r *run) describe(segment syntax.Segment) error {
 	name := segment.Text
 	help := magicHelp(name)
 	if help == nil && strings.HasPrefix(name, "%") {
-		return r.checkMagic(source.Segment{Magic: name})
+		return r.checkMagic(syntax.Segment{Magic: name})
 	}
 	if help == nil {
 		if err := r.ready(); err != nil {
@@ -102,32 +102,32 @@ func (r *run) describe(segment source.Segment) error {
 	if help == nil {
 		return errors.Join(r.ctx.Err(), errors.New("nothing is known by the name "+name))
 	}
-	r.front.page(assist.Text(help))
+	r.front.page(editor.Text(help))
 	return nil
 }
 
-func magicHelp(name string) []assist.Help {
+func magicHelp(name string) []editor.Help {
 	if m, ok := findMagic(name); ok {
-		return []assist.Help{{Signature: m.usage(), Doc: m.summary}}
+		return []editor.Help{{Signature: m.usage(), Doc: m.summary}}
 	}
 	return nil
 }
 
-// mainLine is the line that source.Segments turns into Go of another length.
+// mainLine is the line that syntax.Segments turns into Go of another length.
 var mainLine = regexp.MustCompile(`(?m)^[ \t]*(%%|%main)([ \t\r].*)?$`)
 
 // dissect returns the cell with all but its Go blanked or, if the cursor is not
 // in Go, the magic that holds it and the offset of that magic's name.
-func (r *run) dissect(code string, cursor int) (goCode string, magic *source.Segment, at int) {
+func (r *run) dissect(code string, cursor int) (goCode string, magic *syntax.Segment, at int) {
 	text := []byte(code)
 	for _, line := range mainLine.FindAllStringIndex(code, -1) {
 		if line[0] < cursor && cursor <= line[1] {
-			return "", &source.Segment{Magic: "%%", Offset: line[1]}, line[0] + strings.IndexByte(code[line[0]:], '%')
+			return "", &syntax.Segment{Magic: "%%", Offset: line[1]}, line[0] + strings.IndexByte(code[line[0]:], '%')
 		}
-		source.Blank(text[line[0]:line[1]])
+		syntax.Blank(text[line[0]:line[1]])
 	}
-	segments := source.Segments(string(text), r.scope.Declares)
-	source.Blank(text)
+	segments := syntax.Segments(string(text), r.scope.Declares)
+	syntax.Blank(text)
 	for _, segment := range segments {
 		from, to := segment.Offset, segment.Offset+len(segment.Text)
 		line := strings.LastIndexByte(code[:from], '\n') + 1
@@ -156,20 +156,20 @@ func (r *run) dissect(code string, cursor int) (goCode string, magic *source.Seg
 }
 
 // completeMagic completes the name or an argument of the magic at an offset of typed.
-func (r *run) completeMagic(segment *source.Segment, typed string, at int) (start int, matches []assist.Match) {
+func (r *run) completeMagic(segment *syntax.Segment, typed string, at int) (start int, matches []editor.Match) {
 	start = strings.LastIndexAny(typed, " \t\n=<>\"'") + 1
 	switch name := segment.Magic; {
 	case name != "!" && start <= at:
 		for _, m := range magics() {
 			if strings.HasPrefix(m.name, typed[at:]) && m.name != "%%" {
-				matches = append(matches, assist.Match{Text: m.name, Kind: "magic", Signature: m.arguments})
+				matches = append(matches, editor.Match{Text: m.name, Kind: "magic", Signature: m.arguments})
 			}
 		}
 		return at, matches
 	case name == "%env" && strings.TrimSpace(typed[at:start]) == name:
 		for _, entry := range slices.Sorted(slices.Values(r.env)) {
 			if variable, _, _ := strings.Cut(entry, "="); strings.HasPrefix(variable, typed[start:]) {
-				matches = append(matches, assist.Match{Text: variable, Kind: "variable"})
+				matches = append(matches, editor.Match{Text: variable, Kind: "variable"})
 			}
 		}
 		return start, slices.Compact(matches)
@@ -188,7 +188,7 @@ func (r *run) completeMagic(segment *source.Segment, typed string, at int) (star
 }
 
 // files lists the names that may end a path, whose folder takes skip bytes.
-func (r *run) files(typed string, foldersOnly bool) (skip int, matches []assist.Match) {
+func (r *run) files(typed string, foldersOnly bool) (skip int, matches []editor.Match) {
 	folder, prefix := filepath.Split(typed)
 	dir, err := r.path(folder)
 	if err != nil {
@@ -201,9 +201,9 @@ func (r *run) files(typed string, foldersOnly bool) (skip int, matches []assist.
 			continue
 		}
 		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.IsDir() {
-			matches = append(matches, assist.Match{Text: name + "/", Kind: "path"})
+			matches = append(matches, editor.Match{Text: name + "/", Kind: "path"})
 		} else if !foldersOnly {
-			matches = append(matches, assist.Match{Text: name, Kind: "path"})
+			matches = append(matches, editor.Match{Text: name, Kind: "path"})
 		}
 	}
 	return len(folder), matches

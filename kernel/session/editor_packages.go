@@ -9,7 +9,7 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 )
 
-// A packageStore is the assist.Store of a builder, and empty without one.
+// A packageStore is the editor.Store of a builder, and empty without one.
 type packageStore struct {
 	ctx     context.Context
 	builder *build.Builder

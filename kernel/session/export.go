@@ -12,13 +12,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
 )
 
 // noteMagic remembers a magic that later cells may depend on. It keeps nothing
 // that may be secret, such as the arguments of a shell command.
-func (r *run) noteMagic(segment source.Segment) {
+func (r *run) noteMagic(segment syntax.Segment) {
 	m := export.Magic{Text: segment.Magic}
 	switch set := assignment.FindStringSubmatch(segment.Text); {
 	case m.Text == "%reset":
@@ -26,7 +26,7 @@ func (r *run) noteMagic(segment source.Segment) {
 		return
 	case m.Text == "%cd" && segment.Text != "":
 		m.Call = []string{"Chdir", r.dir}
-		if typed := source.Fields(segment.Text); len(typed) == 1 && typed[0] != "" && typed[0][0] != '~' {
+		if typed := syntax.Fields(segment.Text); len(typed) == 1 && typed[0] != "" && typed[0][0] != '~' {
 			m.Call[1] = typed[0]
 		}
 	case m.Text == "%env" && set != nil:
@@ -48,7 +48,7 @@ func (r *run) noteMagic(segment source.Segment) {
 
 var commandName = regexp.MustCompile(`^[\w./-]*`)
 
-func (r *run) export(segment source.Segment) error {
+func (r *run) export(segment syntax.Segment) error {
 	path, err := r.path(segment.Text)
 	switch name := filepath.Base(path); {
 	case err != nil:
@@ -73,7 +73,7 @@ func (r *run) export(segment source.Segment) error {
 	}
 	program, err := export.Export(r.ctx, cells, r)
 	if refusal, ok := errors.AsType[export.Refusal](err); ok {
-		return newError("cannot export", source.Unmark(refusal.Error()),
+		return newError("cannot export", syntax.Unmark(refusal.Error()),
 			"Nothing was written. Put declarations above their first use, restart the kernel, run each cell once, and export again.")
 	} else if err != nil {
 		return err

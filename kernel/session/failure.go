@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
-	"github.com/bvtlab/bvtlab/kernel/internal/report"
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
-	"github.com/bvtlab/bvtlab/kernel/internal/supervise"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/diagnostics"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/kernel/internal/supervisor"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
 // maxMessage bounds a panic's or an error's text, in bytes.
@@ -21,7 +21,7 @@ func newError(name, value string, details ...string) *Error {
 	if len(value) > maxMessage {
 		value = strings.ToValidUTF8(value[:maxMessage], "") + "…"
 	}
-	return &Error{Name: name, Value: value, Traceback: append([]string{report.Heading(name+":") + " " + value}, details...)}
+	return &Error{Name: name, Value: value, Traceback: append([]string{diagnostics.Heading(name+":") + " " + value}, details...)}
 }
 
 func interrupted() *Error {
@@ -36,9 +36,9 @@ func (r *run) explain(err error) *Error {
 	if r.ctx.Err() != nil {
 		return interrupted()
 	}
-	problems, ok := errors.AsType[source.Problems](err)
+	problems, ok := errors.AsType[syntax.Problems](err)
 	if rejected, byCompiler := errors.AsType[*build.CompileError](err); byCompiler {
-		problems, ok = report.FromCompiler(rejected.Output), true
+		problems, ok = diagnostics.FromCompiler(rejected.Output), true
 	}
 	if !ok || len(problems) == 0 {
 		return newError("error", err.Error())
@@ -50,12 +50,12 @@ func (r *run) failed(f *control.Failure) *Error {
 	if f.Kind == control.Interrupted && f.Message == "" {
 		return interrupted()
 	}
-	return newError(f.Kind, source.Unmark(f.Message), r.front.cells.Stack(f.Stack)...)
+	return newError(f.Kind, syntax.Unmark(f.Message), r.front.cells.Stack(f.Stack)...)
 }
 
 // obituary says why the worker died and what was lost with it.
-func (r *run) obituary(death *supervise.Death, lost []*scope.Variable) *Error {
-	cause, stack := report.Crash(death.Report)
+func (r *run) obituary(death *supervisor.Death, lost []*scope.Variable) *Error {
+	cause, stack := diagnostics.Crash(death.Report)
 	if cause == "" {
 		cause = death.Status
 	}

@@ -8,16 +8,16 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
-	"github.com/bvtlab/bvtlab/kernel/internal/report"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/diagnostics"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
 // A front passes output from any goroutine to the Frontend of the latest request.
 type front struct {
 	mu      sync.Mutex
 	current Frontend
-	cells   report.Cells
+	cells   diagnostics.Cells
 	// comms holds the IDs of the comms that the worker has open.
 	comms map[string]bool
 }
@@ -43,7 +43,7 @@ func (f *front) divert(to Frontend) (restore func()) {
 	return func() { f.use(previous) }
 }
 
-func (f *front) addCell(count int, text string) *source.Cell {
+func (f *front) addCell(count int, text string) *syntax.Cell {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.cells.Add(count, text)
@@ -86,7 +86,7 @@ func (f *front) closeComms() {
 
 func (f *front) Stray(failure *control.Failure) {
 	f.with(func(to Frontend) {
-		heading := "A goroutine in the background ended with " + failure.Kind + ": " + source.Unmark(failure.Message)
+		heading := "A goroutine in the background ended with " + failure.Kind + ": " + syntax.Unmark(failure.Message)
 		to.Stream("stderr", strings.Join(append([]string{heading}, f.cells.Stack(failure.Stack)...), "\n")+"\n")
 	})
 }

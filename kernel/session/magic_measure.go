@@ -9,53 +9,53 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/bench"
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/timeit"
 )
 
 // operand returns the code that a line magic or a cell magic applies to.
-func operand(segment source.Segment) (text string, offset int) {
+func operand(segment syntax.Segment) (text string, offset int) {
 	if strings.HasPrefix(segment.Magic, "%%") {
 		return segment.Body, segment.BodyOffset
 	}
 	return segment.Text, segment.Offset
 }
 
-// generated runs code of the kernel's own. In it, § stands for source.Mark, which
+// generated runs code of the kernel's own. In it, § stands for syntax.Mark, which
 // keeps its imports apart from the user's names.
 func (r *run) generated(format string, args ...any) error {
-	text := fmt.Sprintf(strings.ReplaceAll(format, "§", source.Mark), args...)
-	code, err := source.Parse(r.fset, text, token.Position{Filename: source.Mark, Line: 1, Column: 1})
+	text := fmt.Sprintf(strings.ReplaceAll(format, "§", syntax.Mark), args...)
+	code, err := syntax.Parse(r.fset, text, token.Position{Filename: syntax.Mark, Line: 1, Column: 1})
 	if err == nil {
 		_, err = r.runCode(code)
 	}
 	return err
 }
 
-func (r *run) time(segment source.Segment) error {
+func (r *run) time(segment syntax.Segment) error {
 	o, err := r.goCode(operand(segment))
 	if err == nil {
-		r.front.printf("Wall time: %s, CPU time: %s\n", bench.Seconds(o.Wall.Seconds()), bench.Seconds(o.CPU.Seconds()))
+		r.front.printf("Wall time: %s, CPU time: %s\n", timeit.Seconds(o.Wall.Seconds()), timeit.Seconds(o.CPU.Seconds()))
 	}
 	return err
 }
 
-func (r *run) timeit(segment source.Segment) error {
+func (r *run) timeit(segment syntax.Segment) error {
 	text, offset := operand(segment)
 	start := r.cell.Position(offset)
-	code, err := source.Parse(r.fset, text, start)
+	code, err := syntax.Parse(r.fset, text, start)
 	if err != nil {
 		return err
 	}
 	// Values are kept alive, or the compiler would drop the work that makes them.
-	const keep = source.Mark + "runtime.KeepAlive"
-	body := source.Directive(start) + text + "\n"
+	const keep = syntax.Mark + "runtime.KeepAlive"
+	body := syntax.Directive(start) + text + "\n"
 	for _, it := range code.Items {
 		switch it.Kind {
-		case source.Import, source.Func, source.Method:
-			return source.Problems{{Position: it.Start, Message: segment.Magic + " takes statements: declare this in another cell"}}
-		case source.Var, source.Define:
+		case syntax.Import, syntax.Func, syntax.Method:
+			return syntax.Problems{{Position: it.Start, Message: segment.Magic + " takes statements: declare this in another cell"}}
+		case syntax.Var, syntax.Define:
 			for _, id := range it.Names {
 				if id.Name != "_" {
 					body += keep + "(" + id.Name + ")\n"
@@ -64,13 +64,13 @@ func (r *run) timeit(segment source.Segment) error {
 		}
 	}
 	loop := func(body string) error {
-		return r.generated("import (§bench %q; §runtime \"runtime\")\nfor §loops := range §bench.Runs { for range §loops {\n%s\n} }", bench.Path, body)
+		return r.generated("import (§timeit %q; §runtime \"runtime\")\nfor §loops := range §timeit.Runs { for range §loops {\n%s\n} }", timeit.Path, body)
 	}
 	if last := code.Last; last != nil {
-		expression := source.Directive(last.Start) + last.Text
-		from := last.Start.Offset - start.Offset + len(source.Directive(start))
+		expression := syntax.Directive(last.Start) + last.Text
+		from := last.Start.Offset - start.Offset + len(syntax.Directive(start))
 		err := loop(body[:from] + keep + "(" + expression + ")" + body[from+len(last.Text):])
-		if _, rejected := errors.AsType[source.Problems](err); !rejected {
+		if _, rejected := errors.AsType[syntax.Problems](err); !rejected {
 			return err
 		}
 	}
@@ -80,7 +80,7 @@ func (r *run) timeit(segment source.Segment) error {
 var testName = regexp.MustCompile(`^(Test|Benchmark)($|\P{Ll})`)
 
 // test waits for the end of the cell, so that it may stand above the tests.
-func (r *run) test(segment source.Segment) error {
+func (r *run) test(segment syntax.Segment) error {
 	r.finally = append(r.finally, func() error {
 		all := slices.DeleteFunc(r.scope.Declarations(), func(d scope.Declaration) bool {
 			f, ok := d.Node.(*ast.FuncDecl)
@@ -96,11 +96,11 @@ func (r *run) test(segment source.Segment) error {
 		lists := map[string]string{}
 		for _, d := range all {
 			kind := testName.FindStringSubmatch(d.Name)[1]
-			lists[kind] += fmt.Sprintf("%scelltest.%s(%q, %s%s),", source.Mark, kind, d.Name, source.Directive(d.Start), d.Name)
+			lists[kind] += fmt.Sprintf("%scelltest.%s(%q, %s%s),", syntax.Mark, kind, d.Name, syntax.Directive(d.Start), d.Name)
 		}
-		return r.generated(`import (§celltest "github.com/bvtlab/bvtlab/kernel/internal/celltest"; §testing "testing"; §deps "testing/internal/testdeps")
+		return r.generated(`import (§celltest "github.com/bvtlab/bvtlab/kernel/internal/worker/celltest"; §testing "testing"; §deps "testing/internal/testdeps")
 			§celltest.Run(§testing.MainStart(§deps.TestDeps{}, []§testing.InternalTest{%s}, []§testing.InternalBenchmark{%s}, nil, nil), %s)`,
-			lists["Test"], lists["Benchmark"], quoted(source.Fields(segment.Text)))
+			lists["Test"], lists["Benchmark"], quoted(syntax.Fields(segment.Text)))
 	})
 	return nil
 }

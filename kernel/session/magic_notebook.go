@@ -7,9 +7,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
 // columns aligns rows of tab-separated text.
@@ -23,7 +23,7 @@ func columns(rows []string) string {
 	return text.String()
 }
 
-func (r *run) help(source.Segment) error {
+func (r *run) help(syntax.Segment) error {
 	var rows []string
 	for _, m := range magics() {
 		rows = append(rows, m.usage()+"\t"+m.summary)
@@ -32,7 +32,7 @@ func (r *run) help(source.Segment) error {
 	return nil
 }
 
-func (r *run) who(source.Segment) error {
+func (r *run) who(syntax.Segment) error {
 	if err := r.ready(); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (r *run) who(source.Segment) error {
 	for i, value := range result.Values {
 		rows = append(rows, "var\t"+variables[i].Name+"\t"+oneLine(variables[i].Type)+"\t"+oneLine(value))
 	}
-	keywords := map[source.Kind]string{source.Func: "func", source.Const: "const", source.Type: "type"}
+	keywords := map[syntax.Kind]string{syntax.Func: "func", syntax.Const: "const", syntax.Type: "type"}
 	for _, d := range r.scope.Declarations() {
 		rows = append(rows, keywords[d.Kind]+"\t"+d.Name+"\t"+d.Start.Filename)
 	}
@@ -69,14 +69,14 @@ func oneLine(text string) string {
 	return string(line)
 }
 
-func (r *run) get(segment source.Segment) error {
+func (r *run) get(segment syntax.Segment) error {
 	if err := r.ready(); err != nil {
 		return err
 	}
-	return r.builder.Get(r.ctx, source.Fields(segment.Text), r.progress)
+	return r.builder.Get(r.ctx, syntax.Fields(segment.Text), r.progress)
 }
 
-func (r *run) reset(source.Segment) error {
+func (r *run) reset(syntax.Segment) error {
 	if err := r.ready(); err != nil {
 		return err
 	}
@@ -86,12 +86,12 @@ func (r *run) reset(source.Segment) error {
 	return nil
 }
 
-func (r *run) replay(source.Segment) error {
+func (r *run) replay(syntax.Segment) error {
 	if len(r.ran) == 0 {
 		return errors.New("no Go code has run since the start or the last %reset")
 	}
 	for _, earlier := range slices.Clone(r.ran) {
-		code, err := source.Parse(r.fset, earlier.text, earlier.start)
+		code, err := syntax.Parse(r.fset, earlier.text, earlier.start)
 		if err != nil {
 			return err
 		}

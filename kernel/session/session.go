@@ -11,15 +11,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bvtlab/bvtlab/install/toolchain"
-	"github.com/bvtlab/bvtlab/kernel/internal/assist"
+	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/diagnostics"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/kernel/internal/editor"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
-	"github.com/bvtlab/bvtlab/kernel/internal/report"
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
-	"github.com/bvtlab/bvtlab/kernel/internal/supervise"
+	"github.com/bvtlab/bvtlab/kernel/internal/supervisor"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
 // A Session is one notebook's state. Call its methods one at a time, except
@@ -34,7 +34,7 @@ type Session struct {
 	fset  *token.FileSet
 	scope *scope.Scope
 	front *front
-	shell supervise.Shell
+	shell supervisor.Shell
 	// dir and env are those of cells, as the worker last reported.
 	dir string
 	env []string
@@ -45,7 +45,7 @@ type Session struct {
 	// dropped holds the broken methods that the user has been told of.
 	dropped map[scope.DroppedMethod]bool
 	// library keeps the packages that completion has read.
-	library assist.Library
+	library editor.Library
 
 	// starting, while it is set, owns builder and worker.
 	starting *startup
@@ -58,7 +58,7 @@ type Session struct {
 func New(config Config) *Session {
 	s := &Session{config: config, fset: token.NewFileSet(), dir: config.Dir, env: environment(config)}
 	s.life, s.end = context.WithCancel(context.Background())
-	s.scope, s.front = scope.New(s.fset), &front{cells: report.Cells{}, comms: map[string]bool{}}
+	s.scope, s.front = scope.New(s.fset), &front{cells: diagnostics.Cells{}, comms: map[string]bool{}}
 	s.dropped = map[scope.DroppedMethod]bool{}
 	s.start()
 	return s
@@ -79,7 +79,7 @@ type run struct {
 	*Session
 	Request
 	ctx  context.Context
-	cell *source.Cell
+	cell *syntax.Cell
 	// finally holds what magics have put off until the end of the cell.
 	finally []func() error
 }
@@ -112,12 +112,12 @@ func (s *Session) serve(ctx context.Context, req Request, work func(*run) error)
 // Execute runs a cell and returns nil if it succeeds. Cancelling ctx
 // interrupts the cell, and Execute then returns within a second.
 func (s *Session) Execute(ctx context.Context, req Request) *Error {
-	if len(req.Code) > source.MaxCell {
-		return newError("error", fmt.Sprintf("the cell is larger than %d MB: keep data in a file", source.MaxCell>>20))
+	if len(req.Code) > syntax.MaxCell {
+		return newError("error", fmt.Sprintf("the cell is larger than %d MB: keep data in a file", syntax.MaxCell>>20))
 	}
 	return s.serve(ctx, req, func(r *run) error {
-		r.cell = s.front.addCell(req.Count, source.Clean(req.Code))
-		segments := source.Segments(r.cell.Text, s.scope.Declares)
+		r.cell = s.front.addCell(req.Count, syntax.Clean(req.Code))
+		segments := syntax.Segments(r.cell.Text, s.scope.Declares)
 		for _, segment := range segments {
 			if err := r.checkMagic(segment); err != nil {
 				return err
@@ -148,7 +148,7 @@ func (s *Session) Evaluate(ctx context.Context, expr string) (Bundle, *Error) {
 	var result resultCatcher
 	failure := s.serve(ctx, Request{}, func(r *run) error {
 		r.cell = s.front.addCell(0, expr)
-		code, err := source.Parse(s.fset, expr, r.cell.Position(0))
+		code, err := syntax.Parse(s.fset, expr, r.cell.Position(0))
 		if err != nil {
 			return err
 		}
@@ -179,7 +179,7 @@ func (s *Session) Deliver(ctx context.Context, m Message, front Frontend) *Error
 
 // IsComplete returns "complete", "incomplete" or "invalid", and for incomplete
 // code the indent of the next line.
-func IsComplete(code string) (status, indent string) { return source.Completeness(code) }
+func IsComplete(code string) (status, indent string) { return syntax.Completeness(code) }
 
 // Close ends the worker and its children and removes temporary files.
 func (s *Session) Close() error {

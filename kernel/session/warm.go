@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
-	"github.com/bvtlab/bvtlab/kernel/internal/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 )
 
 const bvtPackage = modules.OwnPath + "/bvt"

@@ -10,16 +10,16 @@ import (
 	"sync"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
-	"github.com/bvtlab/bvtlab/kernel/internal/generate"
-	"github.com/bvtlab/bvtlab/kernel/internal/load"
-	"github.com/bvtlab/bvtlab/kernel/internal/supervise"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/codegen"
+	"github.com/bvtlab/bvtlab/kernel/internal/supervisor"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
 // A worker is a worker process with what it has loaded.
 type worker struct {
-	*supervise.Process
-	history *generate.History
+	*supervisor.Process
+	history *codegen.History
 	loaded  map[string]bool
 }
 
@@ -56,11 +56,11 @@ func (s *Session) startWorker(dir string, env []string, report build.Progress) (
 		return err
 	}
 	cmd.Dir, cmd.Env = existingFolder(dir), env
-	process, err := supervise.Start(cmd, s.front)
+	process, err := supervisor.Start(cmd, s.front)
 	if err != nil {
 		return fmt.Errorf("start the worker: %w", err)
 	}
-	s.worker = &worker{Process: process, history: generate.NewHistory(), loaded: map[string]bool{}}
+	s.worker = &worker{Process: process, history: codegen.NewHistory(), loaded: map[string]bool{}}
 	return nil
 }
 
@@ -138,7 +138,7 @@ func (s *Session) stopWorker() {
 }
 
 // bury replaces a dead worker, and returns the account of its death.
-func (r *run) bury(death *supervise.Death) *Error {
+func (r *run) bury(death *supervisor.Death) *Error {
 	lost := r.scope.Variables()
 	r.scope = r.scope.WithoutVariables()
 	r.stopWorker()
@@ -151,13 +151,13 @@ func (r *run) task(task control.Task) (control.Result, error) {
 	if err := r.ctx.Err(); err != nil {
 		return control.Result{}, err
 	}
-	var prompt supervise.Prompter
+	var prompt supervisor.Prompter
 	if r.AllowInput {
 		prompt = r.Frontend.Input
 	}
 	task.Count = r.Count
 	result, err := r.worker.Run(r.ctx, task, prompt)
-	if death, died := errors.AsType[*supervise.Death](err); died {
+	if death, died := errors.AsType[*supervisor.Death](err); died {
 		return result, r.bury(death)
 	}
 	if place := result.Place; place != nil {

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 )
 
 // Rows are the distinct rows of some data. The zero value is ready for Find.
@@ -22,7 +22,7 @@ type Rows struct {
 func (r *Rows) Find(x [][]float64, y []float64) {
 	const odd = 0x9e3779b97f4a7c15
 	width := bits.Len(uint(2 * len(x)))
-	r.First, r.Of, r.slots = r.First[:0], dense.Sized(r.Of, len(x)), dense.Sized(r.slots, 1<<width)
+	r.First, r.Of, r.slots = r.First[:0], linalg.Sized(r.Of, len(x)), linalg.Sized(r.slots, 1<<width)
 	clear(r.slots)
 	for i, row := range x {
 		var hash uint64

@@ -11,7 +11,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/dense"
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
@@ -84,12 +84,12 @@ func (t *Tally) Release() {
 
 // Add records one round's predictions, a row for each learner, at the points from
 // first on, and their losses against targets.
-func (g *Group) Add(round, first int, predictions *dense.Matrix, targets []float64) {
+func (g *Group) Add(round, first int, predictions *linalg.Matrix, targets []float64) {
 	if g.cells == nil {
-		g.cells = dense.Sized(*spareCells.Get().(*[]float64), g.learners*g.points*g.width)
+		g.cells = linalg.Sized(*spareCells.Get().(*[]float64), g.learners*g.points*g.width)
 		clear(g.cells)
 	}
-	g.unused = dense.Sized(g.unused, len(targets))
+	g.unused = linalg.Sized(g.unused, len(targets))
 	for l := range g.learners {
 		row, loss := predictions.Row(l), g.field(l, fieldLoss)[first:]
 		if g.classes {
@@ -105,8 +105,8 @@ func (g *Group) Add(round, first int, predictions *dense.Matrix, targets []float
 		if round == g.From {
 			copy(origin, row)
 		}
-		dense.Moments(g.field(l, fieldSum)[first:][:len(row)], g.field(l, fieldSquares)[first:], row, origin)
-		dense.Moments(g.unused, loss, row, targets)
+		linalg.Moments(g.field(l, fieldSum)[first:][:len(row)], g.field(l, fieldSquares)[first:], row, origin)
+		linalg.Moments(g.unused, loss, row, targets)
 	}
 }
 

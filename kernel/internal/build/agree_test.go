@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/shlib"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/sharedlib"
 )
 
 // These tests hold for each loader. Most run under the one that BVTLAB_LOADER names.
 
 func underEachLoader(t *testing.T, test func(*testing.T)) {
 	for _, loader := range []string{"plugin", "shared"} {
-		if loader == "plugin" || shlib.Supported {
+		if loader == "plugin" || sharedlib.Supported {
 			t.Setenv(LoaderVariable, loader)
 			t.Run(loader, test)
 		}

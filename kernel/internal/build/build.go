@@ -1,7 +1,7 @@
 // Package build turns generated Go source into files that the worker loads.
 //
 // A Builder joins three parts: package modules chooses versions, package
-// catalog has packages compiled and keeps them, and a link.Linker makes the
+// catalog has packages compiled and keeps them, and a linker.Linker makes the
 // worker and its units. The Builder itself compiles cells, and tracks what the
 // worker has loaded, since a loaded package can never be replaced.
 package build
@@ -19,16 +19,16 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/bvtlab/bvtlab/install/cache"
-	"github.com/bvtlab/bvtlab/install/toolchain"
-	"github.com/bvtlab/bvtlab/kernel/internal/catalog"
-	"github.com/bvtlab/bvtlab/kernel/internal/link"
-	"github.com/bvtlab/bvtlab/kernel/internal/load"
-	"github.com/bvtlab/bvtlab/kernel/internal/modules"
+	"github.com/bvtlab/bvtlab/internal/cache"
+	"github.com/bvtlab/bvtlab/internal/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/catalog"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
 // Entry names the function, of type func(), that each cell's source declares.
-const Entry = link.Entry
+const Entry = linker.Entry
 
 const workerPath = modules.OwnPath + "/kernel/internal/worker/main"
 
@@ -60,14 +60,14 @@ type Builder struct {
 	dir      string
 	fset     *token.FileSet
 	temp     *cache.Entry
-	tools    *link.Tools
+	tools    *linker.Tools
 	modules  *modules.Set
 	catalog  *catalog.Catalog
-	compiler *link.Standby
-	linker   link.Linker
+	compiler *linker.Standby
+	linker   linker.Linker
 	why      string // the reason for the choice of linker
 
-	resolved     map[string]*link.Package
+	resolved     map[string]*linker.Package
 	imported     map[string]*types.Package
 	fromSource   map[*types.Package]bool // see readNewerTypes
 	importConfig string                  // a file that lists resolved; empty when out of date
@@ -104,7 +104,7 @@ func (b *Builder) open(ctx context.Context, c Config, report Progress) (err erro
 	if err != nil {
 		return err
 	}
-	b.tools = &link.Tools{Toolchain: chain.In(b.temp.Dir), Cache: store, Temp: b.temp.Dir}
+	b.tools = &linker.Tools{Toolchain: chain.In(b.temp.Dir), Cache: store, Temp: b.temp.Dir}
 	b.compiler = b.tools.NewStandby()
 	if b.modules, err = modules.New(b.tools, c.Sources); err != nil {
 		return err
@@ -127,10 +127,10 @@ func findToolchain(ctx context.Context, store *cache.Cache, wanted string, repor
 }
 
 // use switches to a linker, and builds its worker.
-func (b *Builder) use(ctx context.Context, linker link.Linker, report Progress) (*exec.Cmd, error) {
-	b.linker = linker
-	b.catalog = catalog.New(b.tools, b.modules, linker.BuildFlags())
-	b.resolved, b.imported = map[string]*link.Package{}, map[string]*types.Package{}
+func (b *Builder) use(ctx context.Context, chosen linker.Linker, report Progress) (*exec.Cmd, error) {
+	b.linker = chosen
+	b.catalog = catalog.New(b.tools, b.modules, chosen.BuildFlags())
+	b.resolved, b.imported = map[string]*linker.Package{}, map[string]*types.Package{}
 	return b.NewWorker(ctx, report)
 }
 
@@ -151,7 +151,7 @@ func (b *Builder) NewWorker(ctx context.Context, report Progress) (cmd *exec.Cmd
 		}
 		b.adopt(packages)
 		if cmd, err = b.linker.Worker(ctx, packages); err == nil {
-			b.markLoaded(link.Paths(packages))
+			b.markLoaded(linker.Paths(packages))
 		}
 		return err
 	})

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/bvtlab/bvtlab/install/toolchain"
-	"github.com/bvtlab/bvtlab/kernel/internal/goobj"
-	"github.com/bvtlab/bvtlab/kernel/internal/link"
-	"github.com/bvtlab/bvtlab/kernel/internal/load"
+	"github.com/bvtlab/bvtlab/internal/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/goobj"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
 // A CompileError holds what the compiler printed.
@@ -27,7 +27,7 @@ func (e *CompileError) Error() string { return e.Output }
 func (b *Builder) Cell(ctx context.Context, source []byte) (unit load.Unit, err error) {
 	err = b.mending(ctx, func() error {
 		b.cells++
-		cell := link.Cell{Name: "cell" + strconv.Itoa(b.cells), Archive: b.temp.Path("cell.a")}
+		cell := linker.Cell{Name: "cell" + strconv.Itoa(b.cells), Archive: b.temp.Path("cell.a")}
 		defer func() { _ = os.Remove(cell.Archive) }()
 		if err := b.compile(ctx, &cell, source); err != nil {
 			return err
@@ -45,7 +45,7 @@ func (b *Builder) Cell(ctx context.Context, source []byte) (unit load.Unit, err 
 
 // compile feeds the compiler that stands by, which is replaced whenever the
 // resolved packages have changed.
-func (b *Builder) compile(ctx context.Context, cell *link.Cell, source []byte) error {
+func (b *Builder) compile(ctx context.Context, cell *linker.Cell, source []byte) error {
 	files, contents := []string{"cell.go"}, [][]byte{source}
 	if glue := b.linker.Glue(cell.Name); glue != nil {
 		files, contents = append(files, "glue.go"), append(contents, glue)

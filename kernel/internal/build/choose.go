@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bvtlab/bvtlab/install/cache"
-	"github.com/bvtlab/bvtlab/kernel/internal/catalog"
-	"github.com/bvtlab/bvtlab/kernel/internal/link"
-	"github.com/bvtlab/bvtlab/kernel/internal/modules"
-	"github.com/bvtlab/bvtlab/kernel/internal/shlib"
+	"github.com/bvtlab/bvtlab/internal/cache"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/catalog"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/sharedlib"
 )
 
 // LoaderVariable names the environment variable that forces a loader.
@@ -25,9 +25,9 @@ const (
 
 // chooseLinker picks the linker and builds its worker.
 func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
-	var linker link.Linker = link.Plugin{
+	var linker linker.Linker = linker.Plugin{
 		Tools: b.tools,
-		CompileProgram: func(ctx context.Context, path string, flags ...string) ([]*link.Package, error) {
+		CompileProgram: func(ctx context.Context, path string, flags ...string) ([]*linker.Package, error) {
 			return b.compileApart(ctx, flags, report, path)
 		},
 	}
@@ -36,11 +36,11 @@ func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
 	case forced == "plugin":
 	case forced != "" && forced != "shared":
 		return fmt.Errorf("%s is %q, but must be plugin, shared or empty", LoaderVariable, forced)
-	case forced == "shared" && !shlib.Supported:
+	case forced == "shared" && !sharedlib.Supported:
 		return fmt.Errorf("%s is shared, but that loader is for linux/amd64 only", LoaderVariable)
 	case forced == "shared":
-		linker = shlib.New(b.tools, b.modules.OwnKey())
-	case !shlib.Supported:
+		linker = sharedlib.New(b.tools, b.modules.OwnKey())
+	case !sharedlib.Supported:
 		b.why = "the shared-library loader is for linux/amd64 only"
 	default:
 		return b.chooseByCheck(ctx, linker, report)
@@ -51,12 +51,12 @@ func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
 
 // chooseByCheck uses the shared-library loader if it passes its self-check. The
 // verdict is cached, in the words that Loader returns.
-func (b *Builder) chooseByCheck(ctx context.Context, linker link.Linker, report Progress) error {
+func (b *Builder) chooseByCheck(ctx context.Context, linker linker.Linker, report Progress) error {
 	entry, err := b.tools.Hold("self-check", b.modules.OwnKey())
 	if err != nil {
 		return err
 	}
-	shared := shlib.New(b.tools, b.modules.OwnKey())
+	shared := sharedlib.New(b.tools, b.modules.OwnKey())
 	saved := readVerdict(entry.Path("verdict"))
 	if b.why = saved; saved == "" {
 		b.why = b.check(ctx, shared, report)
@@ -74,8 +74,8 @@ func (b *Builder) chooseByCheck(ctx context.Context, linker link.Linker, report 
 	return cache.WriteFile(entry.Path("verdict"), []byte(b.why+"\n"))
 }
 
-func (b *Builder) check(ctx context.Context, shared *shlib.Linker, report Progress) (verdict string) {
-	err := shared.Check(ctx, func(paths ...string) ([]*link.Package, error) {
+func (b *Builder) check(ctx context.Context, shared *sharedlib.Linker, report Progress) (verdict string) {
+	err := shared.Check(ctx, func(paths ...string) ([]*linker.Package, error) {
 		return b.compileApart(ctx, shared.BuildFlags(), report, paths...)
 	})
 	if err == nil {
@@ -86,7 +86,7 @@ func (b *Builder) check(ctx context.Context, shared *shlib.Linker, report Progre
 }
 
 // compileApart compiles packages that cells will not see.
-func (b *Builder) compileApart(ctx context.Context, flags []string, report Progress, paths ...string) ([]*link.Package, error) {
+func (b *Builder) compileApart(ctx context.Context, flags []string, report Progress, paths ...string) ([]*linker.Package, error) {
 	return catalog.New(b.tools, b.modules, flags).Resolve(ctx, paths, modules.Required, report.say)
 }
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/shlib"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/sharedlib"
 )
 
 func TestSharedLoaderIsTheDefault(t *testing.T) {
-	if !shlib.Supported {
+	if !sharedlib.Supported {
 		t.Skip("no shared-library loader on this platform")
 	}
 	t.Setenv(LoaderVariable, "")
@@ -20,13 +20,13 @@ func TestSharedLoaderIsTheDefault(t *testing.T) {
 }
 
 func TestFailedSelfCheckLeavesPlugins(t *testing.T) {
-	if !shlib.Supported {
+	if !sharedlib.Supported {
 		t.Skip("no shared-library loader on this platform")
 	}
 	t.Setenv(LoaderVariable, "")
 	// This worker hides its libraries from the collector, as it might under a later Go.
 	sources := testSources(t)
-	file := sources["kernel/internal/load/dynamic/module.go"]
+	file := sources["kernel/internal/worker/load/dynamic/module.go"]
 	file.Data = bytes.Replace(file.Data, []byte("\tmodulesinit()\n"), nil, 1)
 	for _, verdict := range []string{"first", "cached"} {
 		b, err := Open(t.Context(), Config{Sources: sources, Dir: t.TempDir()}, nil)
@@ -49,7 +49,7 @@ func TestUnknownLoaderIsRefused(t *testing.T) {
 
 // The kernel reads loaded libraries in place.
 func TestLibraryCutShortAfterLoading(t *testing.T) {
-	if !shlib.Supported {
+	if !sharedlib.Supported {
 		t.Skip("no shared-library loader on this platform")
 	}
 	t.Setenv(LoaderVariable, "shared")

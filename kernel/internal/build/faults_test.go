@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bvtlab/bvtlab/install/cache"
+	"github.com/bvtlab/bvtlab/internal/cache"
 )
 
 // wrapCC makes the C compiler run a line of shell first, which may use $DIR.

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/bvtlab/bvtlab/install/cache"
-	"github.com/bvtlab/bvtlab/kernel/internal/load"
+	"github.com/bvtlab/bvtlab/internal/cache"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
 func TestMain(m *testing.M) {
@@ -44,8 +44,8 @@ func testSources(t testing.TB) fstest.MapFS {
 	add("go.mod", "go.mod")
 	add("go.sum", "go.sum")
 	add("kernel/internal/worker/main/main.go", "kernel/internal/build/testdata/worker/main.go")
-	add("kernel/internal/shlib/check/main.go", "kernel/internal/shlib/check/main.go")
-	must(t, fs.WalkDir(root, "kernel/internal/load", func(name string, d fs.DirEntry, err error) error {
+	add("kernel/internal/worker/selfcheck/main.go", "kernel/internal/worker/selfcheck/main.go")
+	must(t, fs.WalkDir(root, "kernel/internal/worker/load", func(name string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {
 			add(name, name)
 		}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/link"
-	"github.com/bvtlab/bvtlab/kernel/internal/load"
-	"github.com/bvtlab/bvtlab/kernel/internal/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
 // Resolve fetches and compiles packages so that Import can read them. It fails,
@@ -116,7 +116,7 @@ func (b *Builder) checkVersions(ctx context.Context, report Progress) error {
 }
 
 // checkLoaded fails if one of packages is loaded in another form.
-func (b *Builder) checkLoaded(packages []*link.Package) error {
+func (b *Builder) checkLoaded(packages []*linker.Package) error {
 	for _, p := range packages {
 		if old := b.resolved[p.Path]; b.isLoaded[p.Path] && old.ID != p.ID {
 			return &restartError{path: p.Path, from: old.Module, to: p.Module}
@@ -126,7 +126,7 @@ func (b *Builder) checkLoaded(packages []*link.Package) error {
 }
 
 // importerOf returns the one of roots that leads to target, or failing that the last.
-func importerOf(target string, roots []string, packages []*link.Package) string {
+func importerOf(target string, roots []string, packages []*linker.Package) string {
 	leads := map[string]bool{target: true}
 	for _, p := range packages {
 		leads[p.Path] = leads[p.Path] || slices.ContainsFunc(p.Imports, func(path string) bool { return leads[path] })
@@ -140,7 +140,7 @@ func importerOf(target string, roots []string, packages []*link.Package) string 
 }
 
 // adopt makes packages the ones that cells compile against.
-func (b *Builder) adopt(packages []*link.Package) {
+func (b *Builder) adopt(packages []*linker.Package) {
 	changed := map[string]bool{}
 	for _, p := range packages {
 		old := b.resolved[p.Path]
@@ -174,7 +174,7 @@ func (b *Builder) Imports(ctx context.Context, paths []string, _ Progress) (unit
 		if err != nil || len(fresh) == 0 {
 			return err
 		}
-		loaded := make([]*link.Package, len(b.loaded))
+		loaded := make([]*linker.Package, len(b.loaded))
 		for i, path := range b.loaded {
 			loaded[i] = b.resolved[path]
 		}
@@ -185,7 +185,7 @@ func (b *Builder) Imports(ctx context.Context, paths []string, _ Progress) (unit
 }
 
 // unloaded returns what the worker lacks of paths and their imports, dependencies first.
-func (b *Builder) unloaded(paths []string) (fresh []*link.Package, err error) {
+func (b *Builder) unloaded(paths []string) (fresh []*linker.Package, err error) {
 	seen := map[string]bool{"unsafe": true}
 	var visit func(paths []string)
 	visit = func(paths []string) {

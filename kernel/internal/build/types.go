@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/gcexportdata"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/link"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 )
 
 // Import returns a resolved package or one of its dependencies. A path keeps
@@ -38,7 +38,7 @@ func (b *Builder) Import(path string) (pkg *types.Package, err error) {
 	return pkg, err
 }
 
-func readExportData(p *link.Package, fset *token.FileSet, imported map[string]*types.Package) (*types.Package, error) {
+func readExportData(p *linker.Package, fset *token.FileSet, imported map[string]*types.Package) (*types.Package, error) {
 	f, err := os.Open(p.Archive)
 	if err != nil {
 		return nil, err

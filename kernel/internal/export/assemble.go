@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // assemble puts the program together, names its entities and checks it.
@@ -30,7 +30,7 @@ func (e *exporter) assemble() (*Program, error) {
 		if !d.live && !d.runs() {
 			c.above = "\n// As it was in " + d.item.Start.Filename + ", before a redefinition changed it.\n" + strings.TrimLeft(c.above, "\n")
 		}
-		text.WriteString("\n" + c.around(map[source.Kind]string{source.Type: "type "}[d.item.Kind]+d.text))
+		text.WriteString("\n" + c.around(map[syntax.Kind]string{syntax.Type: "type "}[d.item.Kind]+d.text))
 	}
 	if only := e.onlyMain(); only != nil && strings.TrimSpace(w.code.String()) == only.names[0].placeholder+"()" {
 		only.names[0].name, body = "main", w.remarks.String()
@@ -49,7 +49,7 @@ func (e *exporter) assemble() (*Program, error) {
 
 // runs reports whether d is an init or main function.
 func (d *declaration) runs() bool {
-	return d.item.Kind == source.Func && (d.names[0].wanted == "init" || d.names[0].wanted == "main")
+	return d.item.Kind == syntax.Func && (d.names[0].wanted == "init" || d.names[0].wanted == "main")
 }
 
 // onlyMain returns the main function that the last step calls, or nil.
@@ -129,7 +129,7 @@ func (e *exporter) name(used []*entity) {
 		if n.name != "" {
 			continue
 		}
-		isMethod := n.decl != nil && n.decl.item.Kind == source.Method
+		isMethod := n.decl != nil && n.decl.item.Kind == syntax.Method
 		if n.name = n.wanted; isMethod && n.decl.live {
 			continue
 		}
@@ -157,7 +157,7 @@ var namesTypes = regexp.MustCompile(`%[-+ #\d\[\]]*T|%#v`)
 func (e *exporter) checkRenamedTypes(declarations []*declaration, text string) {
 	reflects := namesTypes.MatchString(text) || strings.Contains(text, e.std("reflect"))
 	for _, d := range declarations {
-		if n := d.names[0]; d.item.Kind == source.Type && n.name != n.wanted && (d.embedded || reflects && isDefinedType(d.item)) {
+		if n := d.names[0]; d.item.Kind == syntax.Type && n.name != n.wanted && (d.embedded || reflects && isDefinedType(d.item)) {
 			why := map[bool]string{true: "is also that of an embedded field", false: "could show through %T, %#v or reflect"}[d.embedded]
 			e.refuse("the type %s of %s was used before its name came to mean something else, so it needs a new name, and its name %s",
 				n.wanted, d.item.Start.Filename, why)
@@ -215,7 +215,7 @@ func (e *exporter) verify(text string) ([]byte, error) {
 		_, err = (&types.Config{Importer: e.importer}).Check("main", fset, []*ast.File{file}, nil)
 	}
 	if fault, ok := errors.AsType[types.Error](err); ok {
-		line := (&source.Cell{Text: string(code)}).Line(fset.PositionFor(fault.Pos, false).Line)
+		line := (&syntax.Cell{Text: string(code)}).Line(fset.PositionFor(fault.Pos, false).Line)
 		return nil, Refusal("as one program the cells do not compile: " + fault.Msg + ", in\n\t" + strings.TrimSpace(line))
 	}
 	return code, err

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // A mainWriter writes the body of main, and declares each variable where the
@@ -82,7 +82,7 @@ func unread(entities ...*entity) (text string) {
 }
 
 func (w *mainWriter) step(s *step, c *cell) string {
-	if s.kind == source.Statement {
+	if s.kind == syntax.Statement {
 		return w.declare(w.mentioned(s.text), c) + s.around(s.text)
 	}
 	before := w.declare(w.mentioned(s.values), c)
@@ -102,14 +102,14 @@ func (w *mainWriter) step(s *step, c *cell) string {
 		}
 	}
 	left, allFresh := strings.Join(names, ", "), len(fresh) == len(named)
-	typed := map[source.Kind]string{source.Var: "var "}[s.kind] + s.text
+	typed := map[syntax.Kind]string{syntax.Var: "var "}[s.kind] + s.text
 	switch {
 	case globals > 0 && globals == len(named) && allFresh && s.constant:
-		if s.kind == source.Define {
+		if s.kind == syntax.Define {
 			typed = "var " + left + " = " + s.values
 		}
 		w.globals.WriteString(s.around(typed))
-	case globals == 0 && s.kind == source.Var && allFresh, globals == 0 && s.kind == source.Define && fresh != nil:
+	case globals == 0 && s.kind == syntax.Var && allFresh, globals == 0 && s.kind == syntax.Define && fresh != nil:
 		before += s.around(typed) + unread(fresh...)
 	case s.values != "":
 		before += w.declare(fresh, c) + s.around(left+" = "+s.values)

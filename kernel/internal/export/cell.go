@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // A cell is the part of main that one Cell gives.
@@ -25,7 +25,7 @@ type step struct {
 	comments
 	// text is the whole step, and values the right side of a declaration.
 	text, values string
-	kind         source.Kind
+	kind         syntax.Kind
 	// targets are the variables that it declares; nil stands for a blank.
 	targets []*entity
 	// constant says that the values can be had before main starts.
@@ -38,12 +38,12 @@ func (v *view) addCell(c Cell) {
 	out := &cell{name: c.Start.Filename}
 	out.opening, out.closing = v.readComments(c, v.Code.Items)
 	for _, m := range c.Magics {
-		out.steps = append(out.steps, &step{kind: source.Statement, text: v.magic(m)})
+		out.steps = append(out.steps, &step{kind: syntax.Statement, text: v.magic(m)})
 	}
 	v.noteMethods()
 	v.noteRedefinitions()
 	for _, m := range v.Members {
-		if m.Fresh && m.Item.Kind < source.Var {
+		if m.Fresh && m.Item.Kind < syntax.Var {
 			v.declaration(m)
 		}
 	}
@@ -58,7 +58,7 @@ func (v *view) addCell(c Cell) {
 	for _, m := range runs[:kept] {
 		v.watch(m)
 		out.steps = append(out.steps, v.step(m))
-		out.enclosed = out.enclosed || m.Item.Kind == source.Statement && v.leaves(m.Item.Node)
+		out.enclosed = out.enclosed || m.Item.Kind == syntax.Statement && v.leaves(m.Item.Node)
 	}
 	if kept < len(runs) {
 		v.watchFailure(runs[kept:])
@@ -105,16 +105,16 @@ func (v *view) leaves(stmt ast.Node) (found bool) {
 
 func (v *view) step(m *scope.Member) *step {
 	it := m.Item
-	if it.Kind == source.Func {
+	if it.Kind == syntax.Func {
 		d := v.declaration(m)
-		return &step{kind: source.Statement, text: d.names[0].placeholder + "()", calls: d}
+		return &step{kind: syntax.Statement, text: d.names[0].placeholder + "()", calls: d}
 	}
 	s := &step{comments: v.comments[it.Start], kind: it.Kind, text: v.text(it, it.Node.Pos(), it.Node.End())}
 	v.noteReads(it)
 	switch {
 	case it == v.Code.Last:
 		s.text = v.result(it.Node.(*ast.ExprStmt).X, s.text)
-	case it.Kind != source.Statement:
+	case it.Kind != syntax.Statement:
 		s.targets = make([]*entity, len(it.Names))
 		for _, b := range m.Bindings {
 			s.targets[b.Index] = v.variable(v.Info.Defs[it.Names[b.Index]])
@@ -129,7 +129,7 @@ func (v *view) step(m *scope.Member) *step {
 }
 
 // noteReads marks the variables that Go takes an item to use.
-func (v *view) noteReads(it *source.Item) {
+func (v *view) noteReads(it *syntax.Item) {
 	assigned := map[ast.Expr]bool{}
 	for node := range ast.Preorder(it.Node) {
 		switch node := node.(type) {

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // comments are what was typed around an item.
@@ -22,14 +22,14 @@ var packageClause = regexp.MustCompile(`(?m)^package \w+`)
 
 // readComments records the comments of each item, and returns those that belong to
 // none that the program keeps as it is: the ones by the package clause and imports, and those at the end.
-func (e *exporter) readComments(c Cell, items []*source.Item) (opening, closing string) {
-	var previous *source.Item
+func (e *exporter) readComments(c Cell, items []*syntax.Item) (opening, closing string) {
+	var previous *syntax.Item
 	from := 0
 	gap := func(to int) (above string) {
 		beside, above := commentsIn(c.Text[from:to], previous != nil)
 		switch {
 		case previous == nil:
-		case previous.Kind != source.Import:
+		case previous.Kind != syntax.Import:
 			e.comments[previous.Start] = comments{e.comments[previous.Start].above, beside}
 		case beside != "":
 			opening += "// " + previous.Text + ":" + strings.TrimPrefix(beside, " //") + "\n"
@@ -43,7 +43,7 @@ func (e *exporter) readComments(c Cell, items []*source.Item) (opening, closing 
 	}
 	for _, it := range items {
 		above := gap(it.Start.Offset - c.Start.Offset)
-		if it.Kind != source.Import {
+		if it.Kind != syntax.Import {
 			e.comments[it.Start] = comments{above: above}
 		} else if above = strings.TrimSpace(above); above != "" {
 			opening += above + "\n"

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // An entity is something that has a name in the program.
@@ -31,7 +31,7 @@ type entity struct {
 // A declaration is one version of a function, method, type or group of constants.
 // A new version of anything that it uses makes a new version of it too.
 type declaration struct {
-	item  *source.Item
+	item  *syntax.Item
 	text  string
 	names []*entity
 	// live says that it holds at the end of the notebook.
@@ -134,7 +134,7 @@ func (v *view) spell(t types.Type) (text, zero string) {
 	internal := false
 	text, ok := scope.Speller{
 		Home:     v.Package,
-		TypeName: func(t *types.TypeName) string { return v.objectText(t, source.Unmark(t.Name())) },
+		TypeName: func(t *types.TypeName) string { return v.objectText(t, syntax.Unmark(t.Name())) },
 		PackageName: func(p *types.Package) string {
 			internal = internal || slices.Contains(strings.Split(p.Path(), "/"), "internal")
 			return v.pkg(p.Path(), p.Name())
@@ -165,14 +165,14 @@ func (v *view) spell(t types.Type) (text, zero string) {
 	return text, v.predeclared("nil")
 }
 
-func isDefinedType(it *source.Item) bool {
+func isDefinedType(it *syntax.Item) bool {
 	spec, ok := it.Node.(*ast.TypeSpec)
 	return ok && !spec.Assign.IsValid()
 }
 
 // named returns the member that declares obj under one of its Names, and which.
 func (v *view) named(obj types.Object) (m *scope.Member, index int) {
-	if m = v.Owner(obj); m == nil || m.Item.Kind >= source.Var {
+	if m = v.Owner(obj); m == nil || m.Item.Kind >= syntax.Var {
 		return nil, 0
 	}
 	return m, max(slices.IndexFunc(m.Item.Names, func(id *ast.Ident) bool { return v.Info.Defs[id] == obj }), 0)
@@ -280,11 +280,11 @@ func (v *view) objectText(obj types.Object, name string) string {
 	return name
 }
 
-// directive matches the positions that source.Item.Split adds.
+// directive matches the positions that syntax.Item.Split adds.
 var directive = regexp.MustCompile(`/\*line In\[\d+\][.\d]*:\d+:\d+\*/`)
 
 // text copies a part of an item, with placeholders for its names.
-func (v *view) text(it *source.Item, from, to token.Pos) string {
+func (v *view) text(it *syntax.Item, from, to token.Pos) string {
 	var text strings.Builder
 	ast.PreorderStack(it.Node, nil, func(node ast.Node, stack []ast.Node) bool {
 		id, ok := node.(*ast.Ident)

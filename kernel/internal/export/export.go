@@ -18,8 +18,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // A Cell is Go code that has run.
@@ -81,12 +81,12 @@ func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Progra
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		code, err := source.Parse(e.fset, c.Text, c.Start)
+		code, err := syntax.Parse(e.fset, c.Text, c.Start)
 		if err != nil {
 			return nil, err
 		}
 		unit, err := notebook.Check(code, importer, scope.Options{})
-		if problems, ok := errors.AsType[source.Problems](err); ok {
+		if problems, ok := errors.AsType[syntax.Problems](err); ok {
 			return nil, Refusal(c.Start.Filename + " no longer compiles: " + problems.Error())
 		} else if err != nil {
 			return nil, err
@@ -97,7 +97,7 @@ func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Progra
 		}
 		notebook, _ = unit.Commit(c.Declared)
 	}
-	last, err := notebook.Check(&source.Code{}, importer, scope.Options{Everything: true})
+	last, err := notebook.Check(&syntax.Code{}, importer, scope.Options{Everything: true})
 	if err != nil {
 		return nil, err
 	}

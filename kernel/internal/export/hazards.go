@@ -9,14 +9,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/source"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // hazards finds what only a notebook can do. Where it cannot tell, it refuses.
 type hazards struct {
 	// latest holds the newest declaration of each function, method and constant.
-	latest map[string]*source.Item
+	latest map[string]*syntax.Item
 	// captured holds, by variable, what the function literals that it may hold
 	// call. They always call the newest version.
 	captured map[*scope.Variable]map[string]capture
@@ -46,14 +46,14 @@ type methodCall struct {
 
 func newHazards() hazards {
 	return hazards{
-		latest: map[string]*source.Item{}, captured: map[*scope.Variable]map[string]capture{}, spoilt: map[*scope.Variable]token.Position{},
+		latest: map[string]*syntax.Item{}, captured: map[*scope.Variable]map[string]capture{}, spoilt: map[*scope.Variable]token.Position{},
 		met: map[*declaration]bool{}, calls: map[methodCall]token.Position{}, flags: map[string]string{}, labels: map[string]bool{},
 	}
 }
 
 func (v *view) noteRedefinitions() {
 	for _, it := range v.Code.Items {
-		if it.Kind == source.Func || it.Kind == source.Method || it.Kind == source.Const {
+		if it.Kind == syntax.Func || it.Kind == syntax.Method || it.Kind == syntax.Const {
 			for _, id := range it.Names {
 				v.latest[fullName(it, id)] = it
 			}
@@ -61,8 +61,8 @@ func (v *view) noteRedefinitions() {
 	}
 }
 
-func fullName(it *source.Item, id *ast.Ident) string {
-	if it.Kind == source.Method {
+func fullName(it *syntax.Item, id *ast.Ident) string {
+	if it.Kind == syntax.Method {
 		return it.Receiver() + "." + id.Name
 	}
 	return id.Name
@@ -78,7 +78,7 @@ func reach(step *scope.Member, methods bool) []*scope.Member {
 			next = slices.Concat(next, all[i].Methods)
 		}
 		for _, m := range next {
-			if !seen[m] && m.Item.Kind < source.Var {
+			if !seen[m] && m.Item.Kind < syntax.Var {
 				seen[m], all = true, append(all, m)
 			}
 		}
@@ -148,7 +148,7 @@ func (v *view) capture(literal *ast.FuncLit, captures map[string]capture) {
 	for node := range ast.Preorder(literal) {
 		id, _ := node.(*ast.Ident)
 		callee, _ := v.named(v.Info.Uses[id])
-		if callee == nil || callee.Item.Kind != source.Func && callee.Item.Kind != source.Method {
+		if callee == nil || callee.Item.Kind != syntax.Func && callee.Item.Kind != syntax.Method {
 			continue
 		}
 		for _, m := range reach(callee, false) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
 // An earlier version of a method can stay under another name, but an interface

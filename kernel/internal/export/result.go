@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 )
 
 // result returns a statement that does with the last expression e, whose text is

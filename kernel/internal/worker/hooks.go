@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/display"
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
-	"github.com/bvtlab/bvtlab/kernel/internal/hooks"
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 func installHooks() {
@@ -95,7 +95,7 @@ func (t *task) show(values []any) {
 			kind, content["execution_count"] = "execute_result", t.Count
 		}
 		encoded, _ := json.Marshal(content) // Render returns nothing else
-		outlet.Send(outlet.Message{Type: kind, Content: encoded})
+		relay.Send(relay.Message{Type: kind, Content: encoded})
 	}
 }
 

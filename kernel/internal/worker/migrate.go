@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/hooks"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 )
 
 // A change of methods gives a type a new runtime type with the same layout.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
 // An input stands behind descriptor 0. Each task gets a new pipe there, so that

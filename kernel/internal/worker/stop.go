@@ -12,7 +12,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
 // Go cannot stop a goroutine from outside, so notebook code tests a flag and

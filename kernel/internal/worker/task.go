@@ -13,9 +13,9 @@ import (
 
 	"github.com/bvtlab/bvtlab/internal/progress"
 	"github.com/bvtlab/bvtlab/kernel/display"
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
-	"github.com/bvtlab/bvtlab/kernel/internal/load"
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 // A task is a cell, or other work that may run the user's code. It owns the
@@ -79,8 +79,8 @@ func (t *task) run() {
 			entry()
 			t.update(func(r *control.Result) { r.Wall, r.CPU = time.Since(began), cpuTime()-used })
 		}
-	case t.Comm != nil && outlet.Receive != nil:
-		outlet.Receive(*t.Comm)
+	case t.Comm != nil && relay.Receive != nil:
+		relay.Receive(*t.Comm)
 	case t.Describe != nil:
 		values := describe(t.Describe)
 		t.update(func(r *control.Result) { r.Values = values })

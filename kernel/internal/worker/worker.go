@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/control"
-	"github.com/bvtlab/bvtlab/kernel/internal/outlet"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
 var (
@@ -31,7 +31,7 @@ func Serve() {
 	events.SetEscapeHTML(false)
 	requests := json.NewDecoder(os.NewFile(control.RequestFD, "requests"))
 
-	outlet.Send = func(m outlet.Message) { send(control.Event{Message: &m, Wait: true}) }
+	relay.Send = func(m relay.Message) { send(control.Event{Message: &m, Wait: true}) }
 	log.SetOutput(orderedStderr{})
 	flag.CommandLine.Init("cell", flag.ContinueOnError) // a bad flag must not end the worker
 	installHooks()

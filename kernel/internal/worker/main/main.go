@@ -2,8 +2,8 @@
 package main
 
 import (
-	_ "github.com/bvtlab/bvtlab/kernel/internal/load/plugins"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker"
+	_ "github.com/bvtlab/bvtlab/kernel/internal/worker/load/plugins"
 )
 
 func main() { worker.Serve() }

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/load"
-	_ "github.com/bvtlab/bvtlab/kernel/internal/load/plugins"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
+	_ "github.com/bvtlab/bvtlab/kernel/internal/worker/load/plugins"
 )
 
 func main() {

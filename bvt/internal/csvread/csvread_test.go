@@ -1,0 +1,132 @@
+package csvread
+
+import (
+	"encoding/csv"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+)
+
+func TestNumbersMatchStrconv(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for range 10 {
+			cell := rapid.StringMatching(`[-+]?[0-9]{1,12}(\.[0-9]{0,18})?([eE]-?[0-9]{1,2})?`).Draw(t, "cell")
+			want, _ := strconv.ParseFloat(cell, 64)
+			if got, ok := Number(cell, '.'); !ok || got != want {
+				t.Fatalf("got %v, %v; want %v", got, ok, want)
+			}
+		}
+	})
+}
+
+func TestQuotientRoundsTiesToEven(t *testing.T) {
+	for _, base := range []uint64{1 << 53, 10 << 53, 100 << 53, 1e19 - 3000, 12345678901234567} {
+		for n := base; n < base+3000; n++ {
+			for _, decimals := range []int{0, 1, 2, 17, 19} {
+				if want, _ := strconv.ParseFloat(fmt.Sprintf("%de-%d", n, decimals), 64); quotient(n, powersOfTen[decimals]) != want {
+					t.Fatalf("%d / 1e%d is not %v", n, decimals, want)
+				}
+			}
+		}
+	}
+}
+
+func TestWhatIsWrittenIsRead(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var file strings.Builder
+		w := csv.NewWriter(&file)
+		w.Comma, w.UseCRLF = rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator"), rapid.Bool().Draw(t, "crlf")
+		decimal := rapid.SampledFrom([]string{".", ","}).Draw(t, "decimal")
+		numbers := append(rapid.SliceOf(rapid.Float64()).Draw(t, "numbers"), 0.5)
+		records := [][]string{{"number", "text", "row"}}
+		var texts []string
+		for i, v := range numbers {
+			texts = append(texts, rapid.StringMatching(`x[a,;"\n\t é]{0,6}x`).Draw(t, "text"))
+			records = append(records, []string{strings.Replace(fmt.Sprint(v), ".", decimal, 1), texts[i], fmt.Sprint(i)})
+		}
+		if err := w.WriteAll(records); err != nil {
+			t.Fatal(err)
+		}
+		s, err := Read(strings.NewReader(file.String()), Options{})
+		if err != nil || len(s.Columns) != 3 || !slices.Equal(s.Columns[0].Numbers, numbers) || !slices.Equal(s.Columns[1].Texts, texts) {
+			t.Fatalf("%q gave %v, %v", file.String(), s, err)
+		}
+	})
+}
+
+func TestPiecesJoinUp(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	const rows = 30_000
+	for name, c := range map[string]struct {
+		note        string
+		linesPerRow int
+	}{
+		"plain":                        {"some words of padding\r\n", 1},
+		"empty rows":                   {"some words of padding\n,,\n", 2},
+		"cuts fall inside quoted text": {"\"some words of padding\n1,2,3\n\"\n", 3},
+	} {
+		var file strings.Builder
+		file.WriteString("i,late,note\n")
+		for i := range rows - 1 {
+			fmt.Fprintf(&file, "%d,7,%s", i, c.note)
+		}
+		fmt.Fprintf(&file, "%d,word,end", rows-1)
+		s, err := Read(strings.NewReader(file.String()), Options{})
+		if err != nil || len(s.Lines) != rows {
+			t.Fatalf("%s: %d rows, %v", name, len(s.Lines), err)
+		}
+		for i, line := range s.Lines {
+			if s.Columns[0].Numbers[i] != float64(i) || int(line) != 2+i*c.linesPerRow {
+				t.Fatalf("%s: row %d is %v on line %d", name, i, s.Columns[0].Numbers[i], line)
+			}
+		}
+		if late := s.Columns[1].Texts; late[0] != "7" || late[rows-1] != "word" {
+			t.Errorf("%s: a word at the end did not make its column text", name)
+		}
+	}
+}
+
+func TestTooManyColumns(t *testing.T) {
+	if _, err := Read(strings.NewReader(strings.Repeat("a,", MaxColumns+1)), Options{}); err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{
+		"a,b\n1,2\n", "Title;;\r\n\r\nx;y;z\r\n1,5;\"a\"\"b\";1.234,5\r\n", "\xff\xfea\x00\t\x00b\x00", "sep=;\n;a\n0;NA\n;;", "a\r\"1\r2\"\r−1e3",
+	} {
+		f.Add(seed, 0, false)
+	}
+	f.Fuzz(func(t *testing.T, file string, headerLine int, named bool) {
+		o := Options{HeaderLine: headerLine % 4}
+		if named {
+			o.Names = []string{"a", "b"}
+		}
+		s, err := Read(strings.NewReader(file), o)
+		if err != nil {
+			return
+		}
+		for _, c := range s.Columns {
+			if len(c.Numbers)+len(c.Texts) != len(s.Lines) || slices.ContainsFunc(c.Numbers, func(v float64) bool { return math.IsInf(v, 0) }) {
+				t.Fatalf("column %v does not suit %d rows", c, len(s.Lines))
+			}
+		}
+		if !slices.IsSorted(s.Lines) {
+			t.Fatalf("the lines are %v", s.Lines)
+		}
+		if strings.ContainsAny(file, "\r\x00") || !utf8.ValidString(file) {
+			return
+		}
+		if windows, err := Read(strings.NewReader(strings.ReplaceAll(file, "\n", "\r\n")), o); fmt.Sprint(windows) != fmt.Sprint(s) {
+			t.Fatalf("got %v, but with CRLF %v, %v", s, windows, err)
+		}
+	})
+}

@@ -1,0 +1,130 @@
+package csvread
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+var powersOfTen = [...]uint64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9,
+	1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+}
+
+// leadingNumber converts the plain number, such as -12.5 or 1e-3, at the start
+// of text, to the nearest float64. Its length is 0 if there is none.
+func leadingNumber(text string, decimal byte) (value float64, length int) {
+	i := 0
+	if text != "" && (text[0] == '-' || text[0] == '+') {
+		i++
+	}
+	var mantissa uint64
+	first := i
+	for ; i < len(text) && text[i]-'0' <= 9; i++ {
+		mantissa = mantissa*10 + uint64(text[i]-'0')
+	}
+	digits, decimals := i-first, 0
+	if i < len(text) && text[i] == decimal && decimal != 0 {
+		i++
+		first = i
+		for ; i < len(text) && text[i]-'0' <= 9; i++ {
+			mantissa = mantissa*10 + uint64(text[i]-'0')
+		}
+		decimals = i - first
+	}
+	if digits += decimals; digits == 0 {
+		return 0, 0
+	}
+	hasExponent := i < len(text) && text[i]|0x20 == 'e'
+	if hasExponent || digits >= len(powersOfTen) {
+		return longNumber(text, i, hasExponent)
+	}
+	value = quotient(mantissa, powersOfTen[decimals])
+	if text[0] == '-' {
+		value = -value
+	}
+	return value, i
+}
+
+// quotient returns the float64 nearest to n/d, for d a power of ten.
+func quotient(n, d uint64) float64 {
+	if n < 1<<53 {
+		return float64(int64(n)) / float64(d) // both are exact
+	}
+	shiftN, shiftD := bits.LeadingZeros64(n), bits.LeadingZeros64(d)
+	n <<= shiftN
+	q, remainder := bits.Div64(n>>2, n<<62, d<<shiftD)
+	q |= min(remainder, 1) // breaks a false tie
+	return float64(int64(q)) * math.Float64frombits(uint64(1023-62+shiftD-shiftN)<<52)
+}
+
+func longNumber(text string, end int, hasExponent bool) (value float64, length int) {
+	if hasExponent {
+		if end++; end < len(text) && (text[end] == '-' || text[end] == '+') {
+			end++
+		}
+		for end < len(text) && text[end]-'0' <= 9 {
+			end++
+		}
+	}
+	value, err := strconv.ParseFloat(strings.Replace(text[:end], ",", ".", 1), 64)
+	if err != nil {
+		return 0, 0
+	}
+	return value, end
+}
+
+var spellings = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
+
+// Number converts a cell under the given decimal mark. Beyond plain numbers it
+// reads marks between thousands, the typographic minus and full-width digits.
+func Number(cell string, decimal byte) (value float64, ok bool) {
+	if value, n := leadingNumber(cell, decimal); n == len(cell) {
+		return value, n > 0
+	}
+	if !LooksNumeric(cell) {
+		return 0, false
+	}
+	if utf8.RuneCountInString(cell) < len(cell) {
+		cell = width.Fold.String(spellings.Replace(cell))
+	}
+	cell = ungroup(cell, decimal)
+	value, n := leadingNumber(cell, decimal)
+	return value, n == len(cell)
+}
+
+// ungroup removes the marks between thousands, if they stand where they should.
+func ungroup(cell string, decimal byte) string {
+	unsigned := strings.TrimLeft(cell, "+-")
+	i := strings.IndexAny(unsigned, "., '")
+	if i < 1 || i > 3 || unsigned[i] == decimal || unsigned[0] == '0' {
+		return cell
+	}
+	mark, rest := unsigned[i:i+1], unsigned[i:]
+	for len(rest) >= 4 && rest[:1] == mark && strings.Trim(rest[1:4], "0123456789") == "" {
+		rest = rest[4:]
+	}
+	if rest != "" && rest[0] != decimal {
+		return cell
+	}
+	return strings.ReplaceAll(cell[:len(cell)-len(rest)], mark, "") + rest
+}
+
+// LooksNumeric reports whether a cell starts as an amount or a date does, like
+// "12 kg", "$5", "(3.5)" or "2024-01-31".
+func LooksNumeric(cell string) bool {
+	for _, r := range cell {
+		if unicode.IsDigit(r) {
+			return true
+		}
+		if unicode.IsLetter(r) {
+			break
+		}
+	}
+	return false
+}

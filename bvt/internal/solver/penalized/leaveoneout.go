@@ -1,0 +1,166 @@
+package penalized
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"github.com/bvtlab/bvtlab/bvt/internal/solver/lsq"
+	"github.com/bvtlab/bvtlab/internal/progress"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Held are the results of leaving out each row in turn.
+type Held struct {
+	// Squares[l][i] is the squared error at row i of the fit to all other rows.
+	// It is NaN where the row has so much leverage that it needs a real refit.
+	Squares [][]float64
+	// RSS is that of the fit to all rows, as in Fits.
+	RSS []float64
+}
+
+// LeaveOneOut validates ridge at each penalty, and least squares at 0, from one
+// decomposition: the held-out residual is the plain one over 1 − leverage.
+func LeaveOneOut(ctx context.Context, x [][]float64, y []float64, penalties []float64, unscaled bool) (Held, error) {
+	bar := progress.Start(ctx, "leave-one-out", len(x))
+	defer bar.Done()
+	u, y, err := measure(x, y, unscaled)
+	if err != nil {
+		return Held{}, err
+	}
+	n, count := float64(len(x)), len(penalties)
+	ridges := make([]float64, count)
+	for l, penalty := range penalties {
+		_, ridges[l] = u.convert(Penalty{L2: penalty})
+	}
+	spectrum, err := decompose(ctx, x, y, u, slices.Min(ridges))
+	if err != nil {
+		return Held{}, err
+	}
+
+	held, total := Held{make([][]float64, count), make([]float64, count)}, floats.Dot(y, y)
+	inverses, weights := linalg.New(count, len(spectrum.Squares)), linalg.New(count, len(spectrum.Squares))
+	for l, ridge := range ridges {
+		if !unscaled {
+			ridges[l] *= n / (n - 1) // see rescaling
+		}
+		rest := total
+		for k, square := range spectrum.Squares {
+			inverses.Set(l, k, 1/(square+ridges[l]))
+			weights.Set(l, k, spectrum.Target[k]/(square+ridges[l]))
+			weight := spectrum.Target[k] / (square + ridge)
+			rest -= weight * (square + 2*ridge) * weight
+		}
+		held.Squares[l], held.RSS[l] = make([]float64, len(x)), u.rss(total, rest)
+	}
+	var rescale *rescaling
+	if !unscaled && slices.Max(ridges) > 0 && len(spectrum.Squares) > 0 {
+		rescale = newRescaling(spectrum, ridges, inverses, weights, n)
+	}
+
+	err = parallel.Spans(ctx, len(x), parallel.Parts(len(x), 4*blockRows), func(ctx context.Context, _, from, to int) error {
+		b := heldBlocks.Get().(*heldBlock)
+		defer heldBlocks.Put(b)
+		for ; from < to && ctx.Err() == nil; from += blockRows {
+			rows := x[from:min(from+blockRows, to)]
+			b.z.Resize(len(x[0]), len(rows))
+			u.scaler.Columns(&b.z, 0, rows)
+			b.along.Mul(spectrum.Vectors, &b.z)
+			b.fitted.Mul(weights, &b.along)
+			b.squared.Resize(b.along.Rows, b.along.Cols)
+			floats.MulTo(b.squared.Data, b.along.Data, b.along.Data)
+			b.leverage.Mul(inverses, &b.squared)
+			if rescale != nil {
+				rescale.correct(ctx, b)
+			}
+			for l, squares := range held.Squares {
+				fitted := b.fitted.Row(l)
+				for i, leverage := range b.leverage.Row(l) {
+					free := 1 - 1/n - leverage
+					residual := (y[from+i] - fitted[i]) / free * u.yUnit
+					if squares[from+i] = residual * residual; free < 1e-5 {
+						squares[from+i] = math.NaN()
+					}
+				}
+			}
+			bar.Add(len(rows))
+		}
+		return ctx.Err()
+	})
+	return held, err
+}
+
+// decompose returns the spectrum: from cross products if they are accurate at the
+// least penalty, since that is several times faster.
+func decompose(ctx context.Context, x [][]float64, y []float64, u units, least float64) (lsq.Spectrum, error) {
+	width := len(x[0])
+	if width == 0 {
+		return lsq.Spectrum{Vectors: linalg.New(0, 0)}, nil
+	}
+	if len(x) <= width {
+		if spectrum, ok := wideSpectrum(ctx, x, y, u); ok {
+			return spectrum, nil
+		}
+		return lsq.NewSpectrum(ctx, x, u.scaler, y)
+	}
+	sums, err := crossProducts(ctx, x, y, u.scaler)
+	if err != nil {
+		return lsq.Spectrum{}, err
+	}
+	target := newTall(sums, u, false).target
+	values, vectors := eigen(ctx, sums, least)
+	if values == nil {
+		return lsq.NewSpectrum(ctx, x, u.scaler, y)
+	}
+	spectrum := lsq.Spectrum{Vectors: vectors, Squares: values, Target: make([]float64, width)}
+	vectors.Dots(spectrum.Target, 0, target)
+	return spectrum, nil
+}
+
+// wideSpectrum finds the spectrum from ZZᵀ, whose eigenvalues are the same.
+func wideSpectrum(ctx context.Context, x [][]float64, y []float64, u units) (lsq.Spectrum, bool) {
+	s, release := newWide(x, y, u)
+	defer release()
+	w := s.design.(*wide)
+	// Rows of such data all have a leverage near 1, so every digit counts.
+	values, left := eigen(ctx, w.allRowProducts(), 0)
+	if values == nil {
+		return lsq.Spectrum{}, false
+	}
+	var z linalg.Matrix
+	z.Transpose(w.columns)
+	spectrum := lsq.Spectrum{Vectors: new(linalg.Matrix), Squares: values, Target: make([]float64, len(values))}
+	spectrum.Vectors.Mul(left, &z)
+	for k, value := range values {
+		floats.Scale(1/math.Sqrt(value), spectrum.Vectors.Row(k))
+	}
+	spectrum.Vectors.Dots(spectrum.Target, 0, s.target)
+	return spectrum, true
+}
+
+// eigen returns the eigenvalues of a, given its lower triangle, and an eigenvector in
+// each row; or nothing if a + shift·I is ill-conditioned, or ctx has ended.
+func eigen(ctx context.Context, a *linalg.Matrix, shift float64) ([]float64, *linalg.Matrix) {
+	symmetric := mat.NewSymDense(a.Rows, nil)
+	for i := range a.Rows {
+		for j, v := range a.Row(i)[:i+1] {
+			symmetric.SetSym(j, i, v)
+		}
+	}
+	var decomposition mat.EigenSym
+	converged := false
+	if err := parallel.Factorise(ctx, a.Rows, func() { converged = decomposition.Factorize(symmetric, true) }); err != nil || !converged {
+		return nil, nil
+	}
+	values, vectors := decomposition.Values(nil), linalg.New(a.Rows, a.Rows)
+	if largest := values[a.Rows-1]; (values[0]+shift)*worstCondition/100 <= largest || largest == 0 {
+		return nil, nil
+	}
+	for k := range values {
+		mat.Col(vectors.Row(k), k, decomposition.RawQ())
+	}
+	return values, vectors
+}

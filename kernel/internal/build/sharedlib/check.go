@@ -1,0 +1,93 @@
+package sharedlib
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/bvtlab/bvtlab/internal/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+)
+
+// Supported says whether the loader is meant for this platform.
+const Supported = runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
+
+const (
+	checkWorker  = modules.OwnPath + "/kernel/internal/worker/selfcheck"
+	checkLibrary = "encoding/base32" // It has an initialiser, and is not in the worker.
+	checkTimeout = time.Minute
+)
+
+// checkCell is compiled twice, to run its function first and then second.
+//
+//go:embed check/cell.txt
+var checkCell string
+
+// Check builds a small worker, a library and two cells, and runs them. The
+// second cell tests what the first left behind. Compile returns packages built
+// with BuildFlags, and all that they import, dependencies first.
+func (l *Linker) Check(ctx context.Context, compile func(paths ...string) ([]*linker.Package, error)) error {
+	defer l.Close()
+	all, err := compile(dynamicPath, checkWorker, checkLibrary)
+	if err != nil {
+		return err
+	}
+	end := 1 + slices.IndexFunc(all, func(p *linker.Package) bool { return p.Path == checkWorker })
+	worker, err := l.Worker(ctx, all[:end])
+	if err != nil {
+		return err
+	}
+	units, err := l.Imports(ctx, all[end:], nil)
+	if err != nil {
+		return err
+	}
+	for _, u := range units {
+		l.Loaded(u)
+	}
+	for _, step := range []string{"first", "second"} {
+		cell, err := l.compileCheck(ctx, step, all)
+		if err != nil {
+			return err
+		}
+		unit, err := l.Cell(ctx, cell)
+		if err != nil {
+			return err
+		}
+		units = append(units, unit)
+	}
+
+	input, err := json.Marshal(units)
+	if err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	cmd := l.tools.Toolchain.Command(limited, worker.Path)
+	cmd.Stdin = bytes.NewReader(input)
+	output, err := toolchain.Output(limited, cmd, nil)
+	if err == nil && string(output) != "passed" {
+		return errors.New("the worker ended early")
+	}
+	return err
+}
+
+func (l *Linker) compileCheck(ctx context.Context, step string, packages []*linker.Package) (cell linker.Cell, err error) {
+	cell = linker.Cell{Name: step, Archive: filepath.Join(l.tools.Temp, "check.a")}
+	if cell.ImportConfig, err = l.tools.WriteImportConfig("check.cfg", packages); err != nil {
+		return cell, err
+	}
+	source := fmt.Appendf(nil, "%s\nfunc %s() { %s() }\n", checkCell, linker.Entry, step)
+	if err := os.WriteFile(filepath.Join(l.tools.Temp, "check.go"), source, 0o600); err != nil {
+		return cell, err
+	}
+	return cell, l.tools.Compile(ctx, "main", cell.ImportConfig, cell.Archive, l.CompileFlags(), "check.go")
+}

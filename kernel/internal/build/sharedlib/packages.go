@@ -1,0 +1,160 @@
+package sharedlib
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/bvtlab/bvtlab/internal/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/goobj"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+)
+
+// linkPackages links the worker, if nothing is loaded, or else a library.
+func (l *Linker) linkPackages(ctx context.Context, output string, packages []*linker.Package, s scope, loaded []string, ccFlags ...string) (err error) {
+	defer surviveBadFiles(&err, debug.SetPanicOnFault(true))
+	dir, err := os.MkdirTemp(l.tools.Temp, "link")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	j := job{dir: dir, loaded: loaded}
+	var objects []goobj.Object
+	for i, p := range packages {
+		archive, err := mapFile(p.Archive)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = syscall.Munmap(archive) }()
+		more, mended, err := readArchive(archive)
+		if err != nil {
+			return fmt.Errorf("%s: %w", p.Archive, err)
+		}
+		path, file := p.Path, p.Archive
+		if mended {
+			file = j.path(strconv.Itoa(i) + ".a")
+			if err := os.WriteFile(file, archive, 0o600); err != nil {
+				return err
+			}
+		}
+		if len(s) == 0 && i == len(packages)-1 {
+			path = "main"
+		}
+		objects, j.archives = append(objects, more...), append(j.archives, path+"="+file)
+	}
+	if len(s) > 0 {
+		if err := j.writeView(s, objects, true); err != nil {
+			return err
+		}
+	}
+	command, err := j.prepare(l.tools, objects[0].Toolchain, j.path(viewFile))
+	if err != nil {
+		return err
+	}
+	if err := linked(l.tools.Run(ctx, command[0], command[1:]...)); err != nil {
+		return err
+	}
+
+	// Beside its own object, the linker leaves those of cgo packages.
+	left, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	cc := l.tools.Toolchain.CC
+	args := slices.Concat(cc[1:], []string{"-o", output, "-Wl," + strings.Join(elfFlags, ",")})
+	for _, file := range slices.Backward(left) {
+		if filepath.Ext(file.Name()) == ".o" {
+			args = append(args, j.path(file.Name()))
+		}
+	}
+	for _, o := range objects {
+		args = append(args, o.CFlags...)
+	}
+	return l.tools.Run(ctx, cc[0], append(args, ccFlags...)...) // libraries must follow their users
+}
+
+// readArchive returns an archive's objects, and whether it had to mend them in place.
+func readArchive(archive []byte) (objects []goobj.Object, mended bool, err error) {
+	objects, err = goobj.Read(archive)
+	for _, o := range objects {
+		mended = o.AddressLocalsDirectly() || mended
+	}
+	return objects, mended, err
+}
+
+// The files of a job.
+const (
+	// The linker makes each module refer to a hash named after the files that
+	// it was linked against, and names the worker's own after its output.
+	viewFile   = workerName
+	jumpsFile  = "jumps.a"
+	fillerFile = "filler.a"
+	configFile = "importcfg"
+	objectFile = "go.o"
+)
+
+// noLinker is a system linker that does not exist. Go's linker then stops as
+// soon as its object is written, without running any program.
+const noLinker = "bvtlab-no-linker"
+
+// A job is a run of Go's linker, which leaves objectFile in dir.
+type job struct {
+	dir      string
+	archives []string // as path=file
+	loaded   []string // the packages that the view stands for
+}
+
+func (j job) path(name string) string { return filepath.Join(j.dir, name) }
+
+func (j job) writeView(s scope, objects []goobj.Object, isLibrary bool) error {
+	v := newView(s, objects, isLibrary)
+	return errors.Join(
+		os.WriteFile(j.path(viewFile), v.file(), 0o600),
+		os.WriteFile(j.path(jumpsFile), goobj.Jumps(objects[0].Toolchain, v.jumps), 0o600),
+	)
+}
+
+// prepare returns the command. Before it reads the view or any archive, the
+// linker reads runtimeLibrary if that is a .shlibname file, which names the view.
+func (j job) prepare(tools *linker.Tools, objectHeader, runtimeLibrary string) ([]string, error) {
+	command := []string{
+		tools.Toolchain.Tool("link"), "-buildmode=shared", "-w", "-checklinkname=false",
+		"-extld", noLinker, "-tmpdir", j.dir, "-importcfg", j.path(configFile),
+	}
+	var config strings.Builder
+	for _, archive := range j.archives {
+		fmt.Fprintf(&config, "packagefile %s\n", archive)
+	}
+	if len(j.loaded) == 0 {
+		command = append(command, "-o", j.path(workerName))
+	} else {
+		for _, path := range j.loaded {
+			fmt.Fprintf(&config, "packageshlib %s=%s\n", path, j.path(viewFile))
+		}
+		fmt.Fprintf(&config, "packageshlib runtime=%s\n", runtimeLibrary)
+		// The runtime takes the name of a module's first function to be empty.
+		filler := goobj.Symbol{Name: "go:link.filler"}
+		archive := goobj.Jumps(objectHeader, []goobj.Jump{{From: filler, To: filler}}, "runtime")
+		if err := os.WriteFile(j.path(fillerFile), archive, 0o600); err != nil {
+			return nil, err
+		}
+		command = append(command, "-o", j.path(libraryName), "-linkshared", "go:filler="+j.path(fillerFile), "go:jumps="+j.path(jumpsFile))
+	}
+	return append(command, j.archives...), os.WriteFile(j.path(configFile), []byte(config.String()), 0o600)
+}
+
+// linked turns the outcome of a job into nil if its only failure was noLinker.
+func linked(err error) error {
+	if failure, ok := errors.AsType[*toolchain.RunError](err); ok && strings.Contains(failure.Output, "running "+noLinker+" failed") {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,160 @@
+package sharedlib
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"debug/elf"
+	"encoding/base64"
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build/goobj"
+)
+
+// unreachable ends the process.
+var unreachable = goobj.Symbol{Name: "runtime.unreachableMethod", Internal: true}
+
+// linkerSymbols are those that the Go linker uses although no object names them.
+var linkerSymbols = []goobj.Symbol{
+	unreachable,
+	{Name: "runtime.addmoduledata"},
+	{Name: "runtime.lastmoduledatap"},
+	{Name: "runtime.tlsg"},
+	{Name: "type:runtime.moduledata"},
+	{Name: "go:link.abihash." + workerName},
+}
+
+// A view stands in for everything that the worker has loaded while some
+// objects are linked. It holds only the symbols that they use: the Go linker
+// would take ten times longer to read the real files than to do the link.
+type view struct {
+	scope scope
+	used  map[string]definition
+	// jumps must be linked with the objects.
+	jumps []goobj.Jump
+}
+
+func newView(s scope, objects []goobj.Object, isLibrary bool) *view {
+	v := &view{scope: s, used: map[string]definition{}}
+	for _, symbol := range linkerSymbols {
+		v.use(symbol)
+	}
+	// A method table holds offsets within its own module, so a method that was
+	// compiled into an earlier library needs a stand-in. So does a function that
+	// exists nowhere: a program drops the dead code that calls it, a library cannot.
+	wanted := map[goobj.Symbol]bool{}
+	for _, o := range objects {
+		for symbol := range o.References() {
+			if _, ok := v.use(symbol); !ok && symbol.Internal && isLibrary {
+				wanted[symbol] = true
+			}
+		}
+		for symbol := range o.TableReferences() {
+			if symbol.Internal {
+				wanted[symbol] = true
+			}
+		}
+	}
+	for _, o := range objects {
+		for symbol := range o.Definitions() {
+			delete(wanted, symbol)
+		}
+	}
+	for _, symbol := range slices.SortedFunc(maps.Keys(wanted), func(a, b goobj.Symbol) int { return strings.Compare(a.Name, b.Name) }) {
+		jump := goobj.Jump{From: symbol, To: unreachable}
+		if d, ok := v.use(symbol); ok {
+			// Shown as data, under its name in the file, the real method is a
+			// symbol apart from its stand-in.
+			d.info = elf.ST_INFO(elf.STB_GLOBAL, elf.STT_OBJECT)
+			v.used[d.name], jump.To = d, goobj.Symbol{Name: d.name}
+		}
+		v.jumps = append(v.jumps, jump)
+	}
+	return v
+}
+
+// use adds a symbol if the worker has it.
+func (v *view) use(symbol goobj.Symbol) (definition, bool) {
+	name := shorten(symbol.Name)
+	suffix := ".abi0"
+	if symbol.Internal {
+		suffix = ".abiinternal"
+	}
+	d, ok := v.scope.lookup(name + suffix)
+	if !ok {
+		d, ok = v.scope.lookup(name)
+	}
+	if ok {
+		v.used[d.name] = d
+	}
+	return d, ok
+}
+
+// shorten hashes a name as the Go linker's typeSymbolMangle does.
+func shorten(name string) string {
+	digest := func(s string) string {
+		sum := sha256.Sum256([]byte(s))
+		sum[0] ^= 0xff
+		return base64.StdEncoding.EncodeToString(sum[:6])
+	}
+	spelling, isType := strings.CutPrefix(name, "type:")
+	awkward := strings.Contains(name, "@")
+	switch {
+	case !awkward && (!isType || len(name) <= 14), strings.HasPrefix(name, "type:runtime."):
+		return name
+	case isType && spelling[0] == '.':
+		return "type:." + digest(spelling)
+	case isType:
+		return "type:" + digest(spelling)
+	}
+	start, end := strings.IndexByte(name, '[')+1, strings.LastIndexByte(name, ']')
+	if end < start {
+		end = len(name)
+	}
+	return name[:start] + digest(name[start:end]) + name[end:]
+}
+
+// file returns the view as an ELF file, with only the parts that the Go linker reads.
+func (v *view) file() []byte {
+	const dataSection, namesSection = 1, 2
+	data, names, symbols := []byte{0}, []byte{0}, make([]byte, symbolSize)
+	for _, name := range slices.Sorted(maps.Keys(v.used)) {
+		d, start := v.used[name], len(data)
+		if strings.HasPrefix(name, "type:") && !strings.HasPrefix(name, "type:.") {
+			data = v.scope.appendType(data, d.address)
+		}
+		symbols = appendRecord(symbols, elf.Sym64{
+			Name: uint32(len(names)), Info: d.info, Shndx: dataSection,
+			Value: uint64(start), Size: uint64(len(data) - start),
+		})
+		names = append(append(names, name...), 0)
+	}
+
+	header := elf.Header64{
+		Type: uint16(elf.ET_DYN), Machine: uint16(elf.EM_X86_64), Version: uint32(elf.EV_CURRENT),
+		Ehsize: uint16(binary.Size(elf.Header64{})), Shentsize: uint16(binary.Size(elf.Section64{})),
+	}
+	copy(header.Ident[:], append([]byte(elf.ELFMAG), byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)))
+	var body, table []byte
+	section := func(kind elf.SectionType, content []byte, link uint32) {
+		table = appendRecord(table, elf.Section64{
+			Type: uint32(kind), Off: uint64(int(header.Ehsize) + len(body)), Size: uint64(len(content)), Link: link,
+		})
+		body = append(body, content...)
+		header.Shnum++
+	}
+	section(elf.SHT_NULL, nil, 0)
+	section(elf.SHT_PROGBITS, append(data, 0), 0) // An empty mask still needs an address inside.
+	section(elf.SHT_STRTAB, names, 0)
+	section(elf.SHT_DYNSYM, symbols, namesSection)
+	section(elf.SHT_RELA, nil, 0)
+	header.Shoff = uint64(int(header.Ehsize) + len(body))
+	return bytes.Join([][]byte{appendRecord(nil, header), body, table}, nil)
+}
+
+func appendRecord(b []byte, record any) []byte {
+	b, _ = binary.Append(b, le, record) // It fails only for types of no fixed size.
+	return b
+}

@@ -1,0 +1,98 @@
+package codegen
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// Channel operations at top level also wait for an interrupt. Left waiting, they
+// would trade values with the cells that follow.
+
+const interruptCase = "case <-" + hook + "Context().Done(): " + hook + "Woke();"
+
+func (g *generator) unary(e *ast.UnaryExpr) {
+	pair, withOK := g.Info.TypeOf(e).(*types.Tuple)
+	ownBool := withOK && !types.AssignableTo(types.Typ[types.Bool], pair.At(1).Type()) // which no function can return
+	if e.Op != token.ARROW || !g.topLevel || g.inCommunication(e) || !g.isChannel(e.X) || ownBool {
+		g.splice(e, g.node)
+		return
+	}
+	if withOK {
+		g.print(hook, "ReceiveOK(")
+	} else {
+		g.print(hook, "Receive(")
+	}
+	g.node(e.X)
+	g.print(")")
+}
+
+func (g *generator) send(s *ast.SendStmt) {
+	switch g.parent(1).(type) {
+	case nil, *ast.BlockStmt, *ast.CaseClause:
+		if g.topLevel {
+			g.print("select {", interruptCase, "case ")
+			defer g.print(":}")
+		}
+	}
+	g.splice(s, g.node)
+}
+
+func (g *generator) rangeStmt(s *ast.RangeStmt) {
+	g.splice(s, func(child ast.Node) {
+		if child == s.X && g.topLevel && g.isChannel(s.X) {
+			g.print(hook, "Each(")
+			defer g.print(")")
+		}
+		g.node(child)
+	})
+}
+
+// selectOpening returns the code that goes first in a select's body or clause.
+func (g *generator) selectOpening(s *ast.SelectStmt, block ast.Node) string {
+	if !g.topLevel {
+		return ""
+	}
+	// A select with a default does not wait, and one on a context sees the interrupt.
+	handles := slices.ContainsFunc(s.Body.List, func(clause ast.Stmt) bool {
+		comm := clause.(*ast.CommClause).Comm
+		return comm == nil || g.mentionsContext(comm)
+	})
+	if block == s.Body && !handles {
+		return interruptCase
+	}
+	return ""
+}
+
+func (g *generator) mentionsContext(n ast.Node) bool {
+	for n := range ast.Preorder(n) {
+		if e, ok := n.(*ast.Ident); ok {
+			if v := g.variableAt(e); v != nil && v.IsContext() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inCommunication reports whether a receive is the operation of a select's case.
+func (g *generator) inCommunication(e ast.Expr) bool {
+	var n ast.Node = e
+	for _, parent := range slices.Backward(g.parents) {
+		switch parent := parent.(type) {
+		case *ast.CommClause:
+			return parent.Comm == n
+		case *ast.ParenExpr, *ast.ExprStmt, *ast.AssignStmt:
+			n = parent
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+func (g *generator) isChannel(e ast.Expr) bool {
+	_, ok := g.Info.TypeOf(e).Underlying().(*types.Chan)
+	return ok
+}

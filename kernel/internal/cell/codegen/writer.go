@@ -1,0 +1,159 @@
+package codegen
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+)
+
+// A writer copies the user's text node by node, so that any node can be replaced.
+type writer struct {
+	out    *strings.Builder
+	member *scope.Member
+	// parents are the nodes around the one being written.
+	parents []ast.Node
+	// topLevel says that the code is a step's, outside any function literal.
+	topLevel bool
+	// bySlot says that it is in a literal that calls notebook functions through slots.
+	bySlot bool
+	// doubled says that it is in a loop that is written twice.
+	doubled bool
+	// inWitness says that it will never run.
+	inWitness bool
+	// writesLate says that it is in a loop that writes its variables through at its end.
+	writesLate bool
+	// untested is the loop, if any, that is being written without a flag test.
+	untested ast.Node
+}
+
+func (w *writer) enter(m *scope.Member) { *w = writer{out: w.out, member: m} }
+
+func (w *writer) print(parts ...string) {
+	for _, part := range parts {
+		w.out.WriteString(part)
+	}
+}
+
+// capture returns what write prints.
+func (w *writer) capture(write func()) string {
+	outer := w.out
+	w.out = new(strings.Builder)
+	defer func() { w.out = outer }()
+	write()
+	return w.out.String()
+}
+
+func (w *writer) parent(up int) ast.Node {
+	if i := len(w.parents) - up; i >= 0 {
+		return w.parents[i]
+	}
+	return nil
+}
+
+// place makes what follows appear at pos in errors and stack traces.
+func (g *generator) place(pos token.Pos) { g.print(syntax.Directive(g.Fset.Position(pos))) }
+
+func (g *generator) placed(n ast.Node) {
+	g.place(n.Pos())
+	g.node(n)
+}
+
+// node writes n with all the changes that it needs.
+func (g *generator) node(n ast.Node) {
+	if g.bySlot && !g.inWitness && g.throughSlot(n) {
+		return
+	}
+	switch n := n.(type) {
+	case *ast.Ident:
+		g.ident(n)
+	case *ast.SelectorExpr:
+		g.selector(n)
+	case *ast.FuncLit:
+		g.funcLit(n)
+	case *ast.CallExpr:
+		g.call(n)
+	case *ast.UnaryExpr:
+		g.unary(n)
+	case *ast.TypeAssertExpr:
+		g.assertion(n)
+	case *ast.GoStmt:
+		g.goStmt(n)
+	case *ast.SendStmt:
+		g.send(n)
+	case *ast.RangeStmt:
+		g.rangeStmt(n)
+	case *ast.BlockStmt:
+		g.block(n, n.Lbrace+1)
+	case *ast.CaseClause:
+		g.block(n, n.Colon+1)
+	case *ast.CommClause:
+		g.block(n, n.Colon+1)
+	default:
+		g.splice(n, g.node)
+	}
+}
+
+// splice copies n's own text, and has write write each child.
+func (g *generator) splice(n ast.Node, write func(child ast.Node)) {
+	g.spliceRange(n, n.Pos(), n.End(), write)
+}
+
+// spliceRange is splice for the part of n between two positions.
+func (g *generator) spliceRange(n ast.Node, from, to token.Pos, write func(child ast.Node)) {
+	g.parents = append(g.parents, n)
+	for _, child := range children(n) {
+		if child.Pos() >= from && child.End() <= to && child.Pos() < child.End() {
+			g.print(g.member.Item.Slice(from, child.Pos()))
+			write(child)
+			from = child.End()
+		}
+	}
+	g.print(g.member.Item.Slice(from, to))
+	g.parents = g.parents[:len(g.parents)-1]
+}
+
+// children returns the nodes directly below n, in the order of the text.
+func children(n ast.Node) (all []ast.Node) {
+	ast.Inspect(n, func(child ast.Node) bool {
+		if child != nil && child != n {
+			all = append(all, child)
+		}
+		return child == n
+	})
+	// A function's type starts at its keyword, before the receiver and the name.
+	if f, ok := n.(*ast.FuncDecl); ok {
+		i := slices.Index(all, ast.Node(f.Type))
+		return slices.Concat(all[:i], children(f.Type), all[i+1:])
+	}
+	return all
+}
+
+func (g *generator) ident(id *ast.Ident) {
+	obj := g.Info.Uses[id]
+	if obj == nil {
+		obj = g.Info.Defs[id]
+	}
+	sel, _ := g.parent(1).(*ast.SelectorExpr)
+	imported, _ := obj.(*types.PkgName)
+	switch v := g.VariableOf(obj); {
+	case obj == nil || obj.Pkg() == nil:
+		g.print(id.Name)
+	case imported != nil:
+		g.print(g.packageName(imported.Imported()))
+	case v != nil && v.IsContext():
+		g.print(hook, "Context()")
+	case v != nil && g.topLevel && g.cached[v]:
+		g.print(cacheName(v))
+	case v != nil:
+		g.print(variableName(v))
+	case obj.Pkg() != g.Package && obj.Parent() == obj.Pkg().Scope() && (sel == nil || sel.Sel != id):
+		g.print(g.packageName(obj.Pkg()), ".", id.Name) // from a dot import
+	default:
+		g.print(g.objectName(obj))
+	}
+}

@@ -1,0 +1,43 @@
+package scope
+
+import (
+	"go/importer"
+	"go/token"
+	"go/types"
+	"testing"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+)
+
+type noPackages struct{ types.Importer }
+
+func (noPackages) Resolve([]string) error { return nil }
+
+func TestDraftLeavesNoTrace(t *testing.T) {
+	fset := token.NewFileSet()
+	check := func(s *Scope, text string) *Unit {
+		code, err := syntax.Parse(fset, text, token.Position{Filename: "cell", Line: 1, Column: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		unit, err := s.Check(code, noPackages{importer.Default()}, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return unit
+	}
+	s, _ := check(New(fset), "type T int\nn := 1\nfunc (T) M() int { return n }").Commit([]int{0})
+	state := func() [6]any {
+		files := 0
+		for range fset.Iterate {
+			files++
+		}
+		return [6]any{files, s.last, len(s.numbered), len(s.frozen), len(s.typeNames), s.variables["n"].Frozen}
+	}
+	before := state()
+	draft, discard := s.Draft()
+	check(draft, "type T string\nvar v T")
+	if discard(); state() != before {
+		t.Errorf("the notebook went from %v to %v", before, state())
+	}
+}

@@ -1,0 +1,21 @@
+// Package relay joins package display to the worker that it runs in.
+package relay
+
+import "encoding/json"
+
+// A Message is a Jupyter message without its headers, such as display_data,
+// update_display_data, clear_output, comm_open, comm_msg or comm_close.
+type Message struct {
+	Type     string          `json:"type"`
+	Content  json.RawMessage `json:"content"`
+	Metadata json.RawMessage `json:"metadata,omitempty"`
+}
+
+// Send hands a message to the front end, after everything printed before it.
+// It is nil outside a worker.
+var Send func(Message)
+
+// Receive handles a comm_msg or comm_close from the front end. The worker runs
+// it as it runs a cell: it can print, panic and be interrupted. It is nil
+// until a package that opens comms sets it.
+var Receive func(Message)

@@ -70,7 +70,8 @@ func Plot(parts ...Drawable) Figure {
 		}
 		all.width, all.height, all.alt = cmp.Or(all.width, f.width), cmp.Or(all.height, f.height), cmp.Or(all.alt, f.alt)
 		for _, c := range f.charts {
-			if charts = append(charts, c); c.Title != "" && !slices.Contains(titles, c.Title) {
+			charts = append(charts, c)
+			if c.Title != "" && !slices.Contains(titles, c.Title) {
 				titles = append(titles, c.Title)
 			}
 		}

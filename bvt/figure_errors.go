@@ -83,7 +83,8 @@ func stepped(l chart.Layer) chart.Layer {
 
 func (s Setting) figure(yLabel string, layers ...chart.Layer) Figure {
 	f := newFigure(s.Name, yLabel, layers...)
-	if f.charts[0].X.Names = s.Labels; s.Log {
+	f.charts[0].X.Names = s.Labels
+	if s.Log {
 		return f.LogX()
 	}
 	return f
@@ -118,7 +119,8 @@ func (s *Sweep) Figure() Figure {
 			collect(s.Steps, func(d *Decomposition) float64 { return term.of(d.Parts) }),
 			collect(s.Steps, func(d *Decomposition) float64 { return term.of(d.SE) }),
 		), term.style)
-		if l.Minor = term.name != totalTerm.name; term.name == noiseTerm.name {
+		l.Minor = term.name != totalTerm.name
+		if term.name == noiseTerm.name {
 			l.Dash = chart.Dashed
 		} else {
 			l = stepped(l)

@@ -33,7 +33,8 @@ func (r *Refits) Figure() Figure {
 		layers = append(layers, l)
 	}
 	mean := namedLayer("mean", d.modelLayer(r.vote), Black, Label(meanLabel))
-	if mean.Minor, mean.Weight = true, 1.25; d.Classes == nil {
+	mean.Minor, mean.Weight = true, 1.25
+	if d.Classes == nil {
 		mean.Func = r.meanAlong
 	}
 	return Plot(d.axes(append(layers, mean)...), d.truthFigure()).Title(r.Name)
@@ -52,7 +53,8 @@ func (r *Refits) vote(x []float64) float64 {
 	votes := make([]int, len(r.Fits[0].Data.Classes))
 	for _, fit := range r.Fits {
 		if class := fit.Model.Predict(x); isClass(class, len(votes)) {
-			if votes[int(class)]++; 2*votes[int(class)] > len(r.Fits) {
+			votes[int(class)]++
+			if 2*votes[int(class)] > len(r.Fits) {
 				return class
 			}
 		}

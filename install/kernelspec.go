@@ -36,7 +36,8 @@ func KernelspecIn(prefix string) (Kernelspec, error) {
 	data := filepath.Join(prefix, "share", "jupyter")
 	if prefix == "" {
 		var err error
-		if data, err = jupyterDataDir(); err != nil {
+		data, err = jupyterDataDir()
+		if err != nil {
 			return "", err
 		}
 	}

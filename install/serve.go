@@ -49,7 +49,8 @@ func (j *Jupyter) Serve(ctx context.Context, lab Lab) error {
 	}
 	runtimeDir := j.paths.Runtime[0]
 	if len(runtimeDir) > longestRuntimeDir {
-		if runtimeDir, err = os.MkdirTemp("/tmp", "bvtlab-"); err != nil {
+		runtimeDir, err = os.MkdirTemp("/tmp", "bvtlab-")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(runtimeDir)

@@ -134,7 +134,8 @@ func (o outline) bounds() vg.Rectangle {
 		box.Max.X, box.Max.Y = max(box.Max.X, p.X), max(box.Max.Y, p.Y)
 	}
 	for i := range o {
-		if include(o[i].to); o[i].verb == curveTo {
+		include(o[i].to)
+		if o[i].verb == curveTo {
 			include(o[i].c1)
 			include(o[i].c2)
 		}
@@ -198,7 +199,8 @@ func (o outline) columnExtremes() outline {
 	for first := 0; first < len(o); {
 		low, high, last := first, first, first
 		for last+1 < len(o) && math.Abs(float64(o[last+1].to.X-o[first].to.X)) < columnWidth {
-			if last++; o[last].to.Y < o[low].to.Y {
+			last++
+			if o[last].to.Y < o[low].to.Y {
 				low = last
 			} else if o[last].to.Y > o[high].to.Y {
 				high = last

@@ -28,7 +28,8 @@ func quantised(page *image.RGBA, bits uint) *image.Paletted {
 		red, green, blue := int(page.Pix[4*i]), int(page.Pix[4*i+1]), int(page.Pix[4*i+2])
 		number := &numbers[red>>(8-bits)<<(2*bits)|green>>(8-bits)<<bits|blue>>(8-bits)]
 		if *number == 0 {
-			if groups = append(groups, group{}); len(groups) > 256 {
+			groups = append(groups, group{})
+			if len(groups) > 256 {
 				return nil
 			}
 			*number = uint16(len(groups))

@@ -97,7 +97,8 @@ func (p pen) draw(c vg.Canvas, o outline, offset vg.Point) {
 	const pieceLength = 1000
 	start, length := 0, 0.0
 	for end := 1; end < len(o); end++ {
-		if length += o[end-1 : end+1].length(); length > pieceLength || end == len(o)-1 {
+		length += o[end-1 : end+1].length()
+		if length > pieceLength || end == len(o)-1 {
 			c.Stroke(o[start : end+1].path(offset))
 			start, length = end, 0
 		}

@@ -118,7 +118,8 @@ func (r *recorder) SetColor(c color.Color) {
 	case color.RGBA:
 		// Channels above alpha are not premultiplied, whatever the type
 		// says. People write translucent colours so all the time.
-		if r.pen.color = color.NRGBA(c); c.A < 255 && max(c.R, c.G, c.B) <= c.A {
+		r.pen.color = color.NRGBA(c)
+		if c.A < 255 && max(c.R, c.G, c.B) <= c.A {
 			r.pen.color = color.NRGBAModel.Convert(c).(color.NRGBA)
 		}
 	default:
@@ -144,7 +145,8 @@ func (r *recorder) Fill(path vg.Path) { r.add(pen{color: r.pen.color}, path) }
 
 func (r *recorder) Stroke(path vg.Path) {
 	p := r.pen
-	if p.width = min(p.width*vg.Length(r.place.magnification()), maxSide); p.width > 0 {
+	p.width = min(p.width*vg.Length(r.place.magnification()), maxSide)
+	if p.width > 0 {
 		r.add(p, path)
 	}
 }

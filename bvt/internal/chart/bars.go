@@ -43,7 +43,8 @@ func (g *barGroups) add(l Layer) *barPlotter {
 			continue
 		}
 		// Once one value is wider than any bar can be, none is written.
-		if g.counts[i]++; g.widestValue*vg.Length(len(g.counts)) < picture.Width*4 {
+		g.counts[i]++
+		if g.widestValue*vg.Length(len(g.counts)) < picture.Width*4 {
 			g.widestValue = max(g.widestValue, legendStyle().Width(g.value(height)))
 		}
 	}

@@ -167,10 +167,12 @@ func (b *built) plot(width, height vg.Length) (*plot.Plot, error) {
 	p.Title.Text = wrap(b.Title, p.Title.TextStyle, width-axisRoom)
 	p.X.Label.Text = wrap(b.X.Label, textStyle(labelSize), width-axisRoom)
 	p.Y.Label.Text = wrap(b.Y.Label, textStyle(labelSize), height-axisRoom)
-	if b.x.applyTo(&p.X, width-axisRoom, 55); b.X.Names != nil {
+	b.x.applyTo(&p.X, width-axisRoom, 55)
+	if b.X.Names != nil {
 		nameAlong(&p.X, b.X.Names, width-axisRoom)
 	}
-	if b.y.applyTo(&p.Y, height-axisRoom, 30); b.Y.Names != nil {
+	b.y.applyTo(&p.Y, height-axisRoom, 30)
+	if b.Y.Names != nil {
 		nameAcross(&p.Y, b.Y.Names, height-axisRoom)
 	}
 

@@ -76,7 +76,8 @@ func (g *lattice) boundary(class int, loop []edge, place func(edge) vg.Point) []
 	faces := func(i int) int { return g.class[loop[(i+len(loop))%len(loop)].out] }
 	line := make([]vg.Point, len(loop)+1)
 	for i := range line {
-		if line[i].X = vg.Length(math.NaN()); faces(i) != noClass && max(faces(i-1), faces(i), faces(i+1)) > class {
+		line[i].X = vg.Length(math.NaN())
+		if faces(i) != noClass && max(faces(i-1), faces(i), faces(i+1)) > class {
 			line[i] = place(loop[i%len(loop)])
 		}
 	}

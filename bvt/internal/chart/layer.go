@@ -193,7 +193,8 @@ func drawRing(c draw.Canvas, look Look, at vg.Point, radius vg.Length) {
 	ring.Arc(at, radius, 0, 2*math.Pi)
 	ring.Close()
 	style := look.lineStyle()
-	if style.Width *= 0.85; look.Dash != Solid {
+	style.Width *= 0.85
+	if look.Dash != Solid {
 		style.Dashes = []vg.Length{2.4, 1.7}
 	}
 	c.SetLineStyle(style)
@@ -237,7 +238,8 @@ func (s stamp) at(center vg.Point) {
 		path.Line(center.Add(corner.Scale(s.radius)))
 	}
 	path[0].Type = vg.MoveComp
-	if path.Close(); s.hollow {
+	path.Close()
+	if s.hollow {
 		s.Stroke(path)
 	} else {
 		s.Fill(path)

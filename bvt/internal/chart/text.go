@@ -88,7 +88,8 @@ func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 type axisLabeller struct{ typesetter }
 
 func (a axisLabeller) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	if width, height, depth = a.typesetter.Box(line, f); line != " " { // which gonum measures for a gap
+	width, height, depth = a.typesetter.Box(line, f)
+	if line != " " { // which gonum measures for a gap
 		width = 0
 	}
 	return width, height, depth
@@ -110,7 +111,8 @@ func wrap(s string, style text.Style, width vg.Length) string {
 			}
 			line = strings.TrimPrefix(line+" "+word, " ")
 		}
-		if lines = append(lines, shorten(line, style, width)); len(lines) == maxLines {
+		lines = append(lines, shorten(line, style, width))
+		if len(lines) == maxLines {
 			break
 		}
 	}

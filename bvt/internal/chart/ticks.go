@@ -67,7 +67,8 @@ func nameAcross(a *plot.Axis, names []string, length vg.Length) {
 func niceStep(least float64) (step float64, exponent int) {
 	exponent = int(math.Floor(math.Log10(least)))
 	for _, digit := range []float64{1, 2, 5} {
-		if step = digit * math.Pow10(exponent); step >= least*(1-1e-9) {
+		step = digit * math.Pow10(exponent)
+		if step >= least*(1-1e-9) {
 			return step, exponent
 		}
 	}

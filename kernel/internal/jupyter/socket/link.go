@@ -69,7 +69,8 @@ func (l *link) admitFrame() error {
 	}
 	flags, size := header[0], uint64(header[1])
 	if flags&flagLong != 0 {
-		if header, err = l.in.Peek(9); err != nil {
+		header, err = l.in.Peek(9)
+		if err != nil {
 			return err
 		}
 		size = binary.BigEndian.Uint64(header[1:])

@@ -46,7 +46,8 @@ func greet(conn net.Conn, kind zmq4.SocketType) (p *Peer, err error) {
 	if err := conn.SetDeadline(time.Now().Add(handshakeTime)); err != nil {
 		return nil, err
 	}
-	if p.conn, err = zmq4.Open(p.link, null.Security(), kind, nil, true, nil); err != nil {
+	p.conn, err = zmq4.Open(p.link, null.Security(), kind, nil, true, nil)
+	if err != nil {
 		return nil, err
 	}
 	if err := conn.SetDeadline(time.Time{}); err != nil {

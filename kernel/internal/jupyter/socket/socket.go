@@ -79,7 +79,8 @@ func (s *server) serve(conn net.Conn) {
 
 	for err == nil {
 		var frames [][]byte
-		if frames, err = p.read(); len(frames) > 0 {
+		frames, err = p.read()
+		if len(frames) > 0 {
 			s.receive(p, frames)
 		}
 	}

@@ -169,7 +169,8 @@ func FuzzPeer(f *testing.F) {
 		defer p.finish()
 		for err == nil {
 			var got [][]byte
-			if got, err = p.read(); len(got) > maxFrames || len(slices.Concat(got...)) > len(data) {
+			got, err = p.read()
+			if len(got) > maxFrames || len(slices.Concat(got...)) > len(data) {
 				t.Fatalf("read %d frames, %d bytes", len(got), len(slices.Concat(got...)))
 			}
 		}

@@ -50,7 +50,8 @@ func (o *Output) pump() {
 		wait := o.drain(len(o.queue), room)
 		o.nextBatch = now.Add(max(wait, batchGap+o.layout))
 	}
-	if o.scheduled = len(o.queue) > 0; o.scheduled {
+	o.scheduled = len(o.queue) > 0
+	if o.scheduled {
 		time.AfterFunc(min(time.Until(o.nextBatch), batchGap), func() {
 			o.mu.Lock()
 			defer o.mu.Unlock()
@@ -83,7 +84,8 @@ func (o *Output) drain(n, room int) time.Duration {
 		if it.Type == "clear_output" {
 			o.layout = 0
 		}
-		if it.text = it.text[len(text):]; len(it.text) == 0 {
+		it.text = it.text[len(text):]
+		if len(it.text) == 0 {
 			o.forget(it)
 			o.queue[0] = nil
 			o.queue = o.queue[1:]

@@ -40,7 +40,8 @@ func (p *page) receive(m relay.Message) {
 		p.t.Errorf("%s: %v", m.Type, err)
 	}
 	c := cost{at: time.Now()}
-	switch p.last = m.Type; m.Type {
+	p.last = m.Type
+	switch m.Type {
 	case "stream":
 		c.text = len(m.Content) + 700
 		p.streams[content.Name] = append(p.streams[content.Name], content.Text...)

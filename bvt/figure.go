@@ -104,8 +104,9 @@ func mergeAxes(a, b chart.Axis) chart.Axis {
 		a.Fixed, a.Min, a.Max = b.Fixed, b.Min, b.Max
 	}
 	if a.Names == nil {
-		a.Names = b.Names
+		a.Names, a.Downward = b.Names, b.Downward
 	}
+	a.Zone = cmp.Or(a.Zone, b.Zone)
 	return a
 }
 
@@ -241,7 +242,8 @@ func (f Figure) keep(names []string, named bool) Figure {
 	})
 	for _, name := range names {
 		if f.err == nil && !slices.Contains(known, name) {
-			known = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(known))), func(s string) bool { return s == "" })
+			slices.Sort(known)
+			known = slices.DeleteFunc(slices.Compact(known), func(s string) bool { return s == "" })
 			return failedFigure("it has no layer %q; the layers are %s", name, quotedList(known))
 		}
 	}

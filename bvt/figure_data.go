@@ -119,7 +119,8 @@ func (w World) Figure() Figure {
 	case w.Features <= 1 && w.Chance != nil:
 		return curve("chance of class 1", alongLine(w.Chance))
 	case w.Features == 2 && (w.Chance != nil || w.Chances != nil):
-		return newFigure("x1", "x2", truthLayer(chart.Layer{Kind: chart.Boundary, X: ends, Y: ends, Classify: acrossPlane(w.likeliestClass)}))
+		boundary := chart.Layer{Kind: chart.Boundary, X: ends, Y: ends, Classify: acrossPlane(w.likeliestClass)}
+		return newFigure("x1", "x2", truthLayer(boundary))
 	}
 	return failedFigure("a world can be drawn if it has one feature, or two features and classes")
 }

@@ -135,7 +135,8 @@ func (s *Sweep) Figure() Figure {
 
 func complete[Step any](s Setting, learners []Learner, steps []*Step) bool {
 	n := len(steps)
-	return n > 0 && len(s.Values) == n && len(learners) == n && (s.Labels == nil || len(s.Labels) == n) && !slices.Contains(steps, nil)
+	return n > 0 && len(s.Values) == n && len(learners) == n &&
+		(s.Labels == nil || len(s.Labels) == n) && !slices.Contains(steps, nil)
 }
 
 // Figure draws the layers "training" and "validation", each in a band of one
@@ -184,12 +185,17 @@ func (c *Curve) figure(score func(loss float64) float64) Figure {
 // "variance", "noise", their "sum", and the measured "total" as rings. For real
 // data, or several features, it is [Decomposition.Bars].
 func (d *Decomposition) Figure() Figure {
-	if d == nil || !d.KnownTruth || len(d.Points) < 2 || slices.ContainsFunc(d.Points, func(p Point) bool { return len(p.X) != 1 }) {
+	offLine := func(p Point) bool { return len(p.X) != 1 }
+	if d == nil || !d.KnownTruth || len(d.Points) < 2 || slices.ContainsFunc(d.Points, offLine) {
 		return d.Bars()
 	}
-	along := Setting{Name: Dataset{X: [][]float64{{0}}, Features: d.Features}.FeatureName(0), Values: collect(d.Points, func(p Point) float64 { return p.X[0] })}
+	along := Setting{
+		Name:   Dataset{X: [][]float64{{0}}, Features: d.Features}.FeatureName(0),
+		Values: collect(d.Points, func(p Point) float64 { return p.X[0] }),
+	}
 	line := func(term errorTerm, styles ...Style) chart.Layer {
-		l := namedLayer(term.name, along.line(collect(d.Points, func(p Point) float64 { return term.of(p.Parts) }), nil), append(styles, term.style)...)
+		values := collect(d.Points, func(p Point) float64 { return term.of(p.Parts) })
+		l := namedLayer(term.name, along.line(values, nil), append(styles, term.style)...)
 		if term.name == noiseTerm.name {
 			l.Dash = chart.Dashed
 		}
@@ -222,7 +228,8 @@ func (d *Decomposition) Bars() Figure {
 		heights := slices.Repeat([]float64{math.NaN()}, len(terms))
 		heights[i] = term.of(d.Parts)
 		l := namedLayer(term.name, chart.Layer{Kind: chart.Bars, Y: heights}, term.style, Label(""))
-		names, layers = append(names, term.name), append(layers, withErrors(l, slices.Repeat([]float64{term.of(d.SE)}, len(terms))))
+		names = append(names, term.name)
+		layers = append(layers, withErrors(l, slices.Repeat([]float64{term.of(d.SE)}, len(terms))))
 	}
 	return barFigure(names, layers...).YLabel(string(d.Loss)).Title(d.Name)
 }
@@ -245,7 +252,8 @@ func (d *Diagnosis) Figure() Figure {
 	}
 	f := d.Curve.Figure()
 	if d.Rival != nil {
-		rival := namedLayer("rival", chart.Layer{Kind: chart.HLine, Y: []float64{d.Rival.Mean}, Look: ruleLook}, Label("best rival: "+d.Rival.Name))
+		rule := chart.Layer{Kind: chart.HLine, Y: []float64{d.Rival.Mean}, Look: ruleLook}
+		rival := namedLayer("rival", rule, Label("best rival: "+d.Rival.Name))
 		f = Plot(f, newFigure("", "", rival))
 	}
 	return f.Title(d.Name + ": " + string(d.Verdict))

@@ -53,7 +53,8 @@ func FitLine(fit *Fitted, styles ...Style) Figure {
 	case !fit.usable():
 		return failedFigure("the fit is nil or incomplete")
 	case !fit.Data.drawable():
-		return failedFigure("%s has %d features; a fit can be drawn if it has one, or two and classes", fit.Name, fit.Data.Width())
+		return failedFigure("%s has %d features; a fit can be drawn if it has one, or two and classes",
+			fit.Name, fit.Data.Width())
 	}
 	l := fit.layer(fit.Data)
 	l.Key, l.Minor = "fit", l.Kind == chart.Line
@@ -88,13 +89,16 @@ func Residuals(fit *Fitted, data Dataset, styles ...Style) Figure {
 		return Figure{err: err}
 	}
 	if data.Width() == 1 {
-		return data.axes(styled(chart.Layer{Kind: chart.Sticks, Key: "residuals", X: data.Column(0), Y: slices.Clone(data.Y), Low: predictions}, styles))
+		sticks := chart.Layer{Kind: chart.Sticks, Key: "residuals", X: data.Column(0), Y: slices.Clone(data.Y)}
+		sticks.Low = predictions
+		return data.axes(styled(sticks, styles))
 	}
 	residuals := make([]float64, data.Len())
 	for i, y := range data.Y {
 		residuals[i] = y - predictions[i]
 	}
-	return Plot(Points(predictions, residuals, styles...), HLine(0)).XLabel("predicted " + data.TargetName()).YLabel("residual")
+	return Plot(Points(predictions, residuals, styles...), HLine(0)).
+		XLabel("predicted " + data.TargetName()).YLabel("residual")
 }
 
 // Figure draws the layers "data", "fit" and, if it is known, "truth". With more
@@ -124,7 +128,8 @@ func (f *Fitted) agreement() Figure {
 		return Figure{err: err}
 	}
 	if d.Classes == nil {
-		return Plot(Points(predictions, d.Y, Label("training rows")), Func(identity, Black, Dashed, Thin, Label("perfect prediction"))).
+		perfect := Func(identity, Black, Dashed, Thin, Label("perfect prediction"))
+		return Plot(Points(predictions, d.Y, Label("training rows")), perfect).
 			XLabel("predicted " + d.TargetName()).YLabel(d.TargetName())
 	}
 	right, wrong := make([]int, len(d.Classes)), make([]int, len(d.Classes))

@@ -1,7 +1,9 @@
 package bvt
 
 import (
+	"math"
 	"slices"
+	"time"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/chart"
 )
@@ -41,6 +43,27 @@ func Line[X, Y Number](x []X, y []Y, styles ...Style) Figure {
 // Series is a [Line] with x = 1, 2, 3 and so on.
 func Series[Y Number](y []Y, styles ...Style) Figure { return Line(countingTo(len(y)), y, styles...) }
 
+// TimeLine is a [Line] along an axis of dates and times, in the time zone of
+// the first. A zero time leaves a gap.
+func TimeLine[Y Number](times []time.Time, y []Y, styles ...Style) Figure {
+	seconds, zone := onCalendar(times)
+	return Line(seconds, y, styles...).each(func(c *chart.Chart) { c.X.Zone = zone })
+}
+
+// onCalendar returns the places of times on an axis, and the axis's time zone.
+func onCalendar(times []time.Time) (seconds []float64, zone *time.Location) {
+	zone = time.UTC
+	if first := slices.IndexFunc(times, func(t time.Time) bool { return !t.IsZero() }); first >= 0 {
+		zone = times[first].Location()
+	}
+	return collect(times, func(t time.Time) float64 {
+		if t.IsZero() {
+			return math.NaN()
+		}
+		return chart.Seconds(t)
+	}), zone
+}
+
 func countingTo(n int) []int32 {
 	counts := make([]int32, n)
 	for i := range counts {
@@ -67,7 +90,8 @@ func Band[X Number](x []X, low, high []float64, styles ...Style) Figure {
 	if len(low) != len(x) || len(high) != len(x) {
 		return failedFigure("the band has %d x values, %d low and %d high", len(x), len(low), len(high))
 	}
-	return oneLayer(chart.Layer{Kind: chart.Band, X: asFloats(x), Low: slices.Clone(low), High: slices.Clone(high)}, styles)
+	band := chart.Layer{Kind: chart.Band, X: asFloats(x), Low: slices.Clone(low), High: slices.Clone(high)}
+	return oneLayer(band, styles)
 }
 
 // Bars draws a bar for each name. [Plot] groups bars that have the same names.
@@ -80,6 +104,49 @@ func Bars[Y Number](names []string, heights []Y, styles ...Style) Figure {
 
 func barFigure(names []string, layers ...chart.Layer) Figure {
 	return newFigure("", "", layers...).each(func(c *chart.Chart) { c.X.Names = names })
+}
+
+// BoxPlot draws a box for each group of values, from the lower to the upper
+// quartile with a line at the median. Whiskers reach the furthest values within
+// 1.5 box lengths, and values beyond are points. [Plot] groups boxes that have
+// the same names.
+func BoxPlot[Y Number](names []string, groups [][]Y, styles ...Style) Figure {
+	if len(names) != len(groups) {
+		return failedFigure("there are %d names but %d groups", len(names), len(groups))
+	}
+	boxes := make([]chart.Box, len(groups))
+	for i, group := range groups {
+		boxes[i] = chart.NewBox(asFloats(group))
+	}
+	return barFigure(slices.Clone(names), styled(chart.BoxLayer(boxes), styles))
+}
+
+// maxHeatCells is about one cell for each pixel of a usual figure.
+const maxHeatCells = 250_000
+
+// HeatMap colours a cell for each values[row][column], and writes the values in
+// the cells if they fit. NaN is grey. Row 0 is at the top, and [Mark] at
+// (column, row) rings a cell. A [Label] names the scale of colours.
+func HeatMap[V Number](columns, rows []string, values [][]V, styles ...Style) Figure {
+	switch {
+	case len(values) != len(rows):
+		return failedFigure("there are %d names of rows but %s", len(rows), counted(len(values), "row"))
+	case len(rows)*len(columns) == 0:
+		return failedFigure("the heat map has no cells")
+	case len(rows)*len(columns) > maxHeatCells:
+		return failedFigure("the heat map has %d by %d cells, and the limit is %d", len(rows), len(columns), maxHeatCells)
+	}
+	cells := chart.Layer{Kind: chart.Cells}
+	for i, row := range values {
+		if len(row) != len(columns) {
+			return failedFigure("there are %d names of columns, but row %d has %s", len(columns), i, counted(len(row), "value"))
+		}
+		cells.Grid = append(cells.Grid, asFloats(row))
+	}
+	return oneLayer(cells, styles).each(func(c *chart.Chart) {
+		c.X.Names = slices.Clone(columns)
+		c.Y.Names, c.Y.Downward = slices.Clone(rows), true
+	})
 }
 
 // Histogram counts values in bins. Histograms in one [Plot] share their bins.

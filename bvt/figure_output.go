@@ -21,7 +21,8 @@ func (f Figure) Plot() (*plot.Plot, error) {
 	case f.err != nil:
 		return nil, f.err
 	case len(f.charts) != 1:
-		return nil, fmt.Errorf("bvt: a figure of %s is not one plot; use Edit to change each", counted(len(f.charts), "panel"))
+		return nil, fmt.Errorf("bvt: a figure of %s is not one plot; use Edit to change each",
+			counted(len(f.charts), "panel"))
 	}
 	size := f.picture()
 	p, err := f.charts[0].Plot(size.Width, size.Height)

@@ -13,7 +13,8 @@ import (
 // "mean" (of all the fits; for classes, their vote) and "truth" if it is known.
 // With more features than can be drawn, it sets each against the mean.
 func (r *Refits) Figure() Figure {
-	if r == nil || len(r.Fits) == 0 || slices.ContainsFunc(r.Fits, func(f *Fitted) bool { return f == nil || f.Model == nil }) {
+	hollow := func(f *Fitted) bool { return f == nil || f.Model == nil }
+	if r == nil || len(r.Fits) == 0 || slices.ContainsFunc(r.Fits, hollow) {
 		return failedFigure("there are no fits; Decompose keeps them only with KeepFits")
 	}
 	d := r.Fits[0].Data

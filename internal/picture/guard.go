@@ -85,7 +85,8 @@ func guardAxis(a *plot.Axis) error {
 		return fmt.Errorf("runs from %g to %g; leave out NaN and infinite values, or set Min and Max", a.Min, a.Max)
 	}
 	if (log || logTicks) && lo < 1/widestLimit {
-		return fmt.Errorf("is logarithmic but starts at %g; leave out values that are not positive, or set Min above zero", lo)
+		return fmt.Errorf("is logarithmic but starts at %g; "+
+			"leave out values that are not positive, or set Min above zero", lo)
 	}
 	if size := max(math.Abs(lo), math.Abs(hi)); hi-lo <= max(size*finestSpan, 1/widestLimit) {
 		if margin := max(1, size/100); log || logTicks {

@@ -151,7 +151,8 @@ func (p Picture) record() (s *scene, err error) {
 		return nil, err
 	}
 	if r.ink > maxInk {
-		return nil, errors.New("cannot draw the plot: its lines would cover the page many times over; sort the points by x, or draw fewer")
+		return nil, errors.New("cannot draw the plot: its lines would cover the page many times over; " +
+			"sort the points by x, or draw fewer")
 	}
 	return &r.scene, nil
 }

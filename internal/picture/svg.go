@@ -166,7 +166,8 @@ func (w *svgWriter) marks(m *marks) {
 		line[i] = segment{verb: lineTo, to: at}
 	}
 	line[0].verb = moveTo
-	w.printf(`<path marker-start="url(#%[1]s)" marker-mid="url(#%[1]s)" marker-end="url(#%[1]s)" d="%s"/>`, id, pathData(line, w.position))
+	w.printf(`<path marker-start="url(#%[1]s)" marker-mid="url(#%[1]s)" marker-end="url(#%[1]s)" d="%s"/>`,
+		id, pathData(line, w.position))
 }
 
 // transform writes m for content whose y axis points down, as SVG's does.
@@ -197,6 +198,8 @@ func (w *svgWriter) label(l *label) {
 	} else {
 		w.transform(l.place)
 	}
+	// A viewer without these fonts would otherwise set the text wider than the room that it was given.
+	w.printf(` textLength="%d" lengthAdjust="spacingAndGlyphs"`, units(l.face.Width(l.text)))
 	if strings.Contains(" "+l.text+" ", "  ") {
 		w.WriteString(` xml:space="preserve"`)
 	}
@@ -215,7 +218,8 @@ func (w *svgWriter) bitmap(b *bitmap) error {
 	w.transform(b.place.after(translation(vg.Point{X: b.rect.Min.X, Y: b.rect.Max.Y})).after(affine{
 		a: math.Copysign(1, float64(size.X)), d: math.Copysign(1, float64(size.Y)),
 	}))
-	w.printf(` width="%d" height="%d" preserveAspectRatio="none" image-rendering="pixelated" href="data:image/png;base64,%s"/>`,
-		units(max(size.X, -size.X)), units(max(size.Y, -size.Y)), base64.StdEncoding.EncodeToString(encoded.Bytes()))
+	w.printf(` width="%d" height="%d" preserveAspectRatio="none"`, units(max(size.X, -size.X)), units(max(size.Y, -size.Y)))
+	w.printf(` image-rendering="pixelated" href="data:image/png;base64,%s"/>`,
+		base64.StdEncoding.EncodeToString(encoded.Bytes()))
 	return nil
 }

@@ -33,7 +33,7 @@ func (g *barGroups) value(height float64) string {
 type barPlotter struct {
 	Layer
 	groups *barGroups
-	slots  []int // of this layer's bar in each group
+	places []int // of this layer's bar in each group
 }
 
 func (g *barGroups) add(l Layer) *barPlotter {
@@ -51,6 +51,12 @@ func (g *barGroups) add(l Layer) *barPlotter {
 	return b
 }
 
+// position returns the middle and the width of the layer's place in group i.
+func (b *barPlotter) position(i int) (middle, width float64) {
+	width = groupWidth / float64(b.groups.counts[i])
+	return float64(i) - groupWidth/2 + (float64(b.places[i])+0.5)*width, width
+}
+
 func (b *barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 	f := newFrame(c, p)
 	fullest := slices.Max(append([]int{1}, b.groups.counts...))
@@ -59,9 +65,9 @@ func (b *barPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 		if math.IsNaN(height) {
 			continue
 		}
-		width := groupWidth / float64(b.groups.counts[i])
-		middle := float64(i) - groupWidth/2 + (float64(b.slots[i])+0.5)*width
-		fillBox(c, faded(b.ink(), barOpacity), vg.Rectangle{Min: f.clamped(middle-0.48*width, 0), Max: f.clamped(middle+0.48*width, height)})
+		middle, width := b.position(i)
+		bar := vg.Rectangle{Min: f.clamped(middle-0.48*width, 0), Max: f.clamped(middle+0.48*width, height)}
+		fillBox(c, faded(b.ink(), barOpacity), bar)
 		low, high := height, height
 		if b.Low != nil && b.High[i] > height {
 			low, high = b.Low[i], b.High[i]

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"time"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -35,6 +36,9 @@ type Axis struct {
 	Min, Max float64
 	Scale    Scale
 	Names    []string // of the positions 0, 1, ...
+	Downward bool     // position 0 is at the top, as the first row of a table is
+	// Zone, if set, says that the values are Seconds, to be shown as dates and times there.
+	Zone *time.Location
 
 	// Errors says that the minor layers are parts of the others, and that a
 	// wide range of values calls for a logarithmic scale, if that is unset.
@@ -58,8 +62,10 @@ type Kind int
 // The kinds, in the order of painting.
 const (
 	Regions   Kind = iota // a Boundary, with each class shaded
+	Cells                 // a Grid, with a colour for each value
 	Histogram             // of X
 	Bars                  // of Y at 0, 1, ..., with whiskers from Low to High
+	Boxes                 // see BoxLayer
 	Band                  // from Low to High
 	HLine                 // at Y[0]
 	VLine                 // at X[0]
@@ -67,8 +73,9 @@ const (
 	Boundary              // between the classes of Classify
 	Line                  // through X and Y, or of Func, in a band from Low to High
 	Points
-	Mark // a ring
-	Text // the label, at a point
+	Mark       // a ring
+	MarkedCell // what a Mark on Cells becomes
+	Text       // the label, at a point
 )
 
 // A Layer is one thing drawn. Its slices are never changed.
@@ -79,6 +86,7 @@ type Layer struct {
 	Key string
 
 	X, Y, Low, High []float64
+	Grid            [][]float64 // by row and then column
 	// Func and Classify cover the x axis; X and Y only say where it should lie.
 	Func     func(x []float64) (y []float64)
 	Classify func(x, y float64) float64
@@ -88,6 +96,8 @@ type Layer struct {
 	Minor bool
 
 	omitted int // values of a histogram that fell in no bin
+	boxes   []Box
+	colors  colorScale
 }
 
 // A Look is the style of a layer. Its zero value takes the theme's defaults.
@@ -139,6 +149,7 @@ func build(charts []Chart) (all []*built, err error) {
 		return nil, fmt.Errorf("the x axis %w", err)
 	}
 	sampleCurves(layers, x)
+	settleCells(layers)
 	x = countBins(layers, x)
 	y, err := ySpan(charts[0].Y, layers, x)
 	if err != nil {
@@ -176,12 +187,19 @@ func (b *built) plot(width, height vg.Length) (*plot.Plot, error) {
 		nameAcross(&p.Y, b.Y.Names, height-axisRoom)
 	}
 
+	if b.Y.Downward {
+		p.Y.Scale = plot.InvertedScale{Normalizer: p.Y.Scale}
+	}
+
 	p.Add(gridLines{vertical: b.X.Names == nil})
 	bars := &barGroups{counts: make([]int, len(b.X.Names)), y: b.y}
 	for _, l := range b.Layers {
-		if l.Kind == Bars {
+		switch l.Kind {
+		case Bars:
 			p.Add(bars.add(l))
-		} else {
+		case Boxes:
+			p.Add(boxPlotter{bars.add(l)})
+		default:
 			p.Add(&layerPlotter{l})
 		}
 	}

@@ -55,6 +55,8 @@ func (l *layerPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 	switch l.Kind {
 	case Regions, Boundary:
 		l.drawClasses(f)
+	case Cells:
+		l.drawCells(f)
 	case Histogram:
 		l.drawHistogram(f)
 	case Band:
@@ -75,6 +77,8 @@ func (l *layerPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 		if at := f.place(l.X[0], l.Y[0]); c.Contains(at) {
 			drawRing(c, l.Look, at, 6.5)
 		}
+	case MarkedCell:
+		l.outlineCell(f)
 	case Text:
 		f.writeAbove(f.place(l.X[0], l.Y[0]), l.Label, l.Color)
 	}

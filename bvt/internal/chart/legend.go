@@ -20,8 +20,9 @@ const (
 
 // An entry shows the look of a layer beside its label. A Text entry is a remark.
 type entry struct {
-	kind Kind
-	look Look
+	kind   Kind
+	look   Look
+	colors colorScale // of Cells
 }
 
 type legend []entry
@@ -29,17 +30,12 @@ type legend []entry
 func newLegend(layers []Layer, x, y span) (entries legend) {
 	omitted := 0
 	for _, l := range layers {
-		if e := (entry{l.Kind, l.Look}); l.Label != "" && l.Kind != Text && !slices.Contains(entries, e) {
+		e := entry{l.Kind, l.Look, l.colors}
+		listed := l.Kind == Cells || l.Label != "" && l.Kind != Text
+		if listed && !slices.Contains(entries, e) {
 			entries = append(entries, e)
 		}
-		omitted += l.omitted
-		if l.Kind == Points || l.Kind == Sticks || l.Kind == Line && l.Func == nil && !l.Minor {
-			for i := range l.X {
-				if !x.shows(l.X[i]) || !y.shows(l.Y[i]) || l.Kind == Line && !x.fixed && !y.fixed && l.Y[i] > y.max {
-					omitted++
-				}
-			}
-		}
+		omitted += l.omitted + l.unplaced(x, y)
 	}
 	if omitted == 1 {
 		return append(entries, remark("1 value does not fit the axes"))
@@ -49,7 +45,22 @@ func newLegend(layers []Layer, x, y span) (entries legend) {
 	return entries
 }
 
-func remark(s string) entry { return entry{Text, Look{Label: "(" + s + ")"}} }
+// unplaced counts the layer's data for which the axes have no place.
+func (l Layer) unplaced(x, y span) (count int) {
+	isData := l.Kind == Points || l.Kind == Sticks || l.Kind == Line && l.Func == nil && !l.Minor
+	if !isData {
+		return 0
+	}
+	mayRunOff := l.Kind == Line && !x.fixed && !y.fixed
+	for i := range l.X {
+		if !x.shows(l.X[i]) || !y.shows(l.Y[i]) || mayRunOff && l.Y[i] > y.max {
+			count++
+		}
+	}
+	return count
+}
+
+func remark(s string) entry { return entry{kind: Text, look: Look{Label: "(" + s + ")"}} }
 
 // shared takes from the legends of several charts the entries that can be
 // given once: all of them unless that would mislead, and otherwise those that
@@ -93,7 +104,8 @@ func merged(charts []*built) (all legend, ok bool) {
 }
 
 func (e entry) resembles(f entry) bool {
-	return e.kind == f.kind && e.look.Color == f.look.Color && e.look.Dash == f.look.Dash && e.look.Hollow == f.look.Hollow &&
+	return e.kind == f.kind && e.colors == f.colors &&
+		e.look.Color == f.look.Color && e.look.Dash == f.look.Dash && e.look.Hollow == f.look.Hollow &&
 		(e.kind == Line || e.look.Shape == f.look.Shape)
 }
 
@@ -103,8 +115,10 @@ func (e entry) swatchWidth() vg.Length {
 		return 0
 	case Points, Sticks:
 		return 8
-	case Mark, Bars, Histogram, Band:
+	case Mark, MarkedCell, Bars, Boxes, Histogram, Band:
 		return 12
+	case Cells:
+		return e.colors.keyWidth()
 	}
 	return 21
 }
@@ -180,9 +194,14 @@ func (e entry) drawSwatch(c draw.Canvas, left vg.Point) {
 		newStamp(c, look).at(middle)
 	case Mark:
 		drawRing(c, look, middle, 4.5)
+	case MarkedCell:
+		c.SetLineStyle(look.lineStyle())
+		c.Stroke(box.Path())
 	case Band:
 		fillBox(c, faded(look.ink(), bandOpacity), box)
-	case Bars:
+	case Cells:
+		e.colors.drawKey(c, left)
+	case Bars, Boxes:
 		fillBox(c, faded(look.ink(), barOpacity), box)
 	case Histogram:
 		fillBox(c, look.ink(), box)

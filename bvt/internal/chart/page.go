@@ -41,11 +41,13 @@ func (g Page) Paint(c draw.Canvas) error {
 	return g.paintPanels(c, panels)
 }
 
+func alike(a, b Axis) bool {
+	return a.Label == b.Label && a.Scale == b.Scale && a.Errors == b.Errors && slices.Equal(a.Names, b.Names) &&
+		a.Fixed == b.Fixed && a.Min == b.Min && a.Max == b.Max
+}
+
 // build gives one range to charts that have the same quantities on both axes.
 func (g Page) build() ([]*built, error) {
-	alike := func(a, b Axis) bool {
-		return a.Label == b.Label && a.Scale == b.Scale && a.Errors == b.Errors && a.Fixed == b.Fixed && a.Min == b.Min && a.Max == b.Max && slices.Equal(a.Names, b.Names)
-	}
 	panels := make([]*built, len(g.Charts))
 	for i, c := range g.Charts {
 		if panels[i] != nil {
@@ -102,7 +104,8 @@ func (g Page) paintPanels(c draw.Canvas, panels []*built) error {
 	for i, p := range plots {
 		own, area := areas[i], common(i)
 		p.Title.Padding += own.Max.Y - area.Max.Y
-		tile := draw.Crop(tiles.At(c, i%g.Columns, i/g.Columns), area.Min.X-own.Min.X, area.Max.X-own.Max.X, area.Min.Y-own.Min.Y, 0)
+		tile := tiles.At(c, i%g.Columns, i/g.Columns)
+		tile = draw.Crop(tile, area.Min.X-own.Min.X, area.Max.X-own.Max.X, area.Min.Y-own.Min.Y, 0)
 		if p.Title.Text == "" {
 			tile.Max.Y += area.Max.Y - own.Max.Y
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 )
 
 const (
@@ -24,7 +25,8 @@ type span struct {
 	data     extent // the range without its margins
 	log      bool
 	fixed    bool
-	whole    bool // every value on it is an integer
+	whole    bool           // every value on it is an integer
+	zone     *time.Location // of an axis of time
 }
 
 // shows reports whether v has a place on the axis, though perhaps beyond its ends.
@@ -99,7 +101,7 @@ func (s span) bulk(values []float64) extent {
 }
 
 func newSpan(a Axis) (span, error) {
-	s := span{min: a.Min, max: a.Max, log: a.Scale == Log, fixed: a.Fixed}
+	s := span{min: a.Min, max: a.Max, log: a.Scale == Log, fixed: a.Fixed, zone: a.Zone}
 	switch {
 	case !a.Fixed:
 	case !(a.Min < a.Max && max(-a.Min, a.Max) <= largest):
@@ -119,7 +121,10 @@ func (s *span) cover(e extent, share float64) {
 	}
 	if size := max(math.Abs(e.lo), math.Abs(e.hi)); e.size() <= max(1e-11*size, 1/largest) {
 		half := size / 10
-		if s.log || size < 1e10/largest {
+		switch {
+		case s.zone != nil:
+			half = day
+		case s.log || size < 1e10/largest:
 			half = 1
 		}
 		e = extent{e.lo - half, e.hi + half}
@@ -128,8 +133,13 @@ func (s *span) cover(e extent, share float64) {
 	s.min, s.max = s.unflat(e.lo), s.unflat(e.hi)
 }
 
+// isWhole passes over NaN, which stands for a gap.
 func isWhole(values []float64) bool {
-	return !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+	return !slices.ContainsFunc(values, func(v float64) bool { return math.Abs(v-math.Trunc(v)) > 0 })
+}
+
+func hasKind(layers []*Layer, kinds ...Kind) bool {
+	return slices.ContainsFunc(layers, func(l *Layer) bool { return slices.Contains(kinds, l.Kind) })
 }
 
 func xSpan(a Axis, layers []*Layer) (span, error) {
@@ -140,7 +150,7 @@ func xSpan(a Axis, layers []*Layer) (span, error) {
 		switch l.Kind {
 		case Histogram:
 			e = e.union(s.bulk(l.X))
-		case Bars:
+		case Bars, Boxes:
 			e, share = e.union(extent{-0.5, float64(len(l.Y)) - 0.5}), 0.01
 		default:
 			e = e.union(s.extentOf(l.X, nil))
@@ -149,6 +159,9 @@ func xSpan(a Axis, layers []*Layer) (span, error) {
 	}
 	if a.Names != nil {
 		e, share, s.log = e.union(extent{-0.5, float64(len(a.Names)) - 0.5}), 0.01, false
+	}
+	if hasKind(layers, Cells) {
+		share = 0
 	}
 	if !a.Fixed {
 		s.cover(e, share)

@@ -16,6 +16,8 @@ func (s span) applyTo(a *plot.Axis, length, gap vg.Length) {
 	a.Min, a.Max = s.min, s.max
 	most := max(3, float64(length/gap))
 	switch {
+	case s.zone != nil:
+		a.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return calendarTicks(lo, hi, most, s.zone) })
 	case s.log:
 		a.Scale = plot.LogScale{}
 		a.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return logTicks(lo, hi, most) })
@@ -33,11 +35,12 @@ const (
 )
 
 // namedTicks labels as many positions as there is room for.
-func namedTicks(names []string, length vg.Length, fit func(name string, room vg.Length) string) (ticks plot.ConstantTicks) {
-	slot := length / vg.Length(len(names))
-	every := int(math.Ceil(float64(narrowestName / max(slot, 1e-3))))
+func namedTicks(names []string, length vg.Length, fit func(name string, room vg.Length) string) plot.ConstantTicks {
+	var ticks plot.ConstantTicks
+	share := length / vg.Length(len(names))
+	every := int(math.Ceil(float64(narrowestName / max(share, 1e-3))))
 	for i := 0; i < len(names); i += every {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(names[i], slot*vg.Length(every)-2)})
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(names[i], share*vg.Length(every)-2)})
 	}
 	return ticks
 }

@@ -20,25 +20,28 @@ func ySpan(a Axis, layers []*Layer, x span) (span, error) {
 	if chosen {
 		a.Scale = Log
 	}
-	has := func(kinds ...Kind) bool {
-		return slices.ContainsFunc(layers, func(l *Layer) bool { return slices.Contains(kinds, l.Kind) })
-	}
 	s, err := newSpan(a)
-	s.whole = !slices.ContainsFunc(layers, func(l *Layer) bool { return l.Func != nil || l.Classify != nil || !isWhole(l.Y) })
+	s.whole = !slices.ContainsFunc(layers, func(l *Layer) bool {
+		return l.Func != nil || l.Classify != nil || l.Kind == Boxes || !isWhole(l.Y)
+	})
 	if a.Fixed {
 		return s, err
 	}
+	if hasKind(layers, Cells) {
+		s.cover(extent{-0.5, float64(len(a.Names)) - 0.5}, 0)
+		return s, nil
+	}
 	r := s.survey(layers, x)
 	e := r.extent(s, a.Errors)
-	if chosen && !has(Bars) {
+	if chosen && !hasKind(layers, Bars) {
 		e.hi = min(e.hi, r.ceiling)
 	}
 	e = e.union(r.notes)
-	standing := has(Bars, Histogram)
+	standing := hasKind(layers, Bars, Histogram)
 	if !s.log && (a.FromZero || standing) {
 		e = e.union(extent{0, 0})
 	}
-	if has(Bars, Text) || a.Names != nil {
+	if hasKind(layers, Bars, Text) || a.Names != nil {
 		s.cover(e, 0.1) // room for the text
 	} else {
 		s.cover(e, margin)
@@ -75,13 +78,10 @@ type survey struct {
 func (s span) survey(layers []*Layer, x span) survey {
 	r := survey{points: nothing, minor: nothing, notes: nothing, ceiling: nothing.hi}
 	for _, l := range layers {
-		var inView func(int) bool
-		if x.fixed && len(l.X) > 0 && l.Classify == nil && l.Kind != Histogram {
-			inView = func(i int) bool { return l.X[i] >= x.min && l.X[i] <= x.max }
-		}
+		inView := l.within(x)
 		e, around := s.extentOf(l.Y, inView), s.extentOf(l.Low, inView).union(s.extentOf(l.High, inView))
 		switch {
-		case l.Kind == Bars:
+		case l.Kind == Bars || l.Kind == Boxes:
 			r.points = r.points.union(e).union(around)
 		case l.Kind == HLine || l.Kind == Mark || l.Kind == Text:
 			r.notes = r.notes.union(e)
@@ -104,6 +104,14 @@ func (s span) survey(layers []*Layer, x span) survey {
 		}
 	}
 	return r
+}
+
+// within tells which of the layer's values lie along the x axis. It is nil if all do.
+func (l *Layer) within(x span) func(i int) bool {
+	if !x.fixed || len(l.X) == 0 || l.Classify != nil || l.Kind == Histogram {
+		return nil
+	}
+	return func(i int) bool { return l.X[i] >= x.min && l.X[i] <= x.max }
 }
 
 func (s span) ceiling(errors []float64) float64 {

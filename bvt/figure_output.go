@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/chart"
+	"github.com/bvtlab/bvtlab/internal/grid"
 	"github.com/bvtlab/bvtlab/internal/picture"
 )
 
@@ -134,7 +135,7 @@ func describeChart(c chart.Chart) string {
 	if labels != nil {
 		description += ", showing " + strings.Join(labels, "; ")
 	}
-	return oneLine(description, 1000) + "."
+	return grid.OneLine(description, 1000) + "."
 }
 
 // shown returns the display data of a result: its figure, with its own text.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
+	"github.com/bvtlab/bvtlab/internal/grid"
 )
 
 // resultTable starts a table of computed numbers, which are shown rounded.
@@ -174,7 +175,7 @@ func (c *Curve) MIMEBundle() (data, metadata map[string]any) { return shown(c) }
 
 // String names the chosen learner and its error.
 func (c Choice) String() string {
-	return fmt.Sprintf("%s: error %s, SE %s", Describe(c.Learner), roundedBeside(c.Error, c.Error), roundedBeside(c.SE, c.Error))
+	return fmt.Sprintf("%s: error %s, SE %s", Describe(c.Learner), grid.RoundBeside(c.Error, c.Error), grid.RoundBeside(c.SE, c.Error))
 }
 
 // Table returns the scaled weights at each step, and how many are not zero.
@@ -212,11 +213,11 @@ func (d *Diagnosis) HTML() string {
 	if d == nil {
 		return d.String()
 	}
-	text := literalDiv + "<p><strong>" + html.EscapeString(d.Name+": "+string(d.Verdict)) + "</strong></p><ul>"
+	text := "<div><strong>" + html.EscapeString(d.Name+": "+string(d.Verdict)) + "</strong></div><ul>"
 	for _, finding := range d.Findings {
 		text += "<li>" + html.EscapeString(finding) + "</li>"
 	}
-	return text + "</ul></div>"
+	return grid.Literal(text + "</ul>")
 }
 
 // Table returns the intercept and each weight, plain and scaled.

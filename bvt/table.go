@@ -35,7 +35,7 @@ type Table struct {
 type tableColumn struct {
 	csvread.Column
 	categorical bool    // by request
-	scale       float64 // of computed errors; see roundedBeside
+	scale       float64 // of computed errors; see grid.RoundBeside
 }
 
 func (c tableColumn) missing(i int) bool {

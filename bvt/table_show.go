@@ -5,8 +5,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/bvtlab/bvtlab/internal/grid"
 )
 
 // String returns the table as aligned text, without the middle of a long one.
@@ -15,28 +18,32 @@ func (t Table) String() string { return t.grid().String() }
 // HTML returns the same as an HTML table.
 func (t Table) HTML() string { return t.grid().HTML() }
 
-func (t Table) grid() *textGrid {
-	g := &textGrid{caption: t.caption, header: t.Names(), isText: func(j int) bool { return t.columns[j].IsText() }}
-	g.addRows(t.Len(), shownRows, func(i int) (cells []string) {
-		for _, c := range t.columns[:min(len(t.columns), shownColumns+1)] {
-			cells = append(cells, t.shownCell(c, i))
-		}
-		return cells
-	})
-	if g.notes = t.notes; !t.computed || g.notes == nil && (t.Len() > shownRows || len(t.columns) > shownColumns) {
-		g.notes = []string{t.size()}
+func (t Table) grid() grid.Grid {
+	g := grid.Grid{
+		Caption: t.caption, Rows: t.Len(), Columns: len(t.columns), Notes: t.notes,
+		Heading: func(j int) string { return t.columns[j].Name },
+		Cell:    func(i, j int) grid.Cell { return t.shownCell(t.columns[j], i) },
+	}
+	if !t.computed || g.Notes == nil && g.IsCut() {
+		g.Notes = []string{t.size()}
 	}
 	return g
 }
 
-func (t Table) shownCell(c tableColumn, i int) string {
-	switch {
-	case !t.computed:
-		return cmp.Or(c.text(i), "NA")
-	case c.IsText() || c.missing(i):
-		return c.text(i)
+func (t Table) shownCell(c tableColumn, i int) grid.Cell {
+	text := c.text(i)
+	if !t.computed {
+		text = cmp.Or(text, "NA")
 	}
-	return roundedBeside(c.Numbers[i], c.scale)
+	switch {
+	case c.IsText():
+		return grid.Text(text)
+	case !t.computed || c.missing(i):
+		return grid.Figures(text)
+	case c.scale == 0:
+		return grid.Number(c.Numbers[i])
+	}
+	return grid.Figures(grid.RoundBeside(c.Numbers[i], c.scale))
 }
 
 func (t Table) size() string {
@@ -101,26 +108,29 @@ func (s Summary) String() string { return s.grid().String() }
 // HTML returns the summary as an HTML table.
 func (s Summary) HTML() string { return s.grid().HTML() }
 
-func (s Summary) grid() *textGrid {
-	g := &textGrid{
-		header: []string{"column", "missing", "categories", "mean", "sd", "min", "median", "max"},
-		notes:  []string{s.size},
+func (s Summary) grid() grid.Grid {
+	headings := []string{"column", "missing", "categories", "mean", "sd", "min", "median", "max"}
+	g := grid.Grid{
+		Rows: len(s.Columns), Columns: len(headings), Notes: []string{s.size},
+		Heading: func(j int) string { return headings[j] },
+		Cell:    func(i, j int) grid.Cell { return s.Columns[i].cells()[j] },
 	}
-	g.addRows(len(s.Columns), 5*shownRows, func(j int) []string {
-		c := s.Columns[j]
-		cells := []string{c.Name, strconv.Itoa(c.Missing), ""}
-		if c.Categories > 0 {
-			cells[2] = strconv.Itoa(c.Categories)
+	for _, c := range s.Columns {
+		if c.Problem != nil && len(g.Notes) <= grid.MaxRows {
+			g.Notes = append(g.Notes, c.Problem.Error())
 		}
-		for _, v := range []float64{c.Mean, c.SD, c.Min, c.Median, c.Max} {
-			if cells = append(cells, ""); !math.IsNaN(v) {
-				cells[len(cells)-1] = rounded(v)
-			}
-		}
-		if c.Problem != nil {
-			g.note("%v", c.Problem)
-		}
-		return cells
-	})
+	}
 	return g
+}
+
+func (c ColumnSummary) cells() []grid.Cell {
+	cells := []grid.Cell{grid.Text(c.Name), grid.Figures(strconv.Itoa(c.Missing)), {}}
+	if c.Categories > 0 {
+		cells[2] = grid.Figures(strconv.Itoa(c.Categories))
+	}
+	// A reader compares these along the row, so they are rounded together.
+	for _, text := range grid.Round(c.Mean, c.SD, c.Min, c.Median, c.Max) {
+		cells = append(cells, grid.Figures(strings.TrimPrefix(text, "NaN")))
+	}
+	return cells
 }

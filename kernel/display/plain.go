@@ -3,10 +3,11 @@ package display
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/bvtlab/bvtlab/internal/grid"
 )
 
 // Limits past which text is cut short.
@@ -95,20 +96,11 @@ func (p *printer) structure(v reflect.Value, depth int) {
 func (p *printer) scalar(v reflect.Value) string {
 	switch {
 	case p.round && v.CanFloat():
-		return shortFloat(v.Float())
+		return grid.Round(decimal(v))[0]
 	case p.round && v.CanComplex():
 		return fmt.Sprintf("%.6g", v.Complex())
 	}
 	return fmt.Sprint(v)
-}
-
-// shortFloat keeps six significant digits, or all before the point: a price or
-// a count reads better whole than with an exponent.
-func shortFloat(x float64) string {
-	if size := math.Abs(x); size >= 1e5 && size < 1e15 {
-		return fmt.Sprintf("%.0f", x)
-	}
-	return fmt.Sprintf("%.6g", x)
 }
 
 func (p *printer) pointer(v reflect.Value, depth int) {

@@ -11,6 +11,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -31,6 +32,12 @@ func form(t *testing.T, v any, mimeType string) string {
 		t.Fatalf("%T has no %s, only %v", v, mimeType, out.Data)
 	}
 	return text
+}
+
+// cells returns the text of the HTML form, with a bar for each run of tags.
+func cells(t *testing.T, v any) string {
+	t.Helper()
+	return regexp.MustCompile(`(<[^>]*>)+`).ReplaceAllString(form(t, v, mimeHTML), "|")
 }
 
 func wantAll(t *testing.T, text string, parts ...string) {
@@ -194,13 +201,12 @@ func TestSlicesOfStructsAreTables(t *testing.T) {
 	age := 36
 	ada := person{place{"London"}, "<script>$a$&", &age, time.Date(1815, 12, 10, 0, 0, 0, 0, time.UTC)}
 	for _, list := range []any{[]person{ada}, []*person{&ada, nil}, [1]person{ada}} {
-		wantAll(t, form(t, list, mimeHTML), "<th>City</th><th>Name</th><th>Age</th><th>born</th>",
-			"<td>London</td><td>&lt;script&gt;<span>$</span>a<span>$</span>&amp;</td><td>36</td><td>1815-12-10")
+		wantAll(t, cells(t, list), "|City|Name|Age|born|", "|London|&lt;script&gt;$a$&amp;|36|1815-12-10")
 	}
 	long := form(t, make([]place, 1_000_000), mimeHTML)
-	wantAll(t, long, "<th>9</th>", "⋮", "<th>999999</th>", "1000000 rows × 1 column<")
-	if rows := strings.Count(long, "<tr>"); rows != 22 {
-		t.Errorf("a long table has %d rows, want a heading, 10, a gap and 10", rows)
+	wantAll(t, long, ">4<", "…", ">999999<", "1,000,000 rows, 1 column<")
+	if rows := strings.Count(long, "<tr>"); rows != 12 {
+		t.Errorf("a long table has %d rows, want a heading, 5, a gap and 5", rows)
 	}
 	if out := Render([]time.Time{{}}); out.Data[mimeHTML] != nil {
 		t.Errorf("times became a table: %v", out.Data)
@@ -215,22 +221,21 @@ func TestTablesRoundFloatsButTextDoesNot(t *testing.T) {
 		ID               int
 	}
 	rows := []row{{538.1999999999999, 12345678.9, 1e-9 / 3, 0.1, []float64{2.0 / 3}, 123456789}}
-	wantAll(t, form(t, rows, mimeHTML),
-		"<td>538.2</td><td>12345679</td><td>3.33333e-10</td><td>0.1</td><td>[0.666667]</td><td>123456789</td>")
+	wantAll(t, cells(t, rows), "|538.2|12345678.9|3.333e-10|0.1|[0.6667]|123456789|")
 	wantAll(t, form(t, rows, mimePlain), fmt.Sprint(rows))
 }
 
 func TestMatrices(t *testing.T) {
 	m := mat.NewDense(2, 2, []float64{1, -2.5, 1.0 / 3, 40})
 	for _, v := range []any{m, *m, m.T().T()} {
-		if got, want := form(t, v, mimePlain), "[       1  -2.5]\n[0.333333    40]"; got != want {
+		if got, want := form(t, v, mimePlain), "[     1  -2.5]\n[0.3333    40]"; got != want {
 			t.Errorf("%T: got\n%s\nwant\n%s", v, got, want)
 		}
-		wantAll(t, form(t, v, mimeHTML), "<th>1</th><td>0.333333</td><td>40</td>")
+		wantAll(t, cells(t, v), "|1|0.3333|40|")
 	}
 	wantAll(t, form(t, mat.NewCDense(1, 1, []complex128{1 + 2i}), mimePlain), "(1+2i)")
-	wantAll(t, form(t, mat.NewDiagDense(100_000, nil), mimePlain), "⋮", "…", "100000 rows × 100000 columns")
-	wantAll(t, form(t, mat.Dense{}, mimePlain), "0 rows × 0 columns")
+	wantAll(t, form(t, mat.NewDiagDense(100_000, nil), mimePlain), "…", "100,000 rows, 100,000 columns")
+	wantAll(t, form(t, mat.Dense{}, mimePlain), "0 rows, 0 columns")
 }
 
 func TestImages(t *testing.T) {

@@ -100,7 +100,8 @@ func (f *frontend) Input(ctx context.Context) (string, error) {
 		}
 	}
 	f.output.Hurry() // the question is printed text, and belongs above the box
-	frames, id := k.codec.Encode(f.req.Route, "input_request", f.req.RawHeader, nil, wire.JSON(object{"prompt": "", "password": false}))
+	prompt := wire.JSON(object{"prompt": "", "password": false})
+	frames, id := k.codec.Encode(f.req.Route, "input_request", f.req.RawHeader, nil, prompt)
 	k.stdin.SendToNamesake(f.req.from, frames)
 	defer k.stdin.Withdraw(f.req.from)
 	for {

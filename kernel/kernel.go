@@ -70,6 +70,7 @@ const (
 
 type kernel struct {
 	version string
+	started time.Time
 	codec   *wire.Codec
 	engine  engine
 
@@ -101,7 +102,7 @@ func start(ctx context.Context, connection wire.Connection, l wire.Listeners, ve
 		return nil, err
 	}
 	k := &kernel{
-		version: version, codec: codec,
+		version: version, started: time.Now(), codec: codec,
 		shellQueue:   make(chan *request, maxQueued),
 		controlQueue: make(chan *request),
 		answers:      make(chan *request, 16),
@@ -194,7 +195,8 @@ func (k *kernel) publishStatus(parent *request, state string) {
 }
 
 func (k *kernel) welcome(topic string) [][]byte {
-	frames, _ := k.codec.Encode([][]byte{[]byte(topic)}, "iopub_welcome", nil, nil, wire.JSON(object{"subscription": topic}))
+	content := wire.JSON(object{"subscription": topic})
+	frames, _ := k.codec.Encode([][]byte{[]byte(topic)}, "iopub_welcome", nil, nil, content)
 	return frames
 }
 

@@ -42,10 +42,7 @@ var shellHandlers = map[string]handler{
 var controlHandlers = map[string]handler{
 	"kernel_info_request": (*kernel).info,
 	"shutdown_request":    (*kernel).shutdown,
-	"interrupt_request": func(k *kernel, _ context.Context, _ *request) (object, *session.Error) {
-		k.interrupt()
-		return object{}, nil
-	},
+	"interrupt_request":   (*kernel).interruptOnRequest,
 }
 
 func (k *kernel) serveShell(req *request) {
@@ -152,6 +149,23 @@ func (k *kernel) info(context.Context, *request) (object, *session.Error) {
 		"debugger":   false,
 		"help_links": []object{{"text": "Go packages", "url": "https://pkg.go.dev/std"}},
 	}, nil
+}
+
+func (k *kernel) interruptOnRequest(_ context.Context, req *request) (object, *session.Error) {
+	if !k.meantForPredecessor(req) {
+		k.interrupt()
+	}
+	return object{}, nil
+}
+
+// meantForPredecessor reports whether req was sent to the kernel that this one
+// replaced. jupyter_client interrupts a kernel before it restarts it, and ZeroMQ
+// hands what a dead kernel never took to the next one on the same port. That
+// happens at once, so later requests count even if the client's clock is slow.
+func (k *kernel) meantForPredecessor(req *request) bool {
+	const redeliveryTime = 5 * time.Second
+	sent, err := time.Parse(time.RFC3339Nano, req.Header.Date)
+	return err == nil && sent.Before(k.started) && req.received.Sub(k.started) < redeliveryTime
 }
 
 // shutdown only ends the kernel's life. The reply still leaves, because serve

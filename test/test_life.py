@@ -117,3 +117,15 @@ def test_ports_open_before_slow_packages_initialise(binary):
     before, found, _ = trace.partition("/kernel/internal/jupyter/earlylisten ")
     assert found
     assert sum(map(int, re.findall(r"(\d+) allocs", before))) < 500, before
+
+
+def test_interrupt_for_a_dead_kernel_spares_the_next(tmp_path):
+    """A restart first interrupts, and ZeroMQ may deliver that to the new kernel."""
+    with Kernel(tmp_path) as kernel:
+        stale = kernel.client.session.msg("interrupt_request")
+        kernel.process.kill()
+        kernel.manager.restart_kernel(now=True)
+        cell = kernel.client.execute("time.Sleep(time.Second)")
+        kernel.read_until(cell, lambda outcome: "busy" in outcome.states)
+        kernel.client.control_channel.send(stale)
+        assert kernel.finish(cell).reply["status"] == "ok"

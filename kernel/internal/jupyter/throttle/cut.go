@@ -37,7 +37,8 @@ func (o *Output) admitText(name, text string) bool {
 	if (o.text > maxText || o.lines > maxLines) && !o.textCut {
 		o.textCut = true
 		o.omitQueuedText()
-		o.remark("stderr", fmt.Sprintf("\n[Output cut: this cell printed more than %d MB or %d lines. Its last lines will follow when it ends.]\n", maxText>>20, maxLines))
+		o.remark("stderr", fmt.Sprintf("\n[Output cut: this cell printed more than %d MB or %d lines. "+
+			"Its last lines will follow when it ends.]\n", maxText>>20, maxLines))
 		o.pump()
 	}
 	if o.textCut {
@@ -62,7 +63,8 @@ func (o *Output) admitMessage(m relay.Message) bool {
 	if !o.displaysCut {
 		o.displaysCut = true
 		o.omittedMessages += len(o.remove(func(it *item) bool { return it.Type == "display_data" }))
-		o.remark("stderr", fmt.Sprintf("\n[Output cut: this cell made more than %d displays, or %d MB of them.]\n", maxDisplays, maxDisplayData>>20))
+		o.remark("stderr", fmt.Sprintf("\n[Output cut: this cell made more than %d displays, or %d MB of them.]\n",
+			maxDisplays, maxDisplayData>>20))
 		o.pump()
 	}
 	o.omittedMessages++

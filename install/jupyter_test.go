@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bvtlab/bvtlab/internal/toolchain"
 )
 
 // A machine has a PATH of mock programs only, since real installers need the
@@ -23,14 +25,16 @@ func newMachine(t *testing.T) machine {
 	t.Setenv("ROOT", root)
 	m.jupyter("template", "4.2.0")
 	m.program("template/bin/python", `log "$@"`)
-	check(os.MkdirAll(filepath.Join(root, "template/share/jupyter/labextensions/@jupyter-widgets/jupyterlab-manager"), 0o755))
+	const widgets = "template/share/jupyter/labextensions/@jupyter-widgets/jupyterlab-manager"
+	check(os.MkdirAll(filepath.Join(root, widgets), 0o755))
 	return m
 }
 
 func (m machine) program(path, script string) {
 	path = filepath.Join(m.root, path)
 	check(os.MkdirAll(filepath.Dir(path), 0o755))
-	prelude := "#!/bin/sh\nlog() { echo \"${0##*/} $*\" >> \"$ROOT/log\"; }\nfill() { /bin/cp -R \"$ROOT/template\" \"$1\"; }\n"
+	prelude := "#!/bin/sh\nlog() { echo \"${0##*/} $*\" >> \"$ROOT/log\"; }\n" +
+		"fill() { /bin/cp -R \"$ROOT/template\" \"$1\"; }\n"
 	check(os.WriteFile(path, []byte(prelude+script+"\n"), 0o755))
 }
 
@@ -95,12 +99,47 @@ func TestProvideJupyter(t *testing.T) {
 
 func TestProvideJupyterSaysWhatIsMissing(t *testing.T) {
 	m := newMachine(t)
-	if _, err := ProvideJupyter(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), "micromamba, conda or Python 3") {
+	_, err := ProvideJupyter(t.Context(), io.Discard)
+	if err == nil || !strings.Contains(err.Error(), "micromamba, conda or Python 3") {
 		t.Errorf("with no installer: %v", err)
 	}
 	m.program("bin/python3", "exit 1")
 	if _, err := ProvideJupyter(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), "python3-venv") {
 		t.Errorf("with no venv module: %v", err)
+	}
+}
+
+func TestInstallerIsQuietUnlessItFails(t *testing.T) {
+	const chatter = `i=0; while [ $i -lt 300 ]; do i=$((i+1)); echo line $i; done; `
+	m := newMachine(t)
+	m.program("bin/micromamba", chatter+failingConda)
+	m.program("bin/conda", chatter+workingConda)
+	var out strings.Builder
+	must(ProvideJupyter(t.Context(), &out))
+	if strings.Count(out.String(), "\n") != 2+shownLines || strings.Count(out.String(), "line 300") != 1 {
+		t.Errorf("it printed:\n%s", &out)
+	}
+}
+
+func TestProvideCompiler(t *testing.T) {
+	m := newMachine(t)
+	t.Setenv(toolchain.PathVariable, "")
+	m.program("template/bin/go", "")
+	m.program("bin/python3", workingPython)
+	missing := &toolchain.MissingError{Tool: "Go"}
+	if err := ProvideCompiler(t.Context(), missing, io.Discard); err != missing {
+		t.Errorf("without conda: %v", err)
+	}
+	m.program("bin/micromamba", workingConda)
+	check(ProvideCompiler(t.Context(), missing, io.Discard))
+	if calls := m.calls(); len(calls) != 1 || !strings.Contains(calls[0], "conda-forge go-nocgo") {
+		t.Errorf("ran %q", calls)
+	}
+	if got := os.Getenv(toolchain.PathVariable); got != filepath.Join(m.private, "go", "bin") {
+		t.Errorf("compilers are looked for in %q", got)
+	}
+	if must(RemovePrivate()) != m.private || exists(m.private) {
+		t.Error("the private compiler was not removed")
 	}
 }
 

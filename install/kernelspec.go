@@ -19,6 +19,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/google/renameio/v2"
 )
 
 // name is what Jupyter and notebooks call the kernel.
@@ -174,16 +176,7 @@ func replaceFile(path string, content []byte, mode fs.FileMode) error {
 	if holds(path, content) {
 		return os.Chmod(path, mode)
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(content)
-	if err := errors.Join(err, temp.Chmod(mode), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	return renameio.WriteFile(path, content, mode, renameio.WithStaticPermissions(mode))
 }
 
 // holds reports whether the file at path has exactly this content.

@@ -8,22 +8,28 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
+	"time"
 )
 
-// A privateEnv is a Python environment that bvtlab makes for itself, so as to
+// A privateEnv is an environment of packages that bvtlab makes for itself, so as to
 // leave the user's own alone.
 type privateEnv struct {
-	folder   string
-	title    string
-	packages []string // spelt alike on conda-forge and PyPI
+	folder    string
+	title     string
+	packages  []string // spelt alike on conda-forge and PyPI
+	condaOnly bool
 }
 
 const widgetsPackage = "jupyterlab_widgets>=3,<4"
 
 var (
-	privateLab     = privateEnv{"jupyterlab", "a private JupyterLab", []string{"jupyterlab>=4,<5", widgetsPackage}}
-	privateWidgets = privateEnv{"widgets", "the front end for sliders", []string{widgetsPackage}}
+	privateLab = privateEnv{
+		folder: "jupyterlab", title: "a private JupyterLab", packages: []string{"jupyterlab>=4,<5", widgetsPackage},
+	}
+	privateWidgets = privateEnv{folder: "widgets", title: "the front end for sliders", packages: []string{widgetsPackage}}
 )
 
 // privateDir returns the folder of the private environments. It is not in the
@@ -33,14 +39,15 @@ func privateDir() (string, error) {
 	return filepath.Join(data, name), err
 }
 
-// RemovePrivate deletes all that was set up for JupyterLab, and returns the
+// RemovePrivate deletes all that was set up privately, and returns the
 // folder that held it, or "" if there was none.
 func RemovePrivate() (string, error) {
 	dir, err := privateDir()
 	if err != nil || !exists(dir) {
 		return "", err
 	}
-	for _, folder := range []string{privateLab.folder, privateWidgets.folder, configFolder} {
+	folders := []string{privateLab.folder, privateWidgets.folder, privateGo.folder, privateCC.folder, configFolder}
+	for _, folder := range folders {
 		path := filepath.Join(dir, folder)
 		err = errors.Join(err, os.RemoveAll(path), os.RemoveAll(path+".lock"))
 	}
@@ -114,7 +121,7 @@ func (e privateEnv) installers(dir string) []installer {
 			})
 		}
 	}
-	if python := firstProgram("python3"); python != "" {
+	if python := firstProgram("python3"); python != "" && !e.condaOnly {
 		pip := []string{filepath.Join(dir, "bin", "python"), "-m", "pip", "install", "--disable-pip-version-check"}
 		found = append(found, installer{
 			name:   "a Python venv",
@@ -125,18 +132,43 @@ func (e privateEnv) installers(dir string) []installer {
 	return found
 }
 
+const (
+	// progressInterval is the time between the lines that show that an installer is at work.
+	progressInterval = 30 * time.Second
+	// shownLines of an installer's output say why it failed.
+	shownLines = 8
+)
+
+// build keeps the installer's hundreds of lines to itself, unless it fails.
 func (in installer) build(ctx context.Context, dir string, out io.Writer) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
 	for _, step := range in.steps {
-		cmd := command(ctx, step[0], step[1:]...)
-		cmd.Stdout, cmd.Stderr = out, out
-		if err := cmd.Run(); err != nil {
+		said, err := runPatiently(command(ctx, step[0], step[1:]...), out)
+		if err != nil {
+			lines := slices.Collect(strings.Lines(strings.TrimSpace(said)))
+			fmt.Fprintln(out, strings.Join(lines[max(0, len(lines)-shownLines):], ""))
 			return errors.Join(err, os.RemoveAll(dir))
 		}
 	}
 	return nil
+}
+
+// runPatiently returns all that cmd writes, and tells out now and then that it is still running.
+func runPatiently(cmd *exec.Cmd, out io.Writer) (string, error) {
+	var said strings.Builder
+	cmd.Stdout, cmd.Stderr = &said, &said
+	done := make(chan error)
+	go func() { done <- cmd.Run() }()
+	for waited := progressInterval; ; waited += progressInterval {
+		select {
+		case err := <-done:
+			return said.String(), err
+		case <-time.After(progressInterval):
+			fmt.Fprintf(out, "  still at work, after %v\n", waited)
+		}
+	}
 }
 
 // firstProgram returns the absolute path of the first name that is a program, or "".

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bvtlab/bvtlab/install"
 	"github.com/bvtlab/bvtlab/kernel"
 )
 
@@ -28,9 +29,10 @@ func Main(cellSources fs.FS) {
 		Version:           version(),
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
-		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			cmd.SilenceUsage = true // the arguments were fine
 			cmd.SetContext(untilSignalled(cmd.Context()))
+			return install.UsePrivateCompilers()
 		},
 	}
 	root.AddCommand(

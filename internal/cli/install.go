@@ -46,7 +46,8 @@ func installKernel(ctx context.Context, prefix string, out io.Writer) (install.K
 	}
 	env := map[string]string{toolchain.PathVariable: tools.Folders()}
 	if err := spec.Write(env); errors.Is(err, fs.ErrPermission) && prefix != "" {
-		return "", fmt.Errorf("%w\nRun this as the owner of %s, or leave out --prefix to install for yourself alone", err, prefix)
+		return "", fmt.Errorf("%w\nRun this as the owner of %s, or leave out --prefix to install for yourself alone",
+			err, prefix)
 	} else if err != nil {
 		return "", err
 	}
@@ -74,7 +75,7 @@ func uninstallCommand() *cobra.Command {
 	var prefix string
 	cmd := &cobra.Command{
 		Use:   "uninstall",
-		Short: "Remove the kernel, its cache and the private JupyterLab; keep the lessons",
+		Short: "Remove the kernel, its cache and all that lab set up; keep the lessons",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return uninstall(prefix, cmd.OutOrStdout())
@@ -106,7 +107,7 @@ func uninstall(prefix string, out io.Writer) error {
 		return err
 	}
 	if private != "" {
-		fmt.Fprintln(out, "Removed what was set up for JupyterLab from", private)
+		fmt.Fprintln(out, "Removed the private JupyterLab and compilers from", private)
 	}
 	return clean(out)
 }

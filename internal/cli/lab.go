@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bvtlab/bvtlab/install"
+	"github.com/bvtlab/bvtlab/internal/cache"
+	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/notebooks"
 )
 
@@ -20,7 +23,8 @@ func labCommand() *cobra.Command {
 		Short: "Open the lessons in JupyterLab, setting up whatever is missing",
 		Long: `Lab registers the kernel, copies the lessons to DIR (default ~/bvtlab-lessons)
 without overwriting your edits, and opens JupyterLab there, on loopback and with
-a token. If there is no JupyterLab it sets up a private one.`,
+a token. If there is no JupyterLab it sets up a private one, and with micromamba
+or conda also Go and a C compiler.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return openLab(cmd.Context(), lab, args, cmd.OutOrStdout(), cmd.ErrOrStderr())
@@ -34,6 +38,9 @@ a token. If there is no JupyterLab it sets up a private one.`,
 func openLab(ctx context.Context, lab install.Lab, args []string, out, log io.Writer) error {
 	dir, copies, err := copyLessons(args, out)
 	if err != nil {
+		return err
+	}
+	if err := provideCompilers(ctx, out); err != nil {
 		return err
 	}
 	spec, err := installKernel(ctx, "", out)
@@ -54,6 +61,26 @@ func openLab(ctx context.Context, lab install.Lab, args []string, out, log io.Wr
 		fmt.Fprintf(out, "\nJupyterLab is running at\n\n    %s\n\nPress Ctrl-C to stop it.\n", address)
 	}
 	return jupyter.Serve(ctx, lab)
+}
+
+// provideCompilers sets up Go and the C compiler, whichever is missing.
+func provideCompilers(ctx context.Context, out io.Writer) error {
+	store, err := cache.Open()
+	if err != nil {
+		return err
+	}
+	provided := map[string]bool{}
+	for {
+		_, err := toolchain.Find(ctx, store)
+		missing, ok := errors.AsType[*toolchain.MissingError](err)
+		if !ok || provided[missing.Tool] {
+			return err
+		}
+		if err := install.ProvideCompiler(ctx, missing, out); err != nil {
+			return err
+		}
+		provided[missing.Tool] = true
+	}
 }
 
 func lessonsCommand() *cobra.Command {

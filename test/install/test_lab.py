@@ -12,8 +12,36 @@ from accounts import free_port
 from driver import is_running, wait_until
 
 # A user's settings for some other purpose, which lab must overrule.
-CARELESS = "c.ServerApp.ip = '127.0.0.2'\nc.ServerApp.token = ''\nc.IdentityProvider.token = ''\n"
+CARELESS = """
+c.ServerApp.ip = '127.0.0.2'
+c.ServerApp.token = c.IdentityProvider.token = c.PasswordIdentityProvider.token = ''
+c.ServerApp.PasswordIdentityProvider.token = ''
+c.FileContentsManager.root_dir = c.AsyncLargeFileManager.root_dir = c.MappingKernelManager.root_dir = '/'
+c.ServerKernelManager.transport = 'tcp'
+c.KernelManager.ip = '127.0.0.2'
+"""
+# Settings are programs, and one that tries hard enough can open any server.
+RECKLESS = """
+from jupyter_server.auth import PasswordIdentityProvider
+PasswordIdentityProvider.auth_enabled = False
+"""
 direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def configure(student, settings):
+    config = student.home / "settings"
+    config.mkdir(exist_ok=True)
+    student.own(config)
+    for name in ("jupyter_config.py", "jupyter_server_config.py", "jupyter_lab_config.py"):
+        (config / name).write_text(settings)
+    return str(config)
+
+
+def test_lab_stops_a_server_that_answers_without_a_token(student, bvtlab):
+    command = (bvtlab, "lab", "--no-browser", "--port", str(free_port()))
+    said = student.run(*command, status=1, JUPYTER_CONFIG_DIR=configure(student, RECKLESS))
+    assert "answers without a token" in said
+    assert "JupyterLab is running" not in said
 
 
 def test_lab(student, bvtlab):
@@ -25,14 +53,9 @@ def test_lab(student, bvtlab):
     cell = {"cell_type": "code", "id": "mine", "metadata": {}, "source": "", "execution_count": 1, "outputs": [page]}
     notebook["cells"] = [cell]
     edited.write_text(json.dumps(notebook))
-    config = student.home / "careless"
-    config.mkdir()
-    student.own(config)
-    for name in ("jupyter_config.py", "jupyter_server_config.py", "jupyter_lab_config.py"):
-        (config / name).write_text(CARELESS)
 
     command = (bvtlab, "lab", folder, "--no-browser", "--port", str(free_port()))
-    with student.start(*command, JUPYTER_CONFIG_DIR=str(config)) as lab:
+    with student.start(*command, JUPYTER_CONFIG_DIR=configure(student, CARELESS)) as lab:
         try:
             address = next(line.strip() for line in lab.stdout if line.strip().startswith("http://"))
             url = urllib.parse.urlsplit(address)
@@ -58,6 +81,8 @@ def test_lab(student, bvtlab):
             (kernel,) = [child for child in server.children() if "kernel" in child.cmdline()]
             wait_until(lambda: kernel.net_connections("unix"))
             assert kernel.net_connections("tcp") == []
+            assert kernel.cwd() == str(folder)
+            assert all(c.laddr.startswith("/") for c in kernel.net_connections("unix") if c.laddr)
             family = [server, *server.children(recursive=True)]
         finally:
             lab.send_signal(signal.SIGINT)

@@ -1,16 +1,11 @@
 package bvt
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
-	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -24,9 +19,25 @@ type Dataset struct {
 	Target   string   // name of Y; optional
 	Classes  []string // class names; nil for a numeric target
 
+	// Categories say which features together stand for one column of categories.
+	Categories []Category
+	// AllowMissing lets X hold NaN where a value is missing; see [Table.KeepMissing].
+	AllowMissing bool
+
+	// Groups, if set, label the rows that belong together, such as those of one
+	// patient. [ByGroup] and [Diagnose] keep them in one fold.
+	Groups []string
+	// Times, if set, say when each row was observed, in any unit. [Forward] and
+	// [Diagnose] use them, and [Table.Dataset] takes them from the column TimeName.
+	Times    []float64
+	TimeName string
+
 	// Truth is the best possible prediction at x, if the rows come from a
 	// World, and nil otherwise.
 	Truth func(x []float64) float64
+
+	// fromTable says that even the names "x" and "y" are the user's own.
+	fromTable bool
 }
 
 // XY returns a dataset with the single feature x. It copies its arguments.
@@ -41,11 +52,7 @@ func NewDataset(rows [][]float64, y []float64) (Dataset, error) {
 	if err := d.Check(); err != nil {
 		return Dataset{}, err
 	}
-	d.X, d.Y = newRows(len(rows), d.Width()), slices.Clone(y)
-	for i, row := range rows {
-		copy(d.X[i], row)
-	}
-	return d.withNames(), nil
+	return d.clone().withNames(), nil
 }
 
 // FromMatrix returns a dataset whose features are the columns of x. It copies
@@ -143,7 +150,8 @@ func (d Dataset) Rows(rows ...int) (Dataset, error) {
 	return d.subset(rows), nil
 }
 
-// Select returns the dataset with only the named features.
+// Select returns the dataset with only the named features. The name of a category
+// stands for all of its features.
 func (d Dataset) Select(features ...string) (Dataset, error) {
 	if err := d.Check(); err != nil {
 		return Dataset{}, err
@@ -151,58 +159,24 @@ func (d Dataset) Select(features ...string) (Dataset, error) {
 	if len(features) == 0 {
 		return Dataset{}, errors.New("bvt: Select needs at least one feature")
 	}
-	names := d.withNames().Features
-	x := newRows(d.Len(), len(features))
-	for k, name := range features {
-		j := slices.Index(names, name)
-		if j < 0 {
-			return Dataset{}, fmt.Errorf("bvt: no feature %q; there are %s", name, strings.Join(names, ", "))
+	d = d.withNames()
+	var columns []int
+	for _, name := range features {
+		v, err := d.variable(name)
+		if err != nil {
+			return Dataset{}, err
 		}
-		for i, row := range d.X {
+		columns = append(columns, Range(v.first, v.end()-1)...)
+	}
+	x := newRows(d.Len(), len(columns))
+	for i, row := range d.X {
+		for k, j := range columns {
 			x[i][k] = row[j]
 		}
 	}
-	d.X, d.Features, d.Truth = x, slices.Clone(features), nil
+	d.X, d.Features, d.Truth = x, pick(d.Features, columns), nil
+	d.Categories = categoriesAmong(d.Categories, columns)
 	return d, nil
-}
-
-// Check reports the first thing that makes the dataset unfit for learning: no
-// rows, no features, uneven lengths, NaN, an infinity or an unknown class.
-// Every function that takes a dataset calls it.
-func (d Dataset) Check() error {
-	width := d.Width()
-	switch {
-	case len(d.X) != len(d.Y):
-		return fmt.Errorf("bvt: the data has %d rows of features but %d targets", len(d.X), len(d.Y))
-	case len(d.Y) == 0:
-		return errors.New("bvt: the data has no rows")
-	case width == 0:
-		return errors.New("bvt: the data has no features")
-	case len(d.Features) != 0 && len(d.Features) != width:
-		return fmt.Errorf("bvt: the data has %s but %s", counted(width, "feature"), counted(len(d.Features), "feature name"))
-	}
-	return parallel.Spans(context.Background(), d.Len(), parallel.Parts(d.Len(), 1+(1<<17)/width), func(_ context.Context, _, from, to int) error {
-		return d.checkRows(from, to)
-	})
-}
-
-func (d Dataset) checkRows(from, to int) error {
-	for i := from; i < to; i++ {
-		row := d.X[i]
-		if len(row) != len(d.X[0]) {
-			return fmt.Errorf("bvt: row %d has %s, but row 0 has %d", i, counted(len(row), "feature"), len(d.X[0]))
-		}
-		if j := firstNonFinite(row); j >= 0 {
-			return fmt.Errorf("bvt: %s is %v in row %d", d.FeatureName(j), row[j], i)
-		}
-		switch y := d.Y[i]; {
-		case !finite(y):
-			return fmt.Errorf("bvt: %s is %v in row %d", d.TargetName(), y, i)
-		case d.Classes != nil && !isClass(y, len(d.Classes)):
-			return fmt.Errorf("bvt: %s is %v in row %d, which is not the index of one of %d classes", d.TargetName(), y, i, len(d.Classes))
-		}
-	}
-	return nil
 }
 
 // withNames returns d with every name filled in.
@@ -218,12 +192,22 @@ func (d Dataset) withNames() Dataset {
 	return d
 }
 
+// subset returns the given rows, in memory of their own.
 func (d Dataset) subset(rows []int) Dataset {
-	x, y := make([][]float64, len(rows)), make([]float64, len(rows))
-	for k, i := range rows {
-		x[k], y[k] = d.X[i], d.Y[i]
+	return new(draw).pick(d, len(rows), func(k int) int { return rows[k] })
+}
+
+// followedBy returns the rows of d and then those of other, which is coded alike
+// but may have more classes.
+func (d Dataset) followedBy(other Dataset) Dataset {
+	d.X, d.Y = slices.Concat(d.X, other.X), slices.Concat(d.Y, other.Y)
+	d.Classes, d.AllowMissing = other.Classes, d.AllowMissing || other.AllowMissing
+	if d.Groups != nil {
+		d.Groups = slices.Concat(d.Groups, make([]string, other.Len()))
 	}
-	d.X, d.Y = x, y
+	if d.Times != nil {
+		d.Times = slices.Concat(d.Times, make([]float64, other.Len()))
+	}
 	return d
 }
 
@@ -232,6 +216,16 @@ func (d Dataset) loss() Loss {
 		return ZeroOneLoss
 	}
 	return SquaredLoss
+}
+
+// clone returns a copy whose X and Y may be changed.
+func (d Dataset) clone() Dataset {
+	x := newRows(d.Len(), d.Width())
+	for i, row := range d.X {
+		copy(x[i], row)
+	}
+	d.X, d.Y = x, slices.Clone(d.Y)
+	return d
 }
 
 func newRows(n, width int) [][]float64 { return asRows(make([]float64, n*width), n, width) }
@@ -245,61 +239,3 @@ func asRows(flat []float64, n, width int) [][]float64 {
 	return rows
 }
 
-func finite(v float64) bool { return linalg.Finite(v) }
-
-func firstNonFinite(values []float64) int {
-	if len(values) > 8 && finite(floats.Sum(values)) {
-		return -1
-	}
-	return slices.IndexFunc(values, func(v float64) bool { return !finite(v) })
-}
-
-func isClass(y float64, classes int) bool {
-	return y >= 0 && y < float64(classes) && y == float64(int(y))
-}
-
-func (d Dataset) clone() Dataset {
-	x := newRows(d.Len(), d.Width())
-	for i, row := range d.X {
-		copy(x[i], row)
-	}
-	d.X, d.Y = x, slices.Clone(d.Y)
-	return d
-}
-
-// matching checks that d can test a model of train, and returns it with its
-// features in train's order and its classes numbered as train's are. Classes
-// that train lacks follow those.
-func (d Dataset) matching(train Dataset) (Dataset, error) {
-	if err := d.Check(); err != nil {
-		return Dataset{}, err
-	}
-	switch {
-	case d.Width() != train.Width():
-		return Dataset{}, fmt.Errorf("bvt: the training data has %s, but the test data has %d", counted(train.Width(), "feature"), d.Width())
-	case d.loss() != train.loss():
-		return Dataset{}, errors.New("bvt: of the training and the test data, one has classes and the other a numeric target")
-	}
-	unnamed := Dataset{X: d.X}.withNames().Features
-	if own, wanted := d.withNames().Features, train.withNames().Features; !slices.Equal(own, wanted) && !slices.Equal(own, unnamed) && !slices.Equal(wanted, unnamed) {
-		var err error
-		if d, err = d.Select(wanted...); err != nil {
-			return Dataset{}, fmt.Errorf("bvt: the training data has the features %s, but the test data has %s", strings.Join(wanted, ", "), strings.Join(own, ", "))
-		}
-	}
-	if !slices.Equal(d.Classes, train.Classes) {
-		classes, index := slices.Clone(train.Classes), make([]float64, len(d.Classes))
-		for c, name := range d.Classes {
-			if !slices.Contains(classes, name) {
-				classes = append(classes, name)
-			}
-			index[c] = float64(slices.Index(classes, name))
-		}
-		y := make([]float64, d.Len())
-		for i, class := range d.Y {
-			y[i] = index[int(class)]
-		}
-		d.Y, d.Classes = y, classes
-	}
-	return d, nil
-}

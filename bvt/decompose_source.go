@@ -86,7 +86,7 @@ func holdOutPoints(data Dataset, o options) (train Dataset, e *experiment, err e
 	case o.at != nil:
 		return Dataset{}, nil, errors.New("bvt: TestAt needs a World, whose truth is known at any x; for real data use TestOn")
 	case o.on != nil:
-		if test, err = o.on.matching(train); err != nil {
+		if test, err = o.on.matching(train, false); err != nil {
 			return Dataset{}, nil, err
 		}
 		train.Classes = test.Classes
@@ -104,7 +104,7 @@ func (p Population) experiment(o options) (e *experiment, err error) {
 	if p.world == nil {
 		rows, e, err = holdOutPoints(p.Data, o)
 	} else if e, err = p.world.experiment(o); err == nil {
-		rows, err = rows.matching(e.shape)
+		rows, err = rows.matching(e.shape, false)
 	}
 	if err != nil {
 		return nil, err

@@ -178,7 +178,7 @@ func (f *Fitted) Accuracy(data Dataset) (float64, error) {
 }
 
 func (f *Fitted) against(data Dataset) (y, predictions []float64, err error) {
-	if data, err = data.matching(f.Data); err != nil {
+	if data, err = data.matching(f.Data, false); err != nil {
 		return nil, nil, err
 	}
 	predictions, err = f.PredictAll(data.X)

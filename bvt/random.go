@@ -17,6 +17,7 @@ const (
 	streamSplit
 	streamSizes
 	streamBags
+	streamImportance
 )
 
 // A draw is a random generator with reusable memory for the sample that it draws.
@@ -58,12 +59,20 @@ func scramble(v uint64) uint64 {
 // until the draw's next.
 func (d *draw) pick(data Dataset, n int, row func(k int) int) Dataset {
 	d.x, d.y = linalg.Sized(d.x, n), linalg.Sized(d.y, n)
+	picked := data
+	picked.X, picked.Y, picked.Groups, picked.Times = d.x, d.y, nil, nil
+	hasGroups, hasTimes := len(data.Groups) == data.Len(), len(data.Times) == data.Len()
 	for k := range n {
 		i := row(k)
 		d.x[k], d.y[k] = data.X[i], data.Y[i]
+		if hasGroups {
+			picked.Groups = append(picked.Groups, data.Groups[i])
+		}
+		if hasTimes {
+			picked.Times = append(picked.Times, data.Times[i])
+		}
 	}
-	data.X, data.Y = d.x, d.y
-	return data
+	return picked
 }
 
 // bootstrap draws as many rows as there are, with replacement.

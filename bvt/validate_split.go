@@ -192,7 +192,7 @@ func (h HoldOut) plan(data Dataset) (plan, error) {
 type TestSet struct{ Data Dataset }
 
 func (t TestSet) plan(data Dataset) (plan, error) {
-	test, err := t.Data.matching(data)
+	test, err := t.Data.matching(data, false)
 	if err != nil {
 		return plan{}, err
 	}

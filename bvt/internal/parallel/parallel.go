@@ -28,59 +28,77 @@ type busyKey struct{}
 // failed by itself. Work nested in a job reports no progress.
 func Run(ctx context.Context, jobs int, job func(ctx context.Context, i int) error) error {
 	if ctx.Value(busyKey{}) != nil {
-		for i := range jobs {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := Guard(func() error { return job(ctx, i) }); err != nil {
-				return err
-			}
-		}
-		return nil
+		return runInTurn(ctx, jobs, job)
 	}
-
 	inner, cancel := context.WithCancel(progress.With(ctx, nil))
 	defer cancel()
 	cores := runtime.GOMAXPROCS(0)
 	if jobs >= cores {
 		inner = context.WithValue(inner, busyKey{}, true)
 	}
-	var (
-		next    atomic.Int64
-		running sync.WaitGroup
-		mu      sync.Mutex
-		failure error
-		failed  = jobs
-	)
-	work := func() {
-		i, err := 0, error(nil)
-		defer running.Done()
-		defer func() {
-			mu.Lock()
-			defer mu.Unlock()
-			echo := failure != nil && errors.Is(err, context.Canceled)
-			if err != nil && i < failed && !echo {
-				failure, failed = err, i
-				cancel()
-			}
-		}()
-		for err == nil && inner.Err() == nil {
-			if i = int(next.Add(1)) - 1; i >= jobs {
-				return
-			}
-			err = ErrStopped // stands if the job calls Goexit
-			err = Guard(func() error { return job(inner, i) })
-		}
-	}
+	q := &queue{jobs: jobs, job: job, cancel: cancel, failed: jobs}
+	var running sync.WaitGroup
 	for range min(cores, jobs) {
 		running.Add(1)
-		go work()
+		go func() {
+			defer running.Done()
+			q.work(inner)
+		}()
 	}
 	running.Wait()
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return failure
+	return q.failure
+}
+
+func runInTurn(ctx context.Context, jobs int, job func(ctx context.Context, i int) error) error {
+	for i := range jobs {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := Guard(func() error { return job(ctx, i) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A queue hands out the jobs of one Run.
+type queue struct {
+	jobs   int
+	job    func(ctx context.Context, i int) error
+	cancel context.CancelFunc
+	next   atomic.Int64
+
+	mu      sync.Mutex
+	failure error
+	failed  int // the job that failure came from
+}
+
+// work does jobs until none is left or one fails.
+func (q *queue) work(ctx context.Context) {
+	var i int
+	var err error
+	defer func() { q.report(i, err) }()
+	for err == nil && ctx.Err() == nil {
+		i = int(q.next.Add(1)) - 1
+		if i >= q.jobs {
+			return
+		}
+		err = ErrStopped // stands if the job calls Goexit
+		err = Guard(func() error { return q.job(ctx, i) })
+	}
+}
+
+func (q *queue) report(i int, err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	echo := q.failure != nil && errors.Is(err, context.Canceled)
+	if err != nil && i < q.failed && !echo {
+		q.failure, q.failed = err, i
+		q.cancel()
+	}
 }
 
 // Spans cuts 0..n into parts even spans, and calls job for each as Run does.
@@ -110,7 +128,12 @@ func Factorise(ctx context.Context, order int, f func()) error {
 		return nil
 	}
 	done := make(chan error, 1)
-	go func() { done <- Guard(func() error { f(); return nil }) }()
+	go func() {
+		done <- Guard(func() error {
+			f()
+			return nil
+		})
+	}()
 	select {
 	case err := <-done:
 		return err
@@ -122,13 +145,27 @@ func Factorise(ctx context.Context, order int, f func()) error {
 // Guard calls f, and turns a panic into an error.
 func Guard(f func() error) (err error) {
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case error:
-			err = fmt.Errorf("panic: %w", cause)
-		default:
-			err = fmt.Errorf("panic: %v", cause)
+		if cause := recover(); cause != nil {
+			stack := make([]uintptr, 64)
+			err = &panicError{cause, stack[:runtime.Callers(2, stack)]}
 		}
 	}()
 	return f()
 }
+
+// A panicError keeps the stack of a panic, so that a notebook can name the cell
+// and line that it came from.
+type panicError struct {
+	cause any
+	stack []uintptr
+}
+
+func (p *panicError) Error() string { return fmt.Sprint("panic: ", p.cause) }
+
+func (p *panicError) Unwrap() error {
+	err, _ := p.cause.(error)
+	return err
+}
+
+// Callers returns the stack of the panic, as [runtime.Callers] does.
+func (p *panicError) Callers() []uintptr { return p.stack }

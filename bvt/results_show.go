@@ -3,37 +3,12 @@ package bvt
 import (
 	"cmp"
 	"fmt"
+	"github.com/bvtlab/bvtlab/internal/grid"
 	"html"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
-	"github.com/bvtlab/bvtlab/internal/grid"
 )
-
-// resultTable starts a table of computed numbers, which are shown rounded.
-func resultTable(caption string, rows int) Table {
-	return Table{caption: caption, computed: true, lines: countingTo(rows)}
-}
-
-func (t *Table) addNumbers(name string, values []float64) {
-	t.columns = append(t.columns, tableColumn{Column: csvread.Column{Name: name, Numbers: values}})
-}
-
-// addErrors adds a column to be shown to the digits that matter beside scale.
-func (t *Table) addErrors(name string, scale float64, values []float64) {
-	t.addNumbers(name, values)
-	t.columns[len(t.columns)-1].scale = scale
-}
-
-func (t *Table) addTexts(name string, texts []string) {
-	t.columns = append(t.columns, tableColumn{Column: csvread.Column{Name: name, Texts: append([]string{}, texts...), Decimal: '.'}})
-}
-
-func (t *Table) note(format string, args ...any) {
-	t.notes = append(t.notes, fmt.Sprintf(format, args...))
-}
 
 func (t *Table) noteUnconverged(fits int) {
 	if fits > 0 {

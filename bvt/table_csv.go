@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
 	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
 
@@ -43,12 +44,17 @@ func readTable(source string, r io.Reader, options []CSVOption) (Table, error) {
 		}
 	}
 	s, err := csvread.Read(r, settings)
-	t := Table{source: source, lines: s.Lines, skipped: s.Skipped, totalLine: s.TotalLine}
+	t := Table{source: source, length: len(s.Lines), lines: s.Lines, skipped: s.Skipped, totalLine: s.TotalLine}
 	if err != nil {
 		return Table{}, t.errorf("%w", err)
 	}
 	for _, c := range s.Columns {
-		t.columns = append(t.columns, tableColumn{Column: c})
+		cells := &column.Column{Numbers: c.Numbers}
+		if c.IsText() {
+			cells = column.OfTexts(t.length, func(i int) string { return c.Texts[i] })
+		}
+		reading := csvread.Reading{Decimal: c.Decimal, MarkUnknown: c.Decimal == 0}
+		t.columns = append(t.columns, tableColumn{Name: c.Name, Column: cells, reading: reading})
 	}
 	return t, nil
 }

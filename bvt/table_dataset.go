@@ -1,9 +1,6 @@
 package bvt
 
 import (
-	"cmp"
-	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -43,7 +40,7 @@ func (t Table) Dataset(target string, features ...string) (Dataset, error) {
 		return Dataset{}, t.errorf("%q is the target, so it cannot also be a feature", target)
 	case t.Len() == 0:
 		return Dataset{}, t.errorf("the table has no rows")
-	case t.lines[t.Len()-1] == t.totalLine:
+	case t.lines != nil && t.lines[t.Len()-1] == t.totalLine:
 		return Dataset{}, t.errorf("line %d is labelled as a total of the rows above it; remove it, or leave it out with Head(%d)", t.totalLine, t.Len()-1)
 	}
 	columns := make([]codedColumn, len(indexes))
@@ -105,7 +102,7 @@ func (c *codedColumn) fill(row []float64, i int) []float64 {
 func (t Table) code(c tableColumn) (coded codedColumn, err error) {
 	coded = codedColumn{name: c.Name, values: c.Numbers}
 	asNumbers := !c.categorical && c.meantAsNumbers()
-	if asNumbers && c.IsText() {
+	if asNumbers {
 		if coded.values, err = t.numbers(c); err != nil {
 			return coded, err
 		}
@@ -117,100 +114,40 @@ func (t Table) code(c tableColumn) (coded codedColumn, err error) {
 	if asNumbers {
 		return coded, nil
 	}
-	firstRows := c.firstRows(t.Len())
-	coded.categories = slices.Sorted(maps.Keys(firstRows))
-	if !c.IsText() {
-		slices.SortFunc(coded.categories, func(a, b string) int { return cmp.Compare(c.Numbers[firstRows[a]], c.Numbers[firstRows[b]]) })
+	codes, categories := c.categories()
+	firstRows := map[string]int{}
+	for i := t.Len() - 1; i >= 0; i-- {
+		firstRows[categories[codes[i]]] = i
 	}
+	coded.categories = slices.DeleteFunc(slices.Clone(categories), func(name string) bool {
+		_, used := firstRows[name]
+		return !used
+	})
 	if !c.categorical {
 		if err := t.checkCategories(c, coded.categories, firstRows); err != nil {
 			return coded, err
 		}
 	}
-	codes := make(map[string]float64, len(firstRows))
-	for code, category := range coded.categories {
-		// A copy lets go of the file's text.
-		codes[category], coded.categories[code] = float64(code), strings.Clone(category)
-	}
 	coded.values = make([]float64, t.Len())
-	for i := range coded.values {
-		coded.values[i] = codes[c.text(i)]
+	for i, code := range codes {
+		coded.values[i] = float64(slices.Index(coded.categories, categories[code]))
 	}
 	return coded, nil
-}
-
-// firstRows returns the first row that has each value.
-func (c tableColumn) firstRows(rows int) map[string]int {
-	first := map[string]int{}
-	for i := range rows {
-		text := c.text(i)
-		if _, seen := first[text]; !seen && text != "" {
-			first[text] = i
-		}
-	}
-	return first
-}
-
-// meantAsNumbers reports whether a third of the cells at least look like amounts,
-// or some do and all others hold one word, such as "-" or "none" for a gap.
-func (c tableColumn) meantAsNumbers() bool {
-	amounts, words := 0, 0
-	word, oneWord := "", true
-	for _, cell := range c.Texts {
-		switch {
-		case csvread.LooksNumeric(cell):
-			amounts++
-		case cell != "":
-			words++
-			word = cmp.Or(word, cell)
-			oneWord = oneWord && cell == word
-		}
-	}
-	return 2*amounts >= words || amounts > 0 && oneWord
 }
 
 func (t Table) checkCategories(c tableColumn, categories []string, firstRows map[string]int) error {
 	if n := len(categories); n > usualCategories || n == t.Len() && n > 5 {
 		return t.cellErrorf(c, 0, "%s is one of %d different texts, too many for categories; leave the column out, or call Categorical(%q)",
-			csvread.Quote(c.Texts[0]), n, c.Name)
+			csvread.Quote(c.text(0)), n, c.Name)
 	}
 	spellings := map[string]string{}
 	for _, category := range categories {
 		key := strings.Join(strings.Fields(strings.TrimRight(strings.ToLower(norm.NFKC.String(category)), ".")), " ")
 		if other, ok := spellings[key]; ok {
-			return t.cellErrorf(c, firstRows[category], "%s is spelled %s on line %d; make them the same, or call Categorical(%q) to keep them apart",
-				csvread.Quote(category), csvread.Quote(other), t.lines[firstRows[other]], c.Name)
+			return t.cellErrorf(c, firstRows[category], "%s is spelled %s on %s; make them the same, or call Categorical(%q) to keep them apart",
+				csvread.Quote(category), csvread.Quote(other), t.place(firstRows[other]), c.Name)
 		}
 		spellings[key] = category
 	}
 	return nil
-}
-
-func (t Table) numbers(c tableColumn) (values []float64, err error) {
-	values = make([]float64, t.Len())
-	for i := range values {
-		if values[i], err = t.number(c, i); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
-}
-
-func (t Table) number(c tableColumn, i int) (float64, error) {
-	switch {
-	case !c.IsText():
-		return c.Numbers[i], nil
-	case c.missing(i):
-		return math.NaN(), nil
-	}
-	cell := c.Texts[i]
-	value, ok := csvread.Number(cell, cmp.Or(c.Decimal, '.'))
-	if !ok {
-		return 0, t.cellErrorf(c, i, "%s is not a number; correct it, read it as missing with bvt.MissingAs, or call Categorical(%q) if the column holds categories",
-			csvread.Quote(cell), c.Name)
-	}
-	if c.Decimal == 0 && strings.ContainsAny(cell, ".,") {
-		return 0, t.cellErrorf(c, i, "the mark in %s could be for decimals or for thousands; read the file with bvt.DecimalMark('.') or bvt.DecimalMark(',')", csvread.Quote(cell))
-	}
-	return value, nil
 }

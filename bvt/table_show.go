@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
 	"github.com/bvtlab/bvtlab/internal/grid"
 )
 
@@ -38,7 +39,7 @@ func (t Table) shownCell(c tableColumn, i int) grid.Cell {
 	switch {
 	case c.IsText():
 		return grid.Text(text)
-	case !t.computed || c.missing(i):
+	case !c.rounded || c.Kind != column.Numbers || c.missing(i):
 		return grid.Figures(text)
 	case c.scale == 0:
 		return grid.Number(c.Numbers[i])
@@ -88,7 +89,7 @@ func (t Table) summarise(c tableColumn) ColumnSummary {
 	nan := math.NaN()
 	s := ColumnSummary{Name: c.Name, Missing: len(indexesWhere(t.Len(), c.missing)), Mean: nan, SD: nan, Min: nan, Median: nan, Max: nan}
 	if c.categorical || !c.meantAsNumbers() {
-		s.Categories = len(c.firstRows(t.Len()))
+		s.Categories = c.distinct()
 		return s
 	}
 	var values []float64

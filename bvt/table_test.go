@@ -96,7 +96,7 @@ func TestCSVErrorsNameTheCause(t *testing.T) {
 		"y\x00,\x00x\x00\n\x00":             "not marked as UTF-16",
 		"PK\x03\x04":                        "workbook",
 		"height,weight\n1,2\n":              `no column "y"; the columns are "height", "weight"`,
-		"y,y\n1,2\n":                        "column 1 or column 2",
+		"y,y\n1,2\n":                        `could mean "y", "y"`,
 		"y,x\n1,a\n2,b\n3,c\n4,d\n5,e\n6,f": "too many for categories",
 	} {
 		if _, err := csvDataset(text, nil); err == nil || !strings.Contains(err.Error(), want) {

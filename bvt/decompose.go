@@ -242,7 +242,7 @@ func refit(ctx context.Context, l Learner, e *experiment, o options) (*Refits, e
 		if err != nil {
 			return err
 		}
-		r.Fits[round] = newFitted(r.Name, f, sample)
+		r.Fits[round] = newFitted(l, f, sample)
 		r.Predictions[round], err = predictAll(ctx, f, e.points)
 		return err
 	}); err != nil {

@@ -29,7 +29,7 @@ func solveExactly(ctx context.Context, steps []*Decomposition, learners []Learne
 		return errors.New("the Exact form needs a World with a numeric target and FixedX")
 	}
 	for _, l := range unnamed(learners) {
-		if net, ok := asElasticNet(l); ok && net.L1 > 0 {
+		if e, ok := ability[elastic](l); ok && e.net().L1 > 0 {
 			return notSmoother(l)
 		}
 	}
@@ -87,15 +87,12 @@ func notSmoother(l Learner) error {
 // weights of least squares and ridge lie. For other learners, or if the terms are
 // as many as the rows, it returns nil.
 func termBasis(ctx context.Context, learners []Learner, design Dataset) (*linalg.Matrix, error) {
-	path, ok := asPenalized(learners)
-	if nested, isNested := asLeastSquares(learners); isNested {
-		path.features, ok = nested.features, true
-	}
-	if _, learnt := path.features.(Strongest); !ok || learnt {
+	user, ok := newBatch(learners).(termUser)
+	if !ok {
 		return nil, nil
 	}
-	_, rows, err := new(rowBuffer).learn(path.features, design, path.unscaled)
-	if err != nil || 2*len(rows[0]) >= len(rows) {
+	rows, err := user.terms(design)
+	if err != nil || rows == nil || 2*len(rows[0]) >= len(rows) {
 		return nil, err
 	}
 	scaler, err := linalg.Standardize(rows)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"gonum.org/v1/gonum/floats"
 )
@@ -16,7 +17,7 @@ func Fit(ctx context.Context, l Learner, data Dataset) (*Fitted, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newFitted(Describe(l), f, data), nil
+	return newFitted(l, f, data), nil
 }
 
 // fitModel is the Fit method of every learner in this package.
@@ -25,7 +26,7 @@ func fitModel(ctx context.Context, l Learner, train Dataset) (Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model{f, train.Width()}, nil
+	return newModel(l, f, train), nil
 }
 
 func fitChecked(ctx context.Context, name string, learners []Learner, data Dataset) (f fits, err error) {
@@ -54,8 +55,8 @@ type weighted interface {
 	coefficients(train Dataset) Coefficients
 }
 
-func newFitted(name string, f fits, data Dataset) *Fitted {
-	fitted := &Fitted{Name: name, Data: data.withNames(), Model: model{f, data.Width()}, Converged: f.converged(0)}
+func newFitted(l Learner, f fits, data Dataset) *Fitted {
+	fitted := &Fitted{Name: Describe(l), Data: data.withNames(), Model: newModel(l, f, data), Converged: f.converged(0)}
 	if w, ok := f.(weighted); ok {
 		fitted.Coefficients = w.coefficients(fitted.Data)
 	}
@@ -112,23 +113,19 @@ func (f *Fitted) checkRow(i int, row []float64) error {
 	return nil
 }
 
-// Probabilities returns the probability of each class at x, for a Logistic fit.
+// Probabilities returns the probability of each class at x.
 func (f *Fitted) Probabilities(x ...float64) ([]float64, error) {
-	logistic, ok := f.fits().(*logisticFit)
-	if !ok {
-		return nil, fmt.Errorf("bvt: %s gives no probabilities; Logistic does", f.Name)
+	if f.Data.Classes == nil {
+		return nil, fmt.Errorf("bvt: %s gives no probabilities, since the target is numeric", f.Name)
 	}
 	if err := f.checkRow(0, x); err != nil {
 		return nil, err
 	}
-	var chances []float64
-	if err := parallel.Guard(func() (err error) {
-		chances, err = logistic.probabilities(x)
-		return err
-	}); err != nil {
+	out := linalg.New(len(f.Data.Classes), 1)
+	if err := parallel.Guard(func() error { return predictProbabilities(f.fits(), out, [][]float64{x}) }); err != nil {
 		return nil, fmt.Errorf("bvt: %s: %w", f.Name, err)
 	}
-	return chances, nil
+	return out.Column(0), nil
 }
 
 // Residuals returns target − prediction for each row of data.

@@ -11,10 +11,18 @@ type Learner interface {
 
 // A Model predicts the target, or the index of a class, from one row of
 // features. It must not change or keep x. The models of this package predict
-// NaN for a row of the wrong length or with NaN in it; [Fitted.Predict] gives
-// an error instead.
+// NaN for a row of the wrong length, or with a gap that they cannot take;
+// [Fitted.Predict] gives an error instead.
 type Model interface {
 	Predict(x []float64) float64
+}
+
+// A ProbabilityModel also gives the probability of each class, or nil where it
+// cannot predict. Every model of this package that is fitted to classes is one. A
+// Model that is not counts as sure of the class that it predicts.
+type ProbabilityModel interface {
+	Model
+	Probabilities(x []float64) []float64
 }
 
 // A ModelFunc is a function used as a Model.

@@ -16,23 +16,50 @@ func (c Constant) Fit(ctx context.Context, train Dataset) (Model, error) {
 	return fitModel(ctx, c, train)
 }
 
+func (Constant) check(Loss) error { return nil }
+
+func (Constant) takesGaps() bool { return true }
+
+func (Constant) batch(learners []Learner) batch { return alone(learners, constantBatch{}) }
+
+type constantBatch struct{}
+
 type constantFit struct {
 	direct
-	value float64
+	value  float64
+	shares []float64 // by class
 }
 
-func fitConstant(_ context.Context, train Dataset) (fits, error) {
-	return constantFit{value: train.typical()}, nil
+func (constantBatch) fit(_ context.Context, train Dataset) (fits, error) {
+	return constantFit{value: train.typical(), shares: train.classShares()}, nil
+}
+
+func (constantBatch) leaveOneOut(ctx context.Context, data Dataset) (heldOut, error) {
+	if data.Classes != nil {
+		return heldOut{}, nil
+	}
+	return leastSquares{features: FirstFeatures(0), intercept: true}.leaveOneOut(ctx, data)
+}
+
+// classShares returns the share of the rows in each class, or nil for numbers.
+func (d Dataset) classShares() []float64 {
+	if d.Classes == nil {
+		return nil
+	}
+	shares := make([]float64, len(d.Classes))
+	for _, class := range d.Y {
+		shares[int(class)]++
+	}
+	for class := range shares {
+		shares[class] /= float64(d.Len())
+	}
+	return shares
 }
 
 // typical returns the mean target or the most frequent class.
 func (d Dataset) typical() float64 {
 	if d.Classes != nil {
-		counts := make([]float64, len(d.Classes))
-		for _, class := range d.Y {
-			counts[int(class)]++
-		}
-		return float64(floats.MaxIdx(counts))
+		return float64(floats.MaxIdx(d.classShares()))
 	}
 	sum := 0.0
 	for _, y := range d.Y {
@@ -44,6 +71,13 @@ func (d Dataset) typical() float64 {
 func (f constantFit) predict(out *linalg.Matrix, points [][]float64) error {
 	for i := range points {
 		out.Set(0, i, f.value)
+	}
+	return nil
+}
+
+func (f constantFit) probabilities(out *linalg.Matrix, points [][]float64) error {
+	for i := range points {
+		out.SetColumn(i, f.shares)
 	}
 	return nil
 }

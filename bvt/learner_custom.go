@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A LearnerFunc is a function used as a Learner. It is called from several
@@ -29,62 +28,7 @@ type named struct {
 	Learner
 }
 
-func unnamed(learners []Learner) []Learner {
-	learners = slices.Clone(learners)
-	for i := range learners {
-		for n, ok := learners[i].(named); ok; n, ok = n.Learner.(named) {
-			learners[i] = n.Learner
-		}
-	}
-	return learners
-}
-
-// Describe returns the name of a learner: the one given by [Named] or by its
-// String method, or else its type and the settings that are not zero.
-func Describe(l Learner) string { return describe(reflect.ValueOf(l), 4) }
-
-func describe(v reflect.Value, depth int) string {
-	for range 2 {
-		if v.IsValid() && (v.Kind() != reflect.Pointer || !v.IsNil()) {
-			switch value := v.Interface().(type) {
-			case named:
-				return value.name
-			case fmt.Stringer:
-				return fmt.Sprint(value)
-			case Polynomial:
-				return fmt.Sprintf("Polynomial{Degree: %d}", value.Degree)
-			}
-		}
-		if v.Kind() == reflect.Interface || v.Kind() == reflect.Pointer {
-			v = v.Elem()
-		}
-	}
-	switch {
-	case !v.IsValid():
-		return "nil"
-	case v.CanFloat():
-		return fmt.Sprintf("%.4g", v.Float())
-	case v.CanInt() && v.Type().PkgPath() != "":
-		return fmt.Sprintf("%s(%d)", v.Type().Name(), v.Int())
-	case v.CanInt() || v.Kind() == reflect.Bool || v.Kind() == reflect.String:
-		return fmt.Sprint(v)
-	case v.Kind() != reflect.Struct || depth == 0:
-		if v.Type().Name() == "" {
-			return "..."
-		}
-		return v.Type().Name()
-	}
-	var settings []string
-	for i := range v.NumField() {
-		if field := v.Type().Field(i); field.IsExported() && !v.Field(i).IsZero() {
-			settings = append(settings, field.Name+": "+describe(v.Field(i), depth-1))
-		}
-	}
-	if settings == nil {
-		return v.Type().Name()
-	}
-	return v.Type().Name() + "{" + strings.Join(settings, ", ") + "}"
-}
+func (n named) String() string { return n.name }
 
 // foreign is the model of a learner from outside this package.
 type foreign struct {
@@ -121,27 +65,38 @@ func (f foreign) predict(out *linalg.Matrix, points [][]float64) error {
 		copy(x, point)
 		predictions[i] = f.model.Predict(x)
 		if f.classes > 0 && !isClass(predictions[i], f.classes) {
-			return fmt.Errorf("the prediction at x = %s is %v, which is not the index of one of %d classes", brief(point), predictions[i], f.classes)
+			return fmt.Errorf("the prediction at x = %s is %v, which is not the index of one of %d classes",
+				brief(point), predictions[i], f.classes)
 		}
 	}
 	return nil
 }
 
-// model is the Model of one learner's fits.
-type model struct {
-	fits
-	width int
+func (f foreign) probabilities(out *linalg.Matrix, points [][]float64) error {
+	able, ok := f.model.(ProbabilityModel)
+	if !ok {
+		return f.certainties(out, points)
+	}
+	for i, point := range points {
+		p := able.Probabilities(slices.Clone(point))
+		if len(p) != f.classes || floats.Min(p) < 0 || !(math.Abs(floats.Sum(p)-1) < 1e-6) {
+			return fmt.Errorf("the probabilities at x = %s are %s, which are not %d shares that add up to 1",
+				brief(point), brief(p), f.classes)
+		}
+		out.SetColumn(i, p)
+	}
+	return nil
 }
 
-func (m model) Predict(x []float64) float64 {
-	if len(x) != m.width || firstNonFinite(x) >= 0 {
-		return math.NaN()
+// certainties gives all the probability to the predicted class.
+func (f foreign) certainties(out *linalg.Matrix, points [][]float64) error {
+	predicted := linalg.New(1, len(points))
+	if err := f.predict(predicted, points); err != nil {
+		return err
 	}
-	out := matrices.Get().(*linalg.Matrix)
-	defer matrices.Put(out)
-	out.Resize(1, 1)
-	if m.predict(out, [][]float64{x}) != nil {
-		return math.NaN()
+	clear(out.Data)
+	for i, class := range predicted.Row(0) {
+		out.Set(int(class), i, 1)
 	}
-	return out.At(0, 0)
+	return nil
 }

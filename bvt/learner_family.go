@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -27,13 +28,17 @@ type Family struct {
 // it is, since [Curve.OneSE] depends on it.
 func Vary[T int | float64](setting string, values []T, learner func(T) Learner) Family {
 	f := Family{Setting: Setting{Name: setting}}
-	if f.Learners, f.err = guarded(func() (learners []Learner, err error) {
+	f.err = parallel.Guard(func() error {
 		for _, v := range values {
 			f.Setting.Values = append(f.Setting.Values, float64(v))
-			learners = append(learners, learner(v))
+			f.Learners = append(f.Learners, learner(v))
 		}
-		return learners, nil
-	}); f.err != nil || len(values) == 0 {
+		return nil
+	})
+	if f.err != nil {
+		f.err = fmt.Errorf("bvt: %w", f.err)
+	}
+	if f.err != nil || len(values) == 0 {
 		return f
 	}
 	f.Name, _, _ = strings.Cut(Describe(f.Learners[0]), "{")
@@ -50,26 +55,6 @@ func looksLogarithmic(values []float64) bool {
 	n := len(sorted)
 	low, middle, high := sorted[0], (sorted[(n-1)/2]+sorted[n/2])/2, sorted[n-1]
 	return low > 0 && high >= 20*low && middle-low < (high-low)/4
-}
-
-// stiffness rises with the settings that make a learner simpler.
-func stiffness(l Learner) float64 {
-	if net, ok := asElasticNet(l); ok {
-		return net.L1 + net.L2
-	}
-	switch l := l.(type) {
-	case named:
-		return stiffness(l.Learner)
-	case Bagging:
-		return stiffness(l.base())
-	case Logistic:
-		return l.Lambda
-	case KNN:
-		return float64(l.count())
-	case Tree:
-		return float64(l.MinLeaf)
-	}
-	return 0
 }
 
 // Degrees is the family of Polynomial with each degree from low to high.
@@ -95,28 +80,26 @@ func Neighbors(ks ...int) Family {
 	return f
 }
 
-// Lambdas is the family of a Ridge, Lasso or Logistic with each Lambda, or of an
+// Lambdas is the family of a penalised learner with each Lambda, or of an
 // ElasticNet with each L1. The learner's other settings stay as they are.
 func Lambdas(l Learner, lambdas []float64) Family {
-	setting := "λ"
-	var at func(float64) Learner
-	switch l := l.(type) {
-	case named:
-		f := Lambdas(l.Learner, lambdas)
-		f.Name = l.name
-		return f
-	case Ridge:
-		at = func(v float64) Learner { l.Lambda = v; return l }
-	case Lasso:
-		at = func(v float64) Learner { l.Lambda = v; return l }
-	case Logistic:
-		at = func(v float64) Learner { l.Lambda = v; return l }
-	case ElasticNet:
-		setting, at = "λ₁", func(v float64) Learner { l.L1 = v; return l }
-	default:
-		return Family{err: fmt.Errorf("bvt: %s has no λ; Ridge, Lasso, ElasticNet and Logistic have", Describe(l))}
+	able, ok := ability[interface{ withLambda(float64) Learner }](l)
+	if !ok {
+		return Family{err: fmt.Errorf("bvt: %s has no λ; penalised learners such as Ridge and Logistic have", Describe(l))}
 	}
-	return Vary(setting, lambdas, at)
+	f := Vary("λ", lambdas, able.withLambda).namedAfter(l)
+	if other, ok := ability[interface{ lambdaName() string }](l); ok {
+		f.Setting.Name = other.lambdaName()
+	}
+	return f
+}
+
+// namedAfter gives a family the name that Named gave to l, if any.
+func (f Family) namedAfter(l Learner) Family {
+	if n, ok := l.(named); ok {
+		f.Name = n.name
+	}
+	return f
 }
 
 // Compare is a family of any learners, each labelled with its name. List the
@@ -124,7 +107,8 @@ func Lambdas(l Learner, lambdas []float64) Family {
 func Compare(learners ...Learner) Family {
 	f := Family{Name: "learners", Setting: Setting{Name: "learner"}, Learners: slices.Clone(learners)}
 	for i, l := range learners {
-		f.Setting.Values, f.Setting.Labels = append(f.Setting.Values, float64(i)), append(f.Setting.Labels, Describe(l))
+		f.Setting.Values = append(f.Setting.Values, float64(i))
+		f.Setting.Labels = append(f.Setting.Labels, Describe(l))
 	}
 	return f
 }
@@ -134,7 +118,8 @@ func (f Family) check() error {
 	case f.err != nil:
 		return f.err
 	case len(f.Learners) == 0:
-		return fmt.Errorf("bvt: the family has no learners: give from 1 to %d values, the lower bound first, and positive bounds to LogSpace", maxValues)
+		return fmt.Errorf("bvt: the family has no learners: give from 1 to %d values, "+
+			"the lower bound first, and positive bounds to LogSpace", maxValues)
 	case len(f.Learners) != len(f.Setting.Values):
 		return fmt.Errorf("bvt: the family has %d learners but %d values", len(f.Learners), len(f.Setting.Values))
 	}

@@ -2,18 +2,17 @@ package bvt
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"sync"
+	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
-	"gonum.org/v1/gonum/floats"
 )
 
-// A fitter fits a list of learners to checked data. Related learners share the
-// work: all degrees come from one factorisation, all depths from one tree.
+// A fitter fits a list of learners to checked data.
 type fitter func(ctx context.Context, train Dataset) (fits, error)
+
+func (f fitter) fit(ctx context.Context, train Dataset) (fits, error) { return f(ctx, train) }
 
 // fits are the models of a list of learners, safe for concurrent use.
 type fits interface {
@@ -23,221 +22,137 @@ type fits interface {
 	converged(learner int) bool
 }
 
+// A classifier is fits to classes. See [predictProbabilities].
+type classifier interface {
+	probabilities(out *linalg.Matrix, points [][]float64) error
+}
+
 // direct is embedded by fits that involve no iteration.
 type direct struct{}
 
 func (direct) converged(int) bool { return true }
 
-// chunk is how many points are predicted at once.
-const chunk = 256
-
-var matrices = sync.Pool{New: func() any { return new(linalg.Matrix) }}
-
 // newFitter checks the learners' settings, for data with the given loss.
 func newFitter(learners []Learner, loss Loss) (fitter, error) {
-	learners = unnamed(learners)
 	for _, l := range learners {
 		if err := checkLearner(l, loss); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("bvt: %w", err)
 		}
 	}
-	if nested, ok := asLeastSquares(learners); ok {
-		return nested.fit, nil
-	}
-	if path, ok := asPenalized(learners); ok {
-		return path.fit, nil
-	}
-	if all, ok := allOf(learners, KNN.sharesSearch); ok {
-		return knnFitter(all), nil
-	}
-	if all, ok := allOf(learners, func(a, b Tree) bool { return a.MinLeaf == b.MinLeaf }); ok {
-		return treeFitter(all), nil
-	}
-	if all, ok := allOf(learners, Bagging.sharesBags); ok {
-		return baggingFitter(all, loss)
-	}
-	if len(learners) > 1 {
-		return separateFitter(learners, loss)
-	}
-	switch l := learners[0].(type) {
-	case Constant:
-		return fitConstant, nil
-	case Logistic:
-		return l.fit, nil
-	}
-	return foreignFitter(learners[0]), nil
+	return newBatch(learners).fit, nil
 }
 
-func checkLearner(l Learner, loss Loss) (err error) {
-	needs := loss
-	switch l := l.(type) {
-	case nil:
-		return errors.New("bvt: the learner is nil")
-	case Linear:
-		needs = SquaredLoss
-	case Polynomial:
-		needs, err = SquaredLoss, notNegative("Degree", l.Degree)
-	case Ridge:
-		needs, err = SquaredLoss, notNegative("Lambda", l.Lambda)
-	case Lasso:
-		needs, err = SquaredLoss, notNegative("Lambda", l.Lambda)
-	case ElasticNet:
-		needs, err = SquaredLoss, errors.Join(notNegative("L1", l.L1), notNegative("L2", l.L2))
-	case Logistic:
-		needs, err = ZeroOneLoss, notNegative("Lambda", l.Lambda)
-	case KNN:
-		err = notNegative("K", l.K)
-	case Tree:
-		err = errors.Join(notNegative("Depth", l.Depth), notNegative("MinLeaf", l.MinLeaf))
-	case Bagging:
-		err = within("Bags", l.Bags, 0, maxBags)
+// newBatch joins checked learners.
+func newBatch(learners []Learner) batch {
+	var all runs
+	for len(learners) > 0 {
+		n := 1
+		for n < len(learners) && sharedBatch([]Learner{learners[0], learners[n]}) != nil {
+			n++
+		}
+		all, learners = append(all, run{learners[:n], sharedBatch(learners[:n])}), learners[n:]
 	}
-	switch {
-	case err != nil:
-	case needs != loss && loss == ZeroOneLoss:
-		err = errors.New("it predicts numbers, but the target holds classes; use Logistic, KNN or Tree")
-	case needs != loss:
-		err = errors.New("it predicts classes, but the target is numeric; set the dataset's Classes")
-	default:
+	if len(all) == 1 {
+		return all[0].batch
+	}
+	return all
+}
+
+// sharedBatch returns nil unless the learners can all share their work.
+func sharedBatch(learners []Learner) batch {
+	if first, ok := ability[builtin](learners[0]); ok {
+		return first.batch(unnamed(learners))
+	}
+	return alone(learners, foreignFitter(plain(learners[0])))
+}
+
+// alone is the batch method of a learner that shares no work.
+func alone(learners []Learner, b batch) batch {
+	if len(learners) > 1 {
 		return nil
 	}
-	return fmt.Errorf("bvt: %s: %w", Describe(l), err)
+	return b
 }
 
-func notNegative[T int | float64](name string, v T) error {
-	if v < 0 || !finite(float64(v)) {
-		return fmt.Errorf("%s must be a finite number from 0 up, not %v", name, v)
+// A run is adjacent learners that share their work.
+type run struct {
+	learners []Learner
+	batch
+}
+
+// failed says which learner an error is from, or the first of those it may be from.
+func (r run) failed(err error) error {
+	if err == nil {
+		return nil
 	}
-	return nil
-}
-
-func within(name string, v, low, high int) error {
-	if v < low || v > high {
-		return fmt.Errorf("%s must be from %d to %d, not %d", name, low, high, v)
+	if len(r.learners) > 1 {
+		return fmt.Errorf("%s and %d more: %w", Describe(r.learners[0]), len(r.learners)-1, err)
 	}
-	return nil
+	return fmt.Errorf("%s: %w", Describe(r.learners[0]), err)
 }
 
-// allOf returns the learners as Ts, if they all are and each can share the work
-// of the first.
-func allOf[T Learner](learners []Learner, shares func(first, other T) bool) ([]T, bool) {
-	all := make([]T, len(learners))
-	for i, l := range learners {
-		var ok bool
-		if all[i], ok = l.(T); !ok || i > 0 && !shares(all[0], all[i]) {
-			return nil, false
-		}
+// runs is the batch of learners that do not all share their work.
+type runs []run
+
+func (r runs) fit(ctx context.Context, train Dataset) (fits, error) {
+	all := separate{parts: make([]fits, len(r)), starts: make([]int, len(r)+1)}
+	for k := range r {
+		all.starts[k+1] = all.starts[k] + len(r[k].learners)
 	}
-	return all, true
+	return all, parallel.Run(ctx, len(r), func(ctx context.Context, k int) (err error) {
+		all.parts[k], err = r[k].fit(ctx, train)
+		return r[k].failed(err)
+	})
 }
 
-// separate holds the fits of unrelated learners, one in each.
-type separate []fits
+// separate holds the fits of runs. Part k has the learners from starts[k] up to starts[k+1].
+type separate struct {
+	parts  []fits
+	starts []int
+}
 
-func separateFitter(learners []Learner, loss Loss) (fitter, error) {
-	fitters := make([]fitter, len(learners))
-	for l := range learners {
-		var err error
-		if fitters[l], err = newFitter(learners[l:l+1], loss); err != nil {
-			return nil, err
-		}
+// find returns the part that has learner l, and the learner's place in it.
+func (s separate) find(l int) (fits, int) {
+	after, _ := slices.BinarySearch(s.starts, l+1)
+	return s.parts[after-1], l - s.starts[after-1]
+}
+
+func (s separate) converged(l int) bool {
+	part, l := s.find(l)
+	return part.converged(l)
+}
+
+func (s separate) only(l int) fits { return only(s.find(l)) }
+
+// only returns the fits of learner l alone, if f can be taken apart, and else f.
+func only(f fits, l int) fits {
+	if several, ok := f.(interface{ only(l int) fits }); ok {
+		return several.only(l)
 	}
-	return func(ctx context.Context, train Dataset) (fits, error) {
-		all := make(separate, len(fitters))
-		return all, parallel.Run(ctx, len(all), func(ctx context.Context, l int) (err error) {
-			if all[l], err = fitters[l](ctx, train); err != nil {
-				return fmt.Errorf("%s: %w", Describe(learners[l]), err)
-			}
-			return nil
-		})
-	}, nil
+	return f
 }
-
-func (s separate) converged(l int) bool { return s[l].converged(0) }
 
 func (s separate) predict(out *linalg.Matrix, points [][]float64) error {
-	one := matrices.Get().(*linalg.Matrix)
-	defer matrices.Put(one)
-	one.Resize(1, len(points))
-	for l, f := range s {
-		if err := f.predict(one, points); err != nil {
+	return s.stack(fits.predict, out, points)
+}
+
+func (s separate) probabilities(out *linalg.Matrix, points [][]float64) error {
+	return s.stack(predictProbabilities, out, points)
+}
+
+// stack has each part fill its share of the rows of out.
+func (s separate) stack(fill func(fits, *linalg.Matrix, [][]float64) error, out *linalg.Matrix, x [][]float64) error {
+	some := matrices.Get().(*linalg.Matrix)
+	defer matrices.Put(some)
+	rowsEach := out.Rows / s.starts[len(s.parts)]
+	for k, part := range s.parts {
+		some.Resize(rowsEach*(s.starts[k+1]-s.starts[k]), len(x))
+		if err := fill(part, some, x); err != nil {
 			return err
 		}
-		copy(out.Row(l), one.Row(0))
+		for row := range some.Rows {
+			copy(out.Row(rowsEach*s.starts[k]+row), some.Row(row))
+		}
 	}
 	return nil
-}
-
-// predictChunks passes to visit the predictions of count learners at one chunk of
-// points after another; first is the index of the chunk's first point.
-func predictChunks(ctx context.Context, f fits, count int, points [][]float64, visit func(first int, predictions *linalg.Matrix)) error {
-	out := matrices.Get().(*linalg.Matrix)
-	defer matrices.Put(out)
-	for first := 0; first < len(points); first += chunk {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		some := points[first:min(first+chunk, len(points))]
-		out.Resize(count, len(some))
-		if err := f.predict(out, some); err != nil {
-			return err
-		}
-		for l := range count {
-			if i := firstNonFinite(out.Row(l)); i >= 0 {
-				return fmt.Errorf("the prediction at x = %s is %v", brief(some[i]), out.At(l, i))
-			}
-		}
-		visit(first, out)
-	}
-	return nil
-}
-
-// predictAll returns the predictions of a single learner, on all cores.
-func predictAll(ctx context.Context, f fits, points [][]float64) ([]float64, error) {
-	all := make([]float64, len(points))
-	return all, parallel.Spans(ctx, len(points), parallel.Parts(len(points), 4*chunk), func(ctx context.Context, _, from, to int) error {
-		return predictChunks(ctx, f, 1, points[from:to], func(first int, predictions *linalg.Matrix) {
-			copy(all[from+first:], predictions.Row(0))
-		})
-	})
-}
-
-// addLosses adds to sums[l] the loss of learner l on each row of data, and to
-// squares[l], if squares is not nil, the square of each loss.
-func addLosses(ctx context.Context, f fits, data Dataset, sums, squares []float64) error {
-	loss := data.loss()
-	return predictChunks(ctx, f, len(sums), data.X, func(first int, predictions *linalg.Matrix) {
-		y := data.Y[first:][:predictions.Cols]
-		for l := range sums {
-			losses := predictions.Row(l)
-			if loss == SquaredLoss && squares == nil {
-				floats.Sub(losses, y)
-				sums[l] += floats.Dot(losses, losses)
-				continue
-			}
-			for i, prediction := range losses {
-				losses[i] = loss.of(prediction, y[i])
-			}
-			sums[l] += floats.Sum(losses)
-			if squares != nil {
-				squares[l] += floats.Dot(losses, losses)
-			}
-		}
-	})
-}
-
-// brief formats a row for an error message.
-func brief(x []float64) string {
-	if len(x) > 6 {
-		return fmt.Sprintf("%.6g and %d more", x[:6], len(x)-6)
-	}
-	return fmt.Sprintf("%.6g", x)
-}
-
-// failed says which work went wrong. Cancellation is left as it is.
-func failed(ctx context.Context, name string, err error) error {
-	if cancelled := ctx.Err(); cancelled != nil {
-		return cancelled
-	}
-	return fmt.Errorf("bvt: %s: %w", name, err)
 }

@@ -16,7 +16,8 @@ import (
 
 // KNN predicts the mean target, or the most frequent class, of the K nearest
 // training rows. Distance is Euclidean, on features standardised on the training
-// rows. A tied vote goes to the class that reached it with nearer rows.
+// rows. Rows that tie for the last places share them equally. A tied vote goes to
+// the class that reached it with nearer rows.
 type KNN struct {
 	K        int  // 0 means 5
 	Unscaled bool // measure distance in the features' own units
@@ -25,118 +26,182 @@ type KNN struct {
 // Fit implements Learner.
 func (k KNN) Fit(ctx context.Context, train Dataset) (Model, error) { return fitModel(ctx, k, train) }
 
-func (k KNN) sharesSearch(other KNN) bool { return k.Unscaled == other.Unscaled }
+func (k KNN) count() int         { return cmp.Or(k.K, 5) }
+func (k KNN) check(Loss) error   { return notNegative("K", k.K) }
+func (k KNN) fewestRows() int    { return k.count() }
+func (k KNN) stiffness() float64 { return float64(k.count()) }
 
-func (k KNN) count() int { return cmp.Or(k.K, 5) }
+func (k KNN) batch(learners []Learner) batch {
+	all, ok := allOf(learners, func(a, b KNN) bool { return a.Unscaled == b.Unscaled })
+	if !ok {
+		return nil
+	}
+	b := knnBatch{settings(all, KNN.count), Range(0, len(all)-1), k.Unscaled}
+	slices.SortFunc(b.order, func(i, j int) int { return b.counts[i] - b.counts[j] })
+	return b
+}
 
-// knnFits answer for every K from one search for the largest.
+// A knnBatch answers for every K from one search for the largest.
+type knnBatch struct {
+	counts   []int // K, by learner
+	order    []int // the learners, by rising K
+	unscaled bool
+}
+
+func (b knnBatch) most() int { return b.counts[b.order[len(b.order)-1]] }
+
 type knnFits struct {
 	direct
+	knnBatch
 	index   *neighbors.Index
 	scaler  linalg.Scaler
-	y       []float64
+	targets []float64 // by point of the index: its class, or the mean of its rows
 	classes int
-	counts  []int
 }
 
 var searches = sync.Pool{New: func() any { return new(neighbors.Search) }}
 
-func knnFitter(learners []KNN) fitter {
-	counts := make([]int, len(learners))
-	for l, k := range learners {
-		counts[l] = k.count()
+func (b knnBatch) fit(_ context.Context, train Dataset) (fits, error) { return b.indexRows(train) }
+
+func (b knnBatch) indexRows(train Dataset) (*knnFits, error) {
+	if b.most() > train.Len() {
+		return nil, fmt.Errorf("%d neighbours are asked for, but there are only %d training rows", b.most(), train.Len())
 	}
-	return func(_ context.Context, train Dataset) (fits, error) {
-		if most := slices.Max(counts); most > train.Len() {
-			return nil, fmt.Errorf("%d neighbours are asked for, but there are only %d training rows", most, train.Len())
-		}
-		scaler, err := linalg.Standardize(train.X)
-		if err != nil {
-			return nil, err
-		}
-		if learners[0].Unscaled {
-			scaler.KeepUnits()
-		}
-		return &knnFits{index: neighbors.New(train.X, scaler), scaler: scaler, y: slices.Clone(train.Y), classes: len(train.Classes), counts: counts}, nil
+	scaler, err := linalg.Standardize(train.X)
+	if err != nil {
+		return nil, err
 	}
+	if b.unscaled {
+		scaler.KeepUnits()
+	}
+	var classes []float64
+	if train.Classes != nil {
+		classes = train.Y
+	}
+	f := &knnFits{knnBatch: b, scaler: scaler, classes: len(train.Classes)}
+	f.index = neighbors.New(train.X, classes, scaler)
+	f.targets = make([]float64, len(f.index.Counts))
+	for i, point := range f.index.PointOf {
+		f.targets[point] += train.Y[i]
+	}
+	for point, count := range f.index.Counts {
+		f.targets[point] /= float64(count)
+	}
+	return f, nil
 }
 
 func (f *knnFits) predict(out *linalg.Matrix, points [][]float64) error {
-	search := searches.Get().(*neighbors.Search)
+	return f.pollAll(points, func(l, i int, p *neighbors.Poll) { out.Set(l, i, p.Prediction()) })
+}
+
+func (f *knnFits) probabilities(out *linalg.Matrix, points [][]float64) error {
+	return f.pollAll(points, func(l, i int, p *neighbors.Poll) {
+		for class := range f.classes {
+			out.Set(l*f.classes+class, i, p.Share(class))
+		}
+	})
+}
+
+// pollAll passes to visit the poll of learner l at point i, for each of both.
+func (f *knnFits) pollAll(points [][]float64, visit func(l, i int, p *neighbors.Poll)) error {
+	search, p := searches.Get().(*neighbors.Search), neighbors.NewPoll(f.classes)
 	defer searches.Put(search)
-	byCount, votes := make([]float64, slices.Max(f.counts)), make([]int, f.classes)
 	for i, x := range points {
-		nearest := search.Nearest(f.index, x, len(byCount))
-		if len(nearest) < len(byCount) || !finite(nearest[len(nearest)-1].Distance) {
+		nearest := search.Nearest(f.index, x, f.most())
+		if nearest == nil {
 			return fmt.Errorf("x = %s is too far from the training rows to measure", brief(x))
 		}
-		f.answer(byCount, votes, nearest)
-		for l, count := range f.counts {
-			out.Set(l, i, byCount[count-1])
+		p.Start(nearest, func(point int32) float64 { return f.targets[point] })
+		for _, l := range f.order {
+			p.Extend(f.counts[l])
+			visit(l, i, p)
 		}
 	}
 	return nil
 }
 
-// answer sets byCount[k] to the prediction from the first k+1 of nearest.
-func (f *knnFits) answer(byCount []float64, votes []int, nearest []neighbors.Neighbor) {
-	clear(votes)
-	sum, leader := 0.0, 0
-	for k, neighbor := range nearest[:len(byCount)] {
-		y := f.y[neighbor.Row]
-		if f.classes == 0 {
-			sum += y
-			byCount[k] = sum / float64(k+1)
-			continue
-		}
-		if votes[int(y)]++; votes[int(y)] > votes[leader] {
-			leader = int(y)
-		}
-		byCount[k] = float64(leader)
+// leaveOneOut predicts each row from one index of all rows. Leaving a row out
+// rescales the features a little, so where that could reorder its neighbours it
+// asks for a refit.
+func (b knnBatch) leaveOneOut(ctx context.Context, data Dataset) (heldOut, error) {
+	n := data.Len()
+	f, err := b.indexRows(data)
+	if err != nil || b.most()+2 > n {
+		return heldOut{}, nil // if the refits fail, they say why, with their own number of rows
 	}
-}
-
-// knnLeaveOneOut returns each learner's loss on each row, from one index of all
-// rows. Leaving a row out rescales the features a little, so where that or a tie
-// could reorder its neighbours the loss is NaN, which asks for a refit.
-func knnLeaveOneOut(ctx context.Context, learners []KNN, data Dataset) ([][]float64, error) {
-	fitted, err := knnFitter(learners)(ctx, data)
-	if err != nil {
-		return nil, nil // the refits say why, with their own number of rows
-	}
-	f, n := fitted.(*knnFits), data.Len()
-	most := slices.Max(f.counts)
-	if most+2 > n {
-		return nil, nil
-	}
-	losses, loss := newRows(len(learners), n), data.loss()
-	return losses, parallel.Spans(ctx, n, parallel.Parts(n, chunk), func(ctx context.Context, _, from, to int) error {
-		search := searches.Get().(*neighbors.Search)
+	held := heldOut{predictions: newRows(len(b.counts), n)}
+	return held, parallel.Spans(ctx, n, parallel.Parts(n, chunk), func(ctx context.Context, _, from, to int) error {
+		search, p := searches.Get().(*neighbors.Search), neighbors.NewPoll(f.classes)
 		defer searches.Put(search)
-		byCount, votes, z := make([]float64, most), make([]int, f.classes), make([]float64, data.Width())
 		for i := from; i < to && ctx.Err() == nil; i++ {
-			f.scaler.Apply(z, data.X[i])
-			farthest := floats.Norm(z, math.Inf(1))
-			shrink := 1 - farthest*farthest/float64(n-1) // the most that one variance falls against another
-			if shrink > 0.5 && (learners[0].Unscaled || len(z) == 1) {
-				shrink = 1
-			}
-			nearest := search.Nearest(f.index, data.X[i], most+2)
-			sure := len(nearest) == most+2 && int(nearest[0].Row) == i
-			for k := 1; sure && k <= most; k++ {
-				if f.classes > 0 || slices.Contains(f.counts, k) { // a mean depends on the set alone, a tied vote on the order
-					sure = math.Sqrt(nearest[k].Distance)+1e-9*(1+farthest) < math.Sqrt(shrink*nearest[k+1].Distance)
-				}
-			}
-			if sure {
-				f.answer(byCount, votes, nearest[1:])
-			}
-			for l, count := range f.counts {
-				if losses[l][i] = math.NaN(); sure {
-					losses[l][i] = loss.of(byCount[count-1], data.Y[i])
+			others, target := f.without(search.Nearest(f.index, data.X[i], b.most()+2), i, data.Y[i])
+			p.Start(others, target)
+			shrink, sure := f.shrinkWithout(data.X[i], n), true
+			for _, l := range f.order {
+				held.predictions[l][i] = math.NaN()
+				p.Extend(f.counts[l])
+				sure = sure && f.keepsOrder(p, others, shrink)
+				if sure {
+					held.predictions[l][i] = p.Prediction()
 				}
 			}
 		}
 		return ctx.Err()
 	})
+}
+
+// without takes a training row out of its own neighbours, and returns the others
+// with the target of each point.
+func (f *knnFits) without(nearest []neighbors.Neighbor, row int, y float64) (
+	others []neighbors.Neighbor, target func(point int32) float64,
+) {
+	own := f.index.PointOf[row]
+	k := slices.IndexFunc(nearest, func(n neighbors.Neighbor) bool { return n.Point == own })
+	nearest[k].Count--
+	left := float64(nearest[k].Count)
+	if left == 0 {
+		nearest = slices.Delete(nearest, k, k+1)
+	}
+	return nearest, func(point int32) float64 {
+		if point == own {
+			return f.targets[own] + (f.targets[own]-y)/left
+		}
+		return f.targets[point]
+	}
+}
+
+// shrinkWithout returns the least factor by which leaving out the row x, one of n,
+// changes one squared distance against another.
+func (f *knnFits) shrinkWithout(x []float64, n int) float64 {
+	z := make([]float64, len(x))
+	f.scaler.Apply(z, x)
+	farthest := floats.Norm(z, math.Inf(1))
+	shrink := 1 - farthest*farthest/float64(n-1)
+	if shrink > 0.5 && (f.unscaled || len(z) == 1) {
+		return 1
+	}
+	return shrink - 1e-8
+}
+
+// keepsOrder reports whether a poll of nearest stands when distances shrink so. A
+// mean depends on the last places alone, and a tied vote on the order of all.
+func (f *knnFits) keepsOrder(p *neighbors.Poll, nearest []neighbors.Neighbor, shrink float64) bool {
+	if shrink == 1 {
+		return true
+	}
+	first, end := p.Sharers()
+	first = max(first-1, 0)
+	if f.classes > 0 {
+		first = 0
+	}
+	if end == len(nearest) { // a point that was not found may be all but as near
+		return shrink > 0.5 && nearest[end-1].Distance == 0
+	}
+	for k := first; k < end; k++ {
+		a, b := nearest[k], nearest[k+1]
+		if a.Distance >= shrink*b.Distance && !slices.Equal(f.index.Point(a.Point), f.index.Point(b.Point)) {
+			return false
+		}
+	}
+	return true
 }

@@ -2,6 +2,7 @@ package bvt
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -27,6 +28,33 @@ func (l Logistic) Fit(ctx context.Context, train Dataset) (Model, error) {
 	return fitModel(ctx, l, train)
 }
 
+func (l Logistic) check(loss Loss) error {
+	if loss != ZeroOneLoss {
+		return errors.New("it predicts classes, but the target is numeric; set the dataset's Classes")
+	}
+	return notNegative("Lambda", l.Lambda)
+}
+
+func (l Logistic) batch(learners []Learner) batch { return alone(learners, l) }
+
+func (l Logistic) stiffness() float64 { return l.Lambda }
+
+func (l Logistic) withLambda(v float64) Learner {
+	l.Lambda = v
+	return l
+}
+
+// penalties returns the penalty on the weight of each scaled term.
+func (l Logistic) penalties(scaler linalg.Scaler) []float64 {
+	penalties := slices.Repeat([]float64{l.Lambda}, len(scaler.Factor))
+	if l.Unscaled {
+		for j, factor := range scaler.Factor {
+			penalties[j] = min(l.Lambda*factor*factor, 1e100)
+		}
+	}
+	return penalties
+}
+
 type logisticFit struct {
 	scores  *linearFits // a learner for each class that is present
 	present []int       // the classes in the training rows
@@ -46,17 +74,12 @@ func (l Logistic) fit(ctx context.Context, train Dataset) (fits, error) {
 	}
 	present, y := presentClasses(train)
 	width := len(rows[0])
-	f := &logisticFit{&linearFits{e, scaler, linalg.New(len(present), width), make([]linearFit, len(present))}, present, len(train.Classes)}
+	f := &logisticFit{newLinearFits(e, scaler, len(present)), present, len(train.Classes)}
 	var weights [][]float64
 	converged := true
 	if len(present) > 1 {
-		penalty := make([]float64, width)
-		for j, factor := range scaler.Factor {
-			if penalty[j] = l.Lambda; l.Unscaled {
-				penalty[j] = min(l.Lambda*factor*factor, 1e100)
-			}
-		}
-		if weights, converged, err = logistic.Fit(ctx, rows, scaler, y, len(present), penalty); err != nil {
+		weights, converged, err = logistic.Fit(ctx, rows, scaler, y, len(present), l.penalties(scaler))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -103,30 +126,32 @@ func (f *logisticFit) predict(out *linalg.Matrix, points [][]float64) error {
 	return nil
 }
 
-func (f *logisticFit) probabilities(x []float64) ([]float64, error) {
-	scores := linalg.New(len(f.present), 1)
-	if err := f.scores.predict(scores, [][]float64{x}); err != nil {
-		return nil, err
+func (f *logisticFit) probabilities(out *linalg.Matrix, points [][]float64) error {
+	scores := linalg.New(len(f.present), len(points))
+	if err := f.scores.predict(scores, points); err != nil {
+		return err
 	}
-	present := make([]float64, len(f.present))
-	for c := range present {
-		present[c] = scores.At(c, 0)
+	clear(out.Data)
+	for i := range points {
+		chances := scores.Column(i)
+		logistic.Softmax(chances)
+		for c, class := range f.present {
+			out.Set(class, i, chances[c])
+		}
 	}
-	logistic.Softmax(present)
-	all := make([]float64, f.classes)
-	for c, class := range f.present {
-		all[class] = present[c]
-	}
-	return all, nil
+	return nil
 }
 
-// coefficients are the log odds of class 1 if there are two classes. A class with
-// no training rows has an intercept of −∞.
+// coefficients are the log odds of the second class, if only two occur. Otherwise a
+// class with no training rows has an intercept of −∞.
 func (f *logisticFit) coefficients(train Dataset) Coefficients {
+	if len(f.present) == 2 {
+		return f.scores.only(1).(weighted).coefficients(train)
+	}
 	byClass := make([]Coefficients, f.classes)
 	for class := range byClass {
 		c := slices.Index(f.present, class)
-		byClass[class] = f.scores.only(max(c, 0)).coefficients(train)
+		byClass[class] = f.scores.only(max(c, 0)).(weighted).coefficients(train)
 		if c < 0 {
 			clear(byClass[class].Weights)
 			clear(byClass[class].Scaled)

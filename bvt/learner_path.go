@@ -20,14 +20,7 @@ func CoefficientPath(ctx context.Context, family Family, data Dataset) (*Path, e
 	data = data.withNames()
 	path := &Path{Name: family.Name, Setting: family.Setting}
 	for l, learner := range family.Learners {
-		one := all
-		switch all := all.(type) {
-		case *linearFits:
-			one = all.only(l)
-		case separate:
-			one = all[l]
-		}
-		step := newFitted(Describe(learner), one, data)
+		step := newFitted(learner, only(all, l), data)
 		if step.Weights == nil {
 			return nil, fmt.Errorf("bvt: %s has no single list of coefficients to follow", step.Name)
 		}

@@ -28,11 +28,22 @@ type treeFits struct {
 	depths []int
 }
 
-func treeFitter(learners []Tree) fitter {
-	depths := make([]int, len(learners))
-	for l, t := range learners {
-		depths[l] = cmp.Or(t.Depth, math.MaxInt)
+func (t Tree) check(Loss) error {
+	return cmp.Or(notNegative("Depth", t.Depth), notNegative("MinLeaf", t.MinLeaf))
+}
+
+func (t Tree) stiffness() float64 { return float64(t.MinLeaf) }
+
+func (Tree) batch(learners []Learner) batch {
+	all, ok := allOf(learners, func(a, b Tree) bool { return a.MinLeaf == b.MinLeaf })
+	if !ok {
+		return nil
 	}
+	return treeFitter(all)
+}
+
+func treeFitter(learners []Tree) fitter {
+	depths := settings(learners, func(t Tree) int { return cmp.Or(t.Depth, math.MaxInt) })
 	limits := tree.Limits{Depth: slices.Max(depths), MinLeaf: max(learners[0].MinLeaf, 1)}
 	return func(ctx context.Context, train Dataset) (fits, error) {
 		grown, err := tree.Grow(ctx, train.X, train.Y, len(train.Classes), limits)
@@ -45,6 +56,16 @@ func (f *treeFits) predict(out *linalg.Matrix, points [][]float64) error {
 		predictions := out.Row(l)
 		for i, x := range points {
 			predictions[i] = f.tree.Predict(x, depth)
+		}
+	}
+	return nil
+}
+
+func (f *treeFits) probabilities(out *linalg.Matrix, points [][]float64) error {
+	clear(out.Data)
+	for l, depth := range f.depths {
+		for i, x := range points {
+			f.tree.Shares(x, depth, func(class int, share float64) { out.Set(l*out.Rows/len(f.depths)+class, i, share) })
 		}
 	}
 	return nil

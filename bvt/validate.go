@@ -73,7 +73,7 @@ func newScores(learners, folds int) *scores {
 func (s *scores) folds(ctx context.Context, learners []Learner, fit fitter, p plan) error {
 	bar := progress.Start(ctx, "validating", len(p.tests))
 	defer bar.Done()
-	fitFold, err := foldFitter(ctx, learners, fit, p)
+	fitFold, err := foldFitter(ctx, learners, p.data, p.tests)
 	if err != nil {
 		return err
 	}
@@ -219,17 +219,4 @@ func LearningCurve(ctx context.Context, l Learner, data Dataset, splitter Splitt
 		curve.Steps = append(curve.Steps, s.validations([]Learner{l}, p)...)
 	}
 	return curve, nil
-}
-
-// fewestRows returns the size of the smallest training set worth giving a learner.
-func fewestRows(l Learner) int {
-	switch l := l.(type) {
-	case named:
-		return fewestRows(l.Learner)
-	case Bagging:
-		return fewestRows(l.base())
-	case KNN:
-		return l.count()
-	}
-	return 2
 }

@@ -53,6 +53,15 @@ func (m *Matrix) At(i, j int) float64 { return m.Data[i*m.Stride+j] }
 // Set changes the element in row i and column j.
 func (m *Matrix) Set(i, j int, v float64) { m.Data[i*m.Stride+j] = v }
 
+// Column returns a copy of column j.
+func (m *Matrix) Column(j int) []float64 {
+	column := make([]float64, m.Rows)
+	for i := range column {
+		column[i] = m.At(i, j)
+	}
+	return column
+}
+
 // SetColumn copies values into the top of column j.
 func (m *Matrix) SetColumn(j int, values []float64) {
 	data, stride := m.Data, m.Stride

@@ -57,3 +57,12 @@ func (s Spectrum) Ridge(w []float64, penalty float64) {
 	clear(w)
 	s.Vectors.Combine(w, along)
 }
+
+// Explained returns by how much the ridge solution lowers the sum of squares.
+func (s Spectrum) Explained(penalty float64) (sum float64) {
+	for k, square := range s.Squares {
+		weight := s.Target[k] / (square + penalty)
+		sum += weight * (square + 2*penalty) * weight
+	}
+	return sum
+}

@@ -7,24 +7,23 @@
 package neighbors
 
 import (
-	"cmp"
 	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/distinct"
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 )
 
-// An Index holds scaled points. It is safe for concurrent searches.
+// An Index holds points, each of which stands for all the rows that are equal to
+// it. It is safe for concurrent searches.
 type Index struct {
+	// PointOf gives the point of each row, and Counts the rows of each point.
+	// Leaf b has the points from b·Lanes.
+	PointOf, Counts []int32
+
 	scaler linalg.Scaler
 	width  int
-	// Equal rows share a place. Those at place p are rows[starts[p]:starts[p+1]],
-	// in the order that breaks ties. Leaf b has the places from b·Lanes.
-	rows, starts []int32
-	points       []float64 // by place
-	blocks       []float32 // the leaves, laid out for dense.Near
+	points []float64 // unscaled, so that equal differences give equal distances
+	blocks []float32 // the leaves, scaled and laid out for linalg.Near
 	// splits[b] divides a range of leaves into those before b and the rest.
 	splits []split
 }
@@ -34,50 +33,36 @@ type split struct {
 	at      float64
 }
 
-// New indexes the rows of x as scaled by scaler.
-func New(x [][]float64, scaler linalg.Scaler) *Index {
-	var points distinct.Rows
-	points.Find(x, nil)
-	count := len(points.First)
+// New indexes the rows of x as scaled by scaler. If classes is not nil, rows of
+// different classes are different points.
+func New(x [][]float64, classes []float64, scaler linalg.Scaler) *Index {
+	var rows distinct.Rows
+	rows.Find(x, classes)
+	order, count := rows.First, len(rows.First)
 	leaves := (count + linalg.Lanes - 1) / linalg.Lanes
-	ix := &Index{scaler: scaler, width: len(x[0]), splits: make([]split, leaves)}
-	ix.points, ix.blocks = make([]float64, 0, count*ix.width), make([]float32, leaves*linalg.Lanes*ix.width)
-	order := points.First
+	ix := &Index{PointOf: rows.Of, Counts: make([]int32, count), scaler: scaler, width: len(x[0])}
+	ix.splits, ix.blocks = make([]split, leaves), make([]float32, leaves*linalg.Lanes*ix.width)
 	ix.divide(x, order, make([]float64, count), 0, leaves)
-	for place, row := range order {
-		block := ix.blocks[place/linalg.Lanes*linalg.Lanes*ix.width+place%linalg.Lanes:]
+
+	ix.points = make([]float64, 0, count*ix.width)
+	moved := make([]int32, count)
+	for point, row := range order {
+		moved[rows.Of[row]] = int32(point)
+		ix.points = append(ix.points, x[row]...)
+		block := ix.blocks[point/linalg.Lanes*linalg.Lanes*ix.width+point%linalg.Lanes:]
 		for j, v := range x[row] {
-			v = ix.scaled(v, j)
-			ix.points, block[j*linalg.Lanes] = append(ix.points, v), float32(v)
+			block[j*linalg.Lanes] = float32(ix.scaled(v, j))
 		}
 	}
-	ix.listRows(order, points.Of)
+	for row, before := range ix.PointOf {
+		ix.PointOf[row] = moved[before]
+		ix.Counts[moved[before]]++
+	}
 	return ix
 }
 
-// listRows fills rows and starts, given a row at each place, and each row's point.
-func (ix *Index) listRows(order, points []int32) {
-	ix.rows, ix.starts = make([]int32, len(points)), make([]int32, len(order)+1)
-	next := make([]int32, len(order)) // by point: at first, its number of rows
-	for _, point := range points {
-		next[point]++
-	}
-	for place, row := range order {
-		point := points[row]
-		ix.starts[place+1], next[point] = ix.starts[place]+next[point], ix.starts[place]
-	}
-	for row, point := range points {
-		ix.rows[next[point]] = int32(row)
-		next[point]++
-	}
-	for place := range order {
-		if rows := ix.rowsAt(place); len(rows) > 1 {
-			slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(scrambled(a), scrambled(b)) })
-		}
-	}
-}
-
-func (ix *Index) rowsAt(place int) []int32 { return ix.rows[ix.starts[place]:ix.starts[place+1]] }
+// Point returns the features of a point, in the index's own memory.
+func (ix *Index) Point(point int32) []float64 { return ix.points[int(point)*ix.width:][:ix.width] }
 
 func (ix *Index) scaled(v float64, j int) float64 {
 	return (v - ix.scaler.Shift[j]) * ix.scaler.Factor[j]
@@ -142,154 +127,4 @@ func selectNth(keys []float64, rows []int32, n int) {
 			high = j
 		}
 	}
-}
-
-// A Neighbor is a row and its squared, scaled distance.
-type Neighbor struct {
-	Distance float64
-	Row      int32
-}
-
-// after orders neighbours by distance. Ties go by a scrambled row number, so
-// that sorted data does not hand every tie to its first class.
-func (a Neighbor) after(b Neighbor) bool {
-	if a.Distance != b.Distance {
-		return a.Distance > b.Distance
-	}
-	return scrambled(a.Row) > scrambled(b.Row)
-}
-
-func scrambled(row int32) uint32 { return uint32(row) * 2654435761 }
-
-// A Search holds the memory of one goroutine's searches. The zero value is ready.
-type Search struct {
-	index   *Index
-	query   []float64
-	outside []float64  // by feature: squared distance to the current cell
-	found   []Neighbor // the nearest first; its capacity is k
-	limit   float64    // the distance of the kth, once there is one
-	memory  []Neighbor
-	// rough and roughLimit are query and limit for the screening. The limit is wider
-	// by a share of itself and by slack, which together cover the rounding.
-	rough      []float32
-	roughLimit float32
-	slack      float64
-	// reaches remembers how far recent queries had to look. Refits ask the same
-	// ones of similar samples, and a near limit from the start saves much work.
-	reaches [1 << reachBits]reach
-}
-
-const reachBits = 13
-
-type reach struct {
-	key      uint64
-	distance float64
-}
-
-// Nearest returns the k rows nearest to x, the nearest first. The result is valid
-// until the next call. It is short if x is so far out that distances are NaN.
-func (s *Search) Nearest(ix *Index, x []float64, k int) []Neighbor {
-	s.memory = linalg.Sized(s.memory, k)
-	s.index = ix
-	s.query, s.outside = linalg.Sized(s.query, ix.width), linalg.Sized(s.outside, ix.width)
-	ix.scaler.Apply(s.query, x)
-	clear(s.outside)
-	s.rough, s.slack = s.rough[:0], 1e-30
-	for _, v := range s.query {
-		s.rough, s.slack = append(s.rough, float32(v)), s.slack+1e-10*v*v
-	}
-	key := uint64(k)
-	for _, v := range x {
-		key = (key ^ math.Float64bits(v)) * 0x9e3779b97f4a7c15
-	}
-	last := &s.reaches[key>>(64-reachBits)]
-	if last.key != key || !s.within(1.2*last.distance, k) {
-		last.distance = 0
-		s.within(math.Inf(1), k)
-	}
-	*last = reach{key, max(s.limit, 0.75*last.distance+0.25*s.limit)}
-	return s.found
-}
-
-// within searches no farther than limit, and reports whether it found k rows.
-func (s *Search) within(limit float64, k int) bool {
-	s.found = s.memory[:0:k]
-	s.setLimit(limit)
-	s.visit(0, len(s.index.splits), 0)
-	return len(s.found) == k
-}
-
-func (s *Search) setLimit(limit float64) {
-	s.limit, s.roughLimit = limit, float32(limit*(1.002+2.4e-7*float64(len(s.query)))+s.slack)
-}
-
-// visit searches a range of leaves whose cell is at the squared distance gap.
-func (s *Search) visit(from, to int, gap float64) {
-	ix := s.index
-	if to-from == 1 {
-		if near := linalg.Near(ix.blocks[from*linalg.Lanes*ix.width:], s.rough, s.roughLimit); near != 0 {
-			s.offer(from, near)
-		}
-		return
-	}
-	middle := (from + to) / 2
-	split := ix.splits[middle]
-	offset := s.query[split.feature] - split.at
-	if offset < 0 {
-		s.visit(from, middle, gap)
-		from = middle
-	} else {
-		s.visit(middle, to, gap)
-		to = middle
-	}
-	before := s.outside[split.feature]
-	// The margin keeps rounding from hiding a tie.
-	if gap += offset*offset - before; gap*(1-1e-12) <= s.limit {
-		s.outside[split.feature] = offset * offset
-		s.visit(from, to, gap)
-		s.outside[split.feature] = before
-	}
-}
-
-// offer considers the rows of a leaf at the lanes whose bits are set.
-func (s *Search) offer(leaf int, lanes uint32) {
-	for ; lanes != 0; lanes &= lanes - 1 {
-		place := leaf*linalg.Lanes + bits.TrailingZeros32(lanes)
-		if place >= len(s.index.starts)-1 {
-			return // the last leaf is not full
-		}
-		distance := 0.0
-		for j, v := range s.index.points[place*len(s.query):][:len(s.query)] {
-			distance += (v - s.query[j]) * (v - s.query[j])
-		}
-		for _, row := range s.index.rowsAt(place) {
-			if !(distance <= s.limit) || !s.insert(Neighbor{distance, row}) {
-				break
-			}
-		}
-	}
-}
-
-// insert reports whether next is among the nearest so far.
-func (s *Search) insert(next Neighbor) bool {
-	found := s.found
-	if len(found) < cap(found) {
-		found = found[:len(found)+1]
-		s.found = found
-	} else if next.after(found[len(found)-1]) {
-		return false
-	}
-	i := len(found) - 1
-	const stride = 64
-	for ; i > stride && found[i-stride].after(next); i -= stride {
-		copy(found[i-stride+1:i+1], found[i-stride:i])
-	}
-	for ; i > 0 && found[i-1].after(next); i-- {
-		found[i] = found[i-1]
-	}
-	found[i] = next
-	if len(found) == cap(found) {
-		s.setLimit(found[len(found)-1].Distance)
-	}
-	return true
 }

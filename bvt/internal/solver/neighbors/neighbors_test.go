@@ -22,42 +22,33 @@ func TestNearestMatchesSortingAllRows(t *testing.T) {
 				x[i] = append(x[i], offset+math.Round(spread*rng.NormFloat64()))
 			}
 		}
-		index := New(x[:n], linalg.Scaler{Shift: make([]float64, width), Factor: slices.Repeat([]float64{1}, width)})
+		index := New(x[:n], nil, linalg.Scaler{Shift: make([]float64, width), Factor: slices.Repeat([]float64{1}, width)})
 		for _, query := range x[n:] {
-			want := make([]Neighbor, n)
-			for i := range want {
-				want[i].Row = int32(i)
-				for j, v := range query {
-					want[i].Distance += (v - x[i][j]) * (v - x[i][j])
-				}
-			}
-			slices.SortFunc(want, func(a, b Neighbor) int {
-				if a.after(b) {
-					return 1
-				}
-				return -1
-			})
 			k := 1 + rng.IntN(min(n, 1<<rng.IntN(9)))
-			if got := search.Nearest(index, query, k); !slices.Equal(got, want[:k]) {
-				t.Fatalf("%d×%d: got %v, want %v", n, width, got, want[:k])
+			var got []float64
+			for _, neighbor := range search.Nearest(index, query, k) {
+				distance := squaredDistance(index.Point(neighbor.Point), query)
+				got = append(got, slices.Repeat([]float64{distance}, int(neighbor.Count))...)
+			}
+			if want := nearestAndTies(x[:n], query, k); !slices.Equal(got, want) {
+				t.Fatalf("%d×%d: got %v, want %v", n, width, got, want)
 			}
 		}
 	}
 }
 
-// What a search remembers of one sample must not show in its answer for another.
-func TestRepeatedQueriesIgnoreEarlierSamples(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 4))
-	query := []float64{0.1, 0.2}
-	var used Search
-	for range 200 {
-		x, spread := make([][]float64, 100), math.Pow(3, rng.NormFloat64())
-		for i := range x {
-			x[i] = []float64{spread * rng.NormFloat64(), spread * rng.NormFloat64()}
-		}
-		index := New(x, linalg.Scaler{Shift: []float64{0, 0}, Factor: []float64{1, 1}})
-		if got, want := used.Nearest(index, query, 5), new(Search).Nearest(index, query, 5); !slices.Equal(got, want) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
+func squaredDistance(a, b []float64) (sum float64) {
+	for j := range a {
+		sum += (a[j] - b[j]) * (a[j] - b[j])
 	}
+	return sum
+}
+
+func nearestAndTies(x [][]float64, query []float64, k int) (distances []float64) {
+	for _, row := range x {
+		distances = append(distances, squaredDistance(row, query))
+	}
+	slices.Sort(distances)
+	kth := distances[k-1]
+	return slices.DeleteFunc(distances, func(d float64) bool { return d > kth })
 }

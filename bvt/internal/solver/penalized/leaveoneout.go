@@ -13,84 +13,55 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Held are the results of leaving out each row in turn.
-type Held struct {
-	// Squares[l][i] is the squared error at row i of the fit to all other rows.
-	// It is NaN where the row has so much leverage that it needs a real refit.
-	Squares [][]float64
-	// RSS is that of the fit to all rows, as in Fits.
-	RSS []float64
-}
-
 // LeaveOneOut validates ridge at each penalty, and least squares at 0, from one
 // decomposition: the held-out residual is the plain one over 1 − leverage.
-func LeaveOneOut(ctx context.Context, x [][]float64, y []float64, penalties []float64, unscaled bool) (Held, error) {
+//
+// predictions[l][i] is that at row i of the fit to all other rows. It is NaN where
+// the row has so much leverage that it needs a real refit. rss is that of each fit
+// to all rows, as in Fits.
+func LeaveOneOut(ctx context.Context, x [][]float64, y, penalties []float64, unscaled bool) (
+	predictions [][]float64, rss []float64, err error,
+) {
 	bar := progress.Start(ctx, "leave-one-out", len(x))
 	defer bar.Done()
 	u, y, err := measure(x, y, unscaled)
 	if err != nil {
-		return Held{}, err
+		return nil, nil, err
 	}
-	n, count := float64(len(x)), len(penalties)
-	ridges := make([]float64, count)
+	ridges := make([]float64, len(penalties))
 	for l, penalty := range penalties {
 		_, ridges[l] = u.convert(Penalty{L2: penalty})
 	}
 	spectrum, err := decompose(ctx, x, y, u, slices.Min(ridges))
 	if err != nil {
-		return Held{}, err
+		return nil, nil, err
+	}
+	total := floats.Dot(y, y)
+	for _, ridge := range ridges {
+		predictions = append(predictions, make([]float64, len(x)))
+		rss = append(rss, u.rss(total, total-spectrum.Explained(ridge)))
 	}
 
-	held, total := Held{make([][]float64, count), make([]float64, count)}, floats.Dot(y, y)
-	inverses, weights := linalg.New(count, len(spectrum.Squares)), linalg.New(count, len(spectrum.Squares))
-	for l, ridge := range ridges {
-		if !unscaled {
-			ridges[l] *= n / (n - 1) // see rescaling
-		}
-		rest := total
-		for k, square := range spectrum.Squares {
-			inverses.Set(l, k, 1/(square+ridges[l]))
-			weights.Set(l, k, spectrum.Target[k]/(square+ridges[l]))
-			weight := spectrum.Target[k] / (square + ridge)
-			rest -= weight * (square + 2*ridge) * weight
-		}
-		held.Squares[l], held.RSS[l] = make([]float64, len(x)), u.rss(total, rest)
-	}
-	var rescale *rescaling
-	if !unscaled && slices.Max(ridges) > 0 && len(spectrum.Squares) > 0 {
-		rescale = newRescaling(spectrum, ridges, inverses, weights, n)
-	}
-
-	err = parallel.Spans(ctx, len(x), parallel.Parts(len(x), 4*blockRows), func(ctx context.Context, _, from, to int) error {
+	h := newHat(spectrum, ridges, len(x), !unscaled)
+	parts := parallel.Parts(len(x), 4*blockRows)
+	err = parallel.Spans(ctx, len(x), parts, func(ctx context.Context, _, from, to int) error {
 		b := heldBlocks.Get().(*heldBlock)
 		defer heldBlocks.Put(b)
 		for ; from < to && ctx.Err() == nil; from += blockRows {
-			rows := x[from:min(from+blockRows, to)]
-			b.z.Resize(len(x[0]), len(rows))
-			u.scaler.Columns(&b.z, 0, rows)
-			b.along.Mul(spectrum.Vectors, &b.z)
-			b.fitted.Mul(weights, &b.along)
-			b.squared.Resize(b.along.Rows, b.along.Cols)
-			floats.MulTo(b.squared.Data, b.along.Data, b.along.Data)
-			b.leverage.Mul(inverses, &b.squared)
-			if rescale != nil {
-				rescale.correct(ctx, b)
-			}
-			for l, squares := range held.Squares {
-				fitted := b.fitted.Row(l)
-				for i, leverage := range b.leverage.Row(l) {
-					free := 1 - 1/n - leverage
-					residual := (y[from+i] - fitted[i]) / free * u.yUnit
-					if squares[from+i] = residual * residual; free < 1e-5 {
-						squares[from+i] = math.NaN()
-					}
+			end := min(from+blockRows, to)
+			b.z.Resize(len(x[0]), end-from)
+			u.scaler.Columns(&b.z, 0, x[from:end])
+			h.apply(ctx, b)
+			for l := range predictions {
+				for i, target := range y[from:end] {
+					predictions[l][from+i] = u.yMean + u.yUnit*h.heldOut(target, b.fitted.At(l, i), b.leverage.At(l, i))
 				}
 			}
-			bar.Add(len(rows))
+			bar.Add(end - from)
 		}
 		return ctx.Err()
 	})
-	return held, err
+	return predictions, rss, err
 }
 
 // decompose returns the spectrum: from cross products if they are accurate at the
@@ -152,7 +123,8 @@ func eigen(ctx context.Context, a *linalg.Matrix, shift float64) ([]float64, *li
 	}
 	var decomposition mat.EigenSym
 	converged := false
-	if err := parallel.Factorise(ctx, a.Rows, func() { converged = decomposition.Factorize(symmetric, true) }); err != nil || !converged {
+	err := parallel.Factorise(ctx, a.Rows, func() { converged = decomposition.Factorize(symmetric, true) })
+	if err != nil || !converged {
 		return nil, nil
 	}
 	values, vectors := decomposition.Values(nil), linalg.New(a.Rows, a.Rows)

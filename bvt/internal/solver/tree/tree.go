@@ -38,6 +38,11 @@ func (t Tree) Predict(x []float64, depth int) float64 {
 	return n.value
 }
 
+// Shares passes to visit the class that Predict gives, with a share of 1.
+func (t Tree) Shares(x []float64, depth int, visit func(class int, share float64)) {
+	visit(int(t.Predict(x, depth)), 1)
+}
+
 // Limits stop the growth of a tree.
 type Limits struct {
 	Depth   int // the most splits from root to leaf

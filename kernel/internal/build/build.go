@@ -2,7 +2,7 @@
 //
 // A Builder joins three parts: package modules chooses versions, package
 // catalog has packages compiled and keeps them, and a linker.Linker makes the
-// worker and its units. The Builder itself compiles cells, and tracks what the
+// worker and its libraries. The Builder itself compiles cells, and tracks what the
 // worker has loaded, since a loaded package can never be replaced.
 package build
 
@@ -24,6 +24,7 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/build/catalog"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
@@ -60,14 +61,14 @@ type Builder struct {
 	dir      string
 	fset     *token.FileSet
 	temp     *cache.Entry
-	tools    *linker.Tools
+	kit      *tools.Kit
 	modules  *modules.Set
 	catalog  *catalog.Catalog
-	compiler *linker.Standby
+	compiler *tools.Standby
 	linker   linker.Linker
 	why      string // the reason for the choice of linker
 
-	resolved     map[string]*linker.Package
+	resolved     map[string]*tools.Package
 	imported     map[string]*types.Package
 	fromSource   map[*types.Package]bool // see readNewerTypes
 	importConfig string                  // a file that lists resolved; empty when out of date
@@ -104,9 +105,9 @@ func (b *Builder) open(ctx context.Context, c Config, report Progress) (err erro
 	if err != nil {
 		return err
 	}
-	b.tools = &linker.Tools{Toolchain: chain.In(b.temp.Dir), Cache: store, Temp: b.temp.Dir}
-	b.compiler = b.tools.NewStandby()
-	if b.modules, err = modules.New(b.tools, c.Sources); err != nil {
+	b.kit = &tools.Kit{Toolchain: chain.In(b.temp.Dir), Cache: store, Temp: b.temp.Dir}
+	b.compiler = b.kit.NewStandby()
+	if b.modules, err = modules.New(b.kit, c.Sources); err != nil {
 		return err
 	}
 	return b.chooseLinker(ctx, report)
@@ -129,8 +130,8 @@ func findToolchain(ctx context.Context, store *cache.Cache, wanted string, repor
 // use switches to a linker, and builds its worker.
 func (b *Builder) use(ctx context.Context, chosen linker.Linker, report Progress) (*exec.Cmd, error) {
 	b.linker = chosen
-	b.catalog = catalog.New(b.tools, b.modules, chosen.BuildFlags())
-	b.resolved, b.imported = map[string]*linker.Package{}, map[string]*types.Package{}
+	b.catalog = catalog.New(b.kit, b.modules, chosen.BuildFlags())
+	b.resolved, b.imported = map[string]*tools.Package{}, map[string]*types.Package{}
 	return b.NewWorker(ctx, report)
 }
 
@@ -138,7 +139,7 @@ func (b *Builder) use(ctx context.Context, chosen linker.Linker, report Progress
 func (b *Builder) Loader() (name, why string) { return b.linker.Name(), b.why }
 
 // GoVersion returns the toolchain's version, as "go1.26.8".
-func (b *Builder) GoVersion() string { return b.tools.Toolchain.Version }
+func (b *Builder) GoVersion() string { return b.kit.Toolchain.Version }
 
 // NewWorker returns the command that starts a worker, and forgets what
 // earlier workers loaded. The caller adds descriptors, environment and folder.
@@ -151,17 +152,17 @@ func (b *Builder) NewWorker(ctx context.Context, report Progress) (cmd *exec.Cmd
 		}
 		b.adopt(packages)
 		if cmd, err = b.linker.Worker(ctx, packages); err == nil {
-			b.markLoaded(linker.Paths(packages))
+			b.markLoaded(tools.Paths(packages))
 		}
 		return err
 	})
 	return cmd, err
 }
 
-// Loaded records that the worker has loaded u.
-func (b *Builder) Loaded(u load.Unit) {
-	b.markLoaded(u.Packages)
-	b.linker.Loaded(u)
+// Loaded records that the worker has loaded library.
+func (b *Builder) Loaded(library load.Library) {
+	b.markLoaded(library.Packages)
+	b.linker.Loaded(library)
 }
 
 func (b *Builder) markLoaded(paths []string) {
@@ -175,7 +176,7 @@ func (b *Builder) markLoaded(paths []string) {
 
 // mending runs a step, and again if it failed over damaged archives.
 func (b *Builder) mending(ctx context.Context, step func() error) error {
-	defer b.tools.Trim()
+	defer b.kit.Trim()
 	err := step()
 	if err != nil && ctx.Err() == nil && b.mend(ctx) {
 		// A program that stood by with the damaged files may fail once more.
@@ -234,8 +235,8 @@ func (b *Builder) Close() error {
 	if b.linker != nil {
 		b.linker.Close()
 	}
-	if b.tools != nil {
-		b.tools.Release()
+	if b.kit != nil {
+		b.kit.Release()
 	}
 	if b.temp == nil {
 		return nil

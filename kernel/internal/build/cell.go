@@ -24,7 +24,7 @@ func (e *CompileError) Error() string { return e.Output }
 // Cell compiles and links one file of package main, whose imports the worker
 // has loaded. The package's initialiser never runs. If the compiler rejects
 // the source, the error is a *CompileError.
-func (b *Builder) Cell(ctx context.Context, source []byte) (unit load.Unit, err error) {
+func (b *Builder) Cell(ctx context.Context, source []byte) (library load.Library, err error) {
 	err = b.mending(ctx, func() error {
 		b.cells++
 		cell := linker.Cell{Name: "cell" + strconv.Itoa(b.cells), Archive: b.temp.Path("cell.a")}
@@ -37,10 +37,10 @@ func (b *Builder) Cell(ctx context.Context, source []byte) (unit load.Unit, err 
 				return err
 			}
 		}
-		unit, err = b.linker.Cell(ctx, cell)
+		library, err = b.linker.Cell(ctx, cell)
 		return err
 	})
-	return unit, err
+	return library, err
 }
 
 // compile feeds the compiler that stands by, which is replaced whenever the
@@ -51,12 +51,12 @@ func (b *Builder) compile(ctx context.Context, cell *linker.Cell, source []byte)
 		files, contents = append(files, "glue.go"), append(contents, glue)
 	}
 	if b.importConfig == "" {
-		config, err := b.tools.WriteImportConfig("cell.cfg", slices.Collect(maps.Values(b.resolved)))
+		config, err := b.kit.WriteImportConfig("cell.cfg", slices.Collect(maps.Values(b.resolved)))
 		if err != nil {
 			return err
 		}
 		flags := append([]string{"-complete"}, b.linker.CompileFlags()...)
-		if err := b.compiler.Set(files, b.tools.CompileCommand("main", config, cell.Archive, flags, files...)...); err != nil {
+		if err := b.compiler.Set(files, b.kit.CompileCommand("main", config, cell.Archive, flags, files...)...); err != nil {
 			return err
 		}
 		b.importConfig = config

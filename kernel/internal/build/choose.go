@@ -11,7 +11,9 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/build/catalog"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/pluginlib"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/sharedlib"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // LoaderVariable names the environment variable that forces a loader.
@@ -25,9 +27,9 @@ const (
 
 // chooseLinker picks the linker and builds its worker.
 func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
-	var linker linker.Linker = linker.Plugin{
-		Tools: b.tools,
-		CompileProgram: func(ctx context.Context, path string, flags ...string) ([]*linker.Package, error) {
+	var linker linker.Linker = pluginlib.Linker{
+		Kit: b.kit,
+		CompileProgram: func(ctx context.Context, path string, flags ...string) ([]*tools.Package, error) {
 			return b.compileApart(ctx, flags, report, path)
 		},
 	}
@@ -39,7 +41,7 @@ func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
 	case forced == "shared" && !sharedlib.Supported:
 		return fmt.Errorf("%s is shared, but that loader is for linux/amd64 only", LoaderVariable)
 	case forced == "shared":
-		linker = sharedlib.New(b.tools, b.modules.OwnKey())
+		linker = sharedlib.New(b.kit, b.modules.OwnKey())
 	case !sharedlib.Supported:
 		b.why = "the shared-library loader is for linux/amd64 only"
 	default:
@@ -52,11 +54,11 @@ func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
 // chooseByCheck uses the shared-library loader if it passes its self-check. The
 // verdict is cached, in the words that Loader returns.
 func (b *Builder) chooseByCheck(ctx context.Context, linker linker.Linker, report Progress) error {
-	entry, err := b.tools.Hold("self-check", b.modules.OwnKey())
+	entry, err := b.kit.Hold("self-check", b.modules.OwnKey())
 	if err != nil {
 		return err
 	}
-	shared := sharedlib.New(b.tools, b.modules.OwnKey())
+	shared := sharedlib.New(b.kit, b.modules.OwnKey())
 	saved := readVerdict(entry.Path("verdict"))
 	if b.why = saved; saved == "" {
 		b.why = b.check(ctx, shared, report)
@@ -75,7 +77,7 @@ func (b *Builder) chooseByCheck(ctx context.Context, linker linker.Linker, repor
 }
 
 func (b *Builder) check(ctx context.Context, shared *sharedlib.Linker, report Progress) (verdict string) {
-	err := shared.Check(ctx, func(paths ...string) ([]*linker.Package, error) {
+	err := shared.Check(ctx, func(paths ...string) ([]*tools.Package, error) {
 		return b.compileApart(ctx, shared.BuildFlags(), report, paths...)
 	})
 	if err == nil {
@@ -86,8 +88,8 @@ func (b *Builder) check(ctx context.Context, shared *sharedlib.Linker, report Pr
 }
 
 // compileApart compiles packages that cells will not see.
-func (b *Builder) compileApart(ctx context.Context, flags []string, report Progress, paths ...string) ([]*linker.Package, error) {
-	return catalog.New(b.tools, b.modules, flags).Resolve(ctx, paths, modules.Required, report.say)
+func (b *Builder) compileApart(ctx context.Context, flags []string, report Progress, paths ...string) ([]*tools.Package, error) {
+	return catalog.New(b.kit, b.modules, flags).Resolve(ctx, paths, modules.Required, report.say)
 }
 
 // readVerdict returns "" unless the file holds a whole verdict that still counts.

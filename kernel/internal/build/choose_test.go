@@ -56,10 +56,10 @@ func TestLibraryCutShortAfterLoading(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	paths := []string{"hash/adler32", "encoding/ascii85"}
 	must(t, n.Resolve(t.Context(), paths, nil))
-	units, err := n.Imports(t.Context(), paths, nil)
+	libraries, err := n.Imports(t.Context(), paths, nil)
 	must(t, err)
-	n.Loaded(units[0])
-	must(t, os.Truncate(units[0].Path, 0))
+	n.Loaded(libraries[0])
+	must(t, os.Truncate(libraries[0].Path, 0))
 	cell := printing("encoding/ascii85", "p.MaxEncodedLen(4)")
 	n.expectError(cell, "damaged", "restart")
 	n.startWorker()

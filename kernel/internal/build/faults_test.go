@@ -107,7 +107,7 @@ func TestArchivesOutliveGoCache(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	must(t, n.Resolve(t.Context(), []string{"container/list"}, nil))
 	for _, p := range n.resolved {
-		if !strings.HasPrefix(p.Archive, n.tools.Cache.Dir) {
+		if !strings.HasPrefix(p.Archive, n.kit.Cache.Dir) {
 			t.Fatalf("go clean -cache would remove %s", p.Archive)
 		}
 	}

@@ -107,24 +107,24 @@ func (n *notebook) try(ctx context.Context, source string) (string, error) {
 	if err := n.Resolve(ctx, paths, n.report); err != nil {
 		return "", err
 	}
-	units, err := n.Imports(ctx, paths, n.report)
+	libraries, err := n.Imports(ctx, paths, n.report)
 	if err != nil {
 		return "", err
 	}
 	var output strings.Builder
-	for i := 0; i <= len(units); i++ {
-		var unit load.Unit
-		if i < len(units) {
-			unit = units[i]
-		} else if unit, err = n.Cell(ctx, []byte(source)); err != nil {
+	for i := 0; i <= len(libraries); i++ {
+		var library load.Library
+		if i < len(libraries) {
+			library = libraries[i]
+		} else if library, err = n.Cell(ctx, []byte(source)); err != nil {
 			return "", err
 		}
-		must(n.t, n.requests.Encode(unit))
+		must(n.t, n.requests.Encode(library))
 		output.WriteString(n.read())
 		if failure := n.read(); failure != "" {
 			return output.String(), errors.New(failure)
 		}
-		n.Loaded(unit)
+		n.Loaded(library)
 	}
 	return output.String(), nil
 }

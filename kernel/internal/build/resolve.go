@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
@@ -116,7 +116,7 @@ func (b *Builder) checkVersions(ctx context.Context, report Progress) error {
 }
 
 // checkLoaded fails if one of packages is loaded in another form.
-func (b *Builder) checkLoaded(packages []*linker.Package) error {
+func (b *Builder) checkLoaded(packages []*tools.Package) error {
 	for _, p := range packages {
 		if old := b.resolved[p.Path]; b.isLoaded[p.Path] && old.ID != p.ID {
 			return &restartError{path: p.Path, from: old.Module, to: p.Module}
@@ -126,7 +126,7 @@ func (b *Builder) checkLoaded(packages []*linker.Package) error {
 }
 
 // importerOf returns the one of roots that leads to target, or failing that the last.
-func importerOf(target string, roots []string, packages []*linker.Package) string {
+func importerOf(target string, roots []string, packages []*tools.Package) string {
 	leads := map[string]bool{target: true}
 	for _, p := range packages {
 		leads[p.Path] = leads[p.Path] || slices.ContainsFunc(p.Imports, func(path string) bool { return leads[path] })
@@ -140,7 +140,7 @@ func importerOf(target string, roots []string, packages []*linker.Package) strin
 }
 
 // adopt makes packages the ones that cells compile against.
-func (b *Builder) adopt(packages []*linker.Package) {
+func (b *Builder) adopt(packages []*tools.Package) {
 	changed := map[string]bool{}
 	for _, p := range packages {
 		old := b.resolved[p.Path]
@@ -166,26 +166,26 @@ func (b *Builder) adopt(packages []*linker.Package) {
 	}
 }
 
-// Imports returns the units that initialise those resolved packages that the
+// Imports returns the libraries that initialise those resolved packages that the
 // worker lacks, in loading order. Tell Loaded of each that loads.
-func (b *Builder) Imports(ctx context.Context, paths []string, _ Progress) (units []load.Unit, err error) {
+func (b *Builder) Imports(ctx context.Context, paths []string, _ Progress) (libraries []load.Library, err error) {
 	err = b.mending(ctx, func() error {
 		fresh, err := b.unloaded(paths)
 		if err != nil || len(fresh) == 0 {
 			return err
 		}
-		loaded := make([]*linker.Package, len(b.loaded))
+		loaded := make([]*tools.Package, len(b.loaded))
 		for i, path := range b.loaded {
 			loaded[i] = b.resolved[path]
 		}
-		units, err = b.linker.Imports(ctx, fresh, loaded)
+		libraries, err = b.linker.Imports(ctx, fresh, loaded)
 		return err
 	})
-	return units, err
+	return libraries, err
 }
 
 // unloaded returns what the worker lacks of paths and their imports, dependencies first.
-func (b *Builder) unloaded(paths []string) (fresh []*linker.Package, err error) {
+func (b *Builder) unloaded(paths []string) (fresh []*tools.Package, err error) {
 	seen := map[string]bool{"unsafe": true}
 	var visit func(paths []string)
 	visit = func(paths []string) {

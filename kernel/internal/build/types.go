@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/gcexportdata"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // Import returns a resolved package or one of its dependencies. A path keeps
@@ -38,7 +38,7 @@ func (b *Builder) Import(path string) (pkg *types.Package, err error) {
 	return pkg, err
 }
 
-func readExportData(p *linker.Package, fset *token.FileSet, imported map[string]*types.Package) (*types.Package, error) {
+func readExportData(p *tools.Package, fset *token.FileSet, imported map[string]*types.Package) (*types.Package, error) {
 	f, err := os.Open(p.Archive)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func readExportData(p *linker.Package, fset *token.FileSet, imported map[string]
 // them to these by base name.
 func (b *Builder) Files(path string) []string {
 	if path == "unsafe" || path == "builtin" {
-		return []string{filepath.Join(b.tools.Toolchain.Setting("GOROOT"), "src", path, path+".go")}
+		return []string{filepath.Join(b.kit.Toolchain.Setting("GOROOT"), "src", path, path+".go")}
 	}
 	p := b.resolved[path]
 	if p == nil {

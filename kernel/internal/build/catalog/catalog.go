@@ -18,8 +18,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/bvtlab/bvtlab/internal/cache"
-	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // A lifetime says what must stay the same for an archive to stay valid. None
@@ -34,7 +34,7 @@ const (
 )
 
 type record struct {
-	linker.Package
+	tools.Package
 	size     int64
 	lifetime lifetime
 	watch    *watch // for packages in the user's folders
@@ -42,7 +42,7 @@ type record struct {
 
 // A Catalog serves one notebook.
 type Catalog struct {
-	tools   *linker.Tools
+	kit     *tools.Kit
 	modules *modules.Set
 	flags   []string
 
@@ -58,15 +58,15 @@ type ImportError struct{ Path, Reason string }
 func (e *ImportError) Error() string { return "import " + e.Path + ": " + e.Reason }
 
 // New returns a catalog of packages compiled with the go command's flags.
-func New(tools *linker.Tools, set *modules.Set, flags []string) *Catalog {
+func New(kit *tools.Kit, set *modules.Set, flags []string) *Catalog {
 	flags = append([]string{"-trimpath", "-pgo=off"}, flags...)
 	for i, flag := range flags {
-		if tags := tools.Toolchain.Tags(); tags != "" && strings.HasPrefix(flag, "-tags=") {
+		if tags := kit.Toolchain.Tags(); tags != "" && strings.HasPrefix(flag, "-tags=") {
 			flags[i] += "," + tags // the flag would displace the user's
 		}
 	}
 	return &Catalog{
-		tools:   tools,
+		kit:     kit,
 		modules: set,
 		flags:   flags,
 		records: map[string]*record{},
@@ -84,7 +84,7 @@ func (c *Catalog) Fixed(paths []string) bool {
 
 // Resolve returns the packages at paths and all that they import, dependencies
 // first and up to date with their sources.
-func (c *Catalog) Resolve(ctx context.Context, paths []string, reach modules.Reach, report func(string)) ([]*linker.Package, error) {
+func (c *Catalog) Resolve(ctx context.Context, paths []string, reach modules.Reach, report func(string)) ([]*tools.Package, error) {
 	if err := c.followModules(); err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (c *Catalog) followModules() error {
 	}
 	maps.DeleteFunc(c.records, func(_ string, r *record) bool { return r.lifetime >= withVersions })
 	for life, key := range [...]string{withToolchain: "", withSources: c.modules.OwnKey(), withVersions: c.modules.Key()} {
-		entry, err := c.tools.Hold("packages", append([]string{indexFormat, key}, c.flags...)...)
+		entry, err := c.kit.Hold("packages", append([]string{indexFormat, key}, c.flags...)...)
 		if err != nil {
 			return err
 		}
@@ -147,7 +147,7 @@ func (c *Catalog) followModules() error {
 
 // collect walks the imports of paths. Missing are those of paths that need
 // something absent or, if edits count, edited.
-func (c *Catalog) collect(paths []string, editsCount bool) (packages []*linker.Package, missing []string) {
+func (c *Catalog) collect(paths []string, editsCount bool) (packages []*tools.Package, missing []string) {
 	usable := map[string]bool{"unsafe": true}
 	var visit func(path string) bool
 	visit = func(path string) bool {
@@ -224,6 +224,6 @@ func (c *Catalog) check(path string) error {
 }
 
 func (c *Catalog) isStandard(path string) bool {
-	info, err := os.Stat(filepath.Join(c.tools.Toolchain.Setting("GOROOT"), "src", path))
+	info, err := os.Stat(filepath.Join(c.kit.Toolchain.Setting("GOROOT"), "src", path))
 	return err == nil && info.IsDir()
 }

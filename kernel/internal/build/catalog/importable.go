@@ -41,7 +41,7 @@ func (c *Catalog) Importable(ctx context.Context) ([]string, error) {
 }
 
 func (c *Catalog) standard(ctx context.Context) ([]string, error) {
-	dir, err := c.tools.Cached(ctx, "standard", nil, func(dir string) error {
+	dir, err := c.kit.Cached(ctx, "standard", nil, func(dir string) error {
 		result, err := c.modules.List(ctx, modules.Standard, func(string) {}, "-f", "{{if .GoFiles}}{{.ImportPath}}{{end}}", "std")
 		if err != nil {
 			return err

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // A listing is what go list says of a package.
@@ -68,14 +68,14 @@ func (c *Catalog) list(ctx context.Context, paths []string, reach modules.Reach,
 			byLifetime[r.lifetime] = append(byLifetime[r.lifetime], r)
 		}
 	}
-	c.tools.Grew()
+	c.kit.Grew()
 	for life, s := range c.shelves {
 		if err := s.add(ctx, byLifetime[life]); err != nil {
 			return err
 		}
 	}
 	for _, r := range byLifetime[untilEdited] {
-		if err := r.moveTo(c.tools.Temp); err != nil {
+		if err := r.moveTo(c.kit.Temp); err != nil {
 			return err
 		}
 	}
@@ -135,7 +135,7 @@ func blame(listings []listing, paths []string) error {
 
 // record describes a package whose imports are in made.
 func (l *listing) record(made map[string]*record, started time.Time) *record {
-	r := &record{Package: linker.Package{
+	r := &record{Package: tools.Package{
 		Path: l.ImportPath,
 		// The build ID's last part hashes the output; the first hashes the
 		// input, which a new comment would change.

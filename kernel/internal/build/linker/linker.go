@@ -1,13 +1,13 @@
 // Package linker is the seam between compiling and loading. A Linker turns
-// archives into a worker and into units for it; package load holds the half
-// that runs in the worker. This package has the reference Linker, which uses
-// Go's plugin mode, and the tools that all Linkers share.
+// archives into a worker and into libraries for it; package load holds the half
+// that runs in the worker. The two Linkers are packages pluginlib and sharedlib.
 package linker
 
 import (
 	"context"
 	"os/exec"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
@@ -28,16 +28,16 @@ type Linker interface {
 
 	// Worker returns the command of a worker whose main package is the last of
 	// packages, and forgets earlier workers. The worker must initialise all of packages.
-	Worker(ctx context.Context, packages []*Package) (*exec.Cmd, error)
-	// Imports returns the units that add fresh packages to the worker. Their
-	// other dependencies are in loaded. Each unit lists its Packages.
-	Imports(ctx context.Context, fresh, loaded []*Package) ([]load.Unit, error)
+	Worker(ctx context.Context, packages []*tools.Package) (*exec.Cmd, error)
+	// Imports returns the libraries that add fresh packages to the worker. Their
+	// other dependencies are in loaded. Each library lists its Packages.
+	Imports(ctx context.Context, fresh, loaded []*tools.Package) ([]load.Library, error)
 	// Glue returns a further file of package main for the cell of that name, or nil.
 	Glue(name string) []byte
 	// Cell links a compiled cell.
-	Cell(ctx context.Context, cell Cell) (load.Unit, error)
-	// Loaded says that the worker has loaded u.
-	Loaded(u load.Unit)
+	Cell(ctx context.Context, cell Cell) (load.Library, error)
+	// Loaded says that the worker has loaded library.
+	Loaded(library load.Library)
 	// Close frees what the Linker holds for its worker.
 	Close()
 }
@@ -50,22 +50,4 @@ type Cell struct {
 	Archive string
 	// ImportConfig is a file that locates the archive of every known package.
 	ImportConfig string
-}
-
-// A Package is a compiled package.
-type Package struct {
-	Path string
-	// ID is a hash of the compiled code, which covers what it uses of its imports.
-	ID      string
-	Archive string
-	// Imports holds the paths of the packages that it imports, but for unsafe.
-	Imports  []string
-	Standard bool
-	// CXX says that the package has C++ files.
-	CXX bool
-	// Module is "path@version", or the path alone for a module in a folder.
-	Module string
-	// Dir holds the source, of which GoFiles are the base names.
-	Dir     string
-	GoFiles []string
 }

@@ -84,7 +84,7 @@ func (s *Set) Folders() map[string]string {
 		escapedPath, pathErr := module.EscapePath(m.Path)
 		escapedVersion, versionErr := module.EscapeVersion(m.Version)
 		if pathErr == nil && versionErr == nil {
-			folders[path] = filepath.Join(s.tools.Toolchain.Setting("GOMODCACHE"), escapedPath+"@"+escapedVersion)
+			folders[path] = filepath.Join(s.kit.Toolchain.Setting("GOMODCACHE"), escapedPath+"@"+escapedVersion)
 		}
 	}
 	return folders

@@ -23,12 +23,12 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/bvtlab/bvtlab/internal/cache"
-	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // A Set is the modules of one notebook.
 type Set struct {
-	tools   *linker.Tools
+	kit     *tools.Kit
 	own     *own
 	ownCopy *cache.Entry // filled when the go command first needs it
 
@@ -46,13 +46,13 @@ type Choices struct {
 }
 
 // New returns the modules of a notebook that lies in no module.
-func New(tools *linker.Tools, sources fs.FS) (*Set, error) {
+func New(kit *tools.Kit, sources fs.FS) (*Set, error) {
 	own, err := readOwn(sources)
 	if err != nil {
 		return nil, fmt.Errorf("reading bvtlab's sources: %w", err)
 	}
-	s := &Set{tools: tools, own: own}
-	if s.ownCopy, err = tools.Hold("sources", own.key); err != nil {
+	s := &Set{kit: kit, own: own}
+	if s.ownCopy, err = kit.Hold("sources", own.key); err != nil {
 		return nil, err
 	}
 	s.project, _ = readProject("", false)
@@ -62,9 +62,9 @@ func New(tools *linker.Tools, sources fs.FS) (*Set, error) {
 
 // Follow takes over what the module or workspace around dir now says.
 func (s *Set) Follow(dir string) {
-	flags := s.tools.Toolchain.Setting("GOFLAGS")
+	flags := s.kit.Toolchain.Setting("GOFLAGS")
 	p, err := readProject(dir, !strings.Contains(flags, "-mod=mod") && !strings.Contains(flags, "-mod=readonly"))
-	if have := s.tools.Toolchain.Version; err == nil && version.Compare(p.goVersion, have) > 0 {
+	if have := s.kit.Toolchain.Version; err == nil && version.Compare(p.goVersion, have) > 0 {
 		err = fmt.Errorf("the notebook's module needs %s and the kernel runs %s: install the newer Go and restart the kernel", p.goVersion, have)
 	}
 	if s.problem = err; err != nil {
@@ -113,7 +113,7 @@ func (s *Set) Choices() Choices { return s.choices }
 func (s *Set) Choose(c Choices) {
 	s.choices = c
 	s.goMod = s.format()
-	s.key = cache.Key(append([]string{string(s.goMod), s.tools.Toolchain.Setting("GOMODCACHE")}, s.project.inputs...)...)
+	s.key = cache.Key(append([]string{string(s.goMod), s.kit.Toolchain.Setting("GOMODCACHE")}, s.project.inputs...)...)
 }
 
 // requirements returns the least version of each module. A pin below it is
@@ -183,7 +183,7 @@ func (s *Set) downloadedRequirements(m module.Version) (required []module.Versio
 }
 
 func (s *Set) downloads() string {
-	return filepath.Join(s.tools.Toolchain.Setting("GOMODCACHE"), "cache", "download")
+	return filepath.Join(s.kit.Toolchain.Setting("GOMODCACHE"), "cache", "download")
 }
 
 // vendored leaves out the modules that bvt needs, since a vendor folder holds
@@ -195,7 +195,7 @@ func (s *Set) vendored() map[string]vendored {
 }
 
 func (s *Set) header() string {
-	return fmt.Sprintf("module bvtlab.notebook\n\ngo %s\n\n", strings.TrimPrefix(s.tools.Toolchain.Version, "go"))
+	return fmt.Sprintf("module bvtlab.notebook\n\ngo %s\n\n", strings.TrimPrefix(s.kit.Toolchain.Version, "go"))
 }
 
 func (s *Set) format() []byte {

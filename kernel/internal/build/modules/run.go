@@ -74,7 +74,7 @@ func (s *Set) Accept(r *Result) {
 func (s *Set) writeOverlay(modules map[string]vendored) (string, error) {
 	files := map[string]string{}
 	for path, v := range modules {
-		name := filepath.Join(s.tools.Temp, "vendored"+strconv.Itoa(len(files))+".mod")
+		name := filepath.Join(s.kit.Temp, "vendored"+strconv.Itoa(len(files))+".mod")
 		if err := os.WriteFile(name, fmt.Appendf(nil, "module %q\n\ngo %s\n", path, v.goVersion), 0o600); err != nil {
 			return "", err
 		}
@@ -84,13 +84,13 @@ func (s *Set) writeOverlay(modules map[string]vendored) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	overlay := filepath.Join(s.tools.Temp, "overlay.json")
+	overlay := filepath.Join(s.kit.Temp, "overlay.json")
 	return overlay, os.WriteFile(overlay, data, 0o600)
 }
 
 func (s *Set) run(ctx context.Context, goMod []byte, required map[string]string, reach Reach, report func(string), args []string) (*Result, error) {
 	// The command's temporary files go here too, as it leaves them when killed.
-	dir, err := os.MkdirTemp(s.tools.Temp, "go")
+	dir, err := os.MkdirTemp(s.kit.Temp, "go")
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (s *Set) run(ctx context.Context, goMod []byte, required map[string]string,
 	if err := errors.Join(os.WriteFile(modPath, goMod, 0o600), os.WriteFile(sumPath, s.sums(), 0o600), os.Mkdir(work, 0o700)); err != nil {
 		return nil, err
 	}
-	cmd := s.tools.Toolchain.In(work).Command(ctx, s.tools.Toolchain.Go, args...)
+	cmd := s.kit.Toolchain.In(work).Command(ctx, s.kit.Toolchain.Go, args...)
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Env, s.environment(reach)...)
 	r := &Result{Raised: map[string]string{}}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 const (
@@ -25,13 +26,13 @@ const (
 
 // A cellLinker links cells. Go's linker stands by, waiting at the gate file.
 type cellLinker struct {
-	tools        *linker.Tools
-	goLinker     *linker.Standby
+	kit          *tools.Kit
+	goLinker     *tools.Standby
 	systemLinker string
 	ready        bool // whether goLinker knows all loaded packages
 }
 
-func (c *cellLinker) link(ctx context.Context, output, archive string, s scope, loaded []string) (err error) {
+func (c *cellLinker) link(ctx context.Context, output, archive string, s searchPath, loaded []string) (err error) {
 	defer func() { c.ready = err == nil }() // After a failure its files may be gone.
 	defer surviveBadFiles(&err, debug.SetPanicOnFault(true))
 	data, err := os.ReadFile(archive)
@@ -42,7 +43,7 @@ func (c *cellLinker) link(ctx context.Context, output, archive string, s scope, 
 	if err != nil {
 		return err
 	}
-	j := job{dir: filepath.Join(c.tools.Temp, cellFolder), loaded: loaded}
+	j := job{dir: filepath.Join(c.kit.Temp, cellFolder), loaded: loaded}
 	j.archives = []string{"main=" + j.path(archiveFile)}
 	if !c.ready {
 		if err := c.standBy(j, objects[0].Toolchain); err != nil {
@@ -51,20 +52,20 @@ func (c *cellLinker) link(ctx context.Context, output, archive string, s scope, 
 	}
 	defer func() {
 		// On ext4, overwriting a file would wait for the disk.
-		for _, name := range []string{archiveFile, viewFile, jumpsFile, objectFile, "trivial.c"} {
+		for _, name := range []string{archiveFile, stubFile, jumpsFile, objectFile, "trivial.c"} {
 			_ = os.Remove(j.path(name))
 		}
 	}()
 	if err := os.WriteFile(j.path(archiveFile), data, 0o600); err != nil {
 		return err
 	}
-	if err := j.writeView(s, objects, false); err != nil {
+	if err := j.writeStub(s, objects, false); err != nil {
 		return err
 	}
-	if err := linked(c.goLinker.Run(ctx, []byte(j.path(viewFile)))); err != nil {
+	if err := linked(c.goLinker.Run(ctx, []byte(j.path(stubFile)))); err != nil {
 		return err
 	}
-	return c.tools.Run(ctx, c.systemLinker, slices.Concat(elfFlags, []string{
+	return c.kit.Run(ctx, c.systemLinker, slices.Concat(elfFlags, []string{
 		"-shared", "--version-script", j.path(scriptFile), "-o", output, j.path(objectFile),
 	})...)
 }
@@ -77,7 +78,7 @@ func (c *cellLinker) standBy(j job, objectHeader string) error {
 	if err := os.WriteFile(j.path(scriptFile), []byte(versionScript), 0o600); err != nil {
 		return err
 	}
-	command, err := j.prepare(c.tools, objectHeader, j.path(gateFile))
+	command, err := j.prepare(c.kit, objectHeader, j.path(gateFile))
 	if err != nil {
 		return err
 	}

@@ -132,10 +132,10 @@ func (a address) bytes() []byte {
 	return nil
 }
 
-// A scope lists images in loading order. The first definition of a name wins.
-type scope []*image
+// A searchPath lists images in loading order. The first definition of a name wins.
+type searchPath []*image
 
-func (s scope) lookup(name string) (definition, bool) {
+func (s searchPath) lookup(name string) (definition, bool) {
 	for _, m := range s {
 		if d, ok := m.lookup(name); ok {
 			return d, true
@@ -146,7 +146,7 @@ func (s scope) lookup(name string) (definition, bool) {
 
 // follow returns where the pointer at a will point once its image is loaded.
 // It reads all of the image's relocations, so it is for rare use.
-func (s scope) follow(a address) address {
+func (s searchPath) follow(a address) address {
 	for r := a.image.relocs; len(r) > 0; r = r[relocSize:] {
 		if le.Uint64(r) != a.value {
 			continue

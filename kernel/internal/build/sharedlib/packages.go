@@ -14,13 +14,13 @@ import (
 
 	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/goobj"
-	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // linkPackages links the worker, if nothing is loaded, or else a library.
-func (l *Linker) linkPackages(ctx context.Context, output string, packages []*linker.Package, s scope, loaded []string, ccFlags ...string) (err error) {
+func (l *Linker) linkPackages(ctx context.Context, output string, packages []*tools.Package, s searchPath, loaded []string, ccFlags ...string) (err error) {
 	defer surviveBadFiles(&err, debug.SetPanicOnFault(true))
-	dir, err := os.MkdirTemp(l.tools.Temp, "link")
+	dir, err := os.MkdirTemp(l.kit.Temp, "link")
 	if err != nil {
 		return err
 	}
@@ -51,15 +51,15 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*li
 		objects, j.archives = append(objects, more...), append(j.archives, path+"="+file)
 	}
 	if len(s) > 0 {
-		if err := j.writeView(s, objects, true); err != nil {
+		if err := j.writeStub(s, objects, true); err != nil {
 			return err
 		}
 	}
-	command, err := j.prepare(l.tools, objects[0].Toolchain, j.path(viewFile))
+	command, err := j.prepare(l.kit, objects[0].Toolchain, j.path(stubFile))
 	if err != nil {
 		return err
 	}
-	if err := linked(l.tools.Run(ctx, command[0], command[1:]...)); err != nil {
+	if err := linked(l.kit.Run(ctx, command[0], command[1:]...)); err != nil {
 		return err
 	}
 
@@ -68,7 +68,7 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*li
 	if err != nil {
 		return err
 	}
-	cc := l.tools.Toolchain.CC
+	cc := l.kit.Toolchain.CC
 	args := slices.Concat(cc[1:], []string{"-o", output, "-Wl," + strings.Join(elfFlags, ",")})
 	for _, file := range slices.Backward(left) {
 		if filepath.Ext(file.Name()) == ".o" {
@@ -78,7 +78,7 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*li
 	for _, o := range objects {
 		args = append(args, o.CFlags...)
 	}
-	return l.tools.Run(ctx, cc[0], append(args, ccFlags...)...) // libraries must follow their users
+	return l.kit.Run(ctx, cc[0], append(args, ccFlags...)...) // libraries must follow their users
 }
 
 // readArchive returns an archive's objects, and whether it had to mend them in place.
@@ -94,7 +94,7 @@ func readArchive(archive []byte) (objects []goobj.Object, mended bool, err error
 const (
 	// The linker makes each module refer to a hash named after the files that
 	// it was linked against, and names the worker's own after its output.
-	viewFile   = workerName
+	stubFile   = workerName
 	jumpsFile  = "jumps.a"
 	fillerFile = "filler.a"
 	configFile = "importcfg"
@@ -109,24 +109,24 @@ const noLinker = "bvtlab-no-linker"
 type job struct {
 	dir      string
 	archives []string // as path=file
-	loaded   []string // the packages that the view stands for
+	loaded   []string // the packages that the stub stands for
 }
 
 func (j job) path(name string) string { return filepath.Join(j.dir, name) }
 
-func (j job) writeView(s scope, objects []goobj.Object, isLibrary bool) error {
-	v := newView(s, objects, isLibrary)
+func (j job) writeStub(s searchPath, objects []goobj.Object, isLibrary bool) error {
+	v := newStub(s, objects, isLibrary)
 	return errors.Join(
-		os.WriteFile(j.path(viewFile), v.file(), 0o600),
+		os.WriteFile(j.path(stubFile), v.file(), 0o600),
 		os.WriteFile(j.path(jumpsFile), goobj.Jumps(objects[0].Toolchain, v.jumps), 0o600),
 	)
 }
 
-// prepare returns the command. Before it reads the view or any archive, the
-// linker reads runtimeLibrary if that is a .shlibname file, which names the view.
-func (j job) prepare(tools *linker.Tools, objectHeader, runtimeLibrary string) ([]string, error) {
+// prepare returns the command. Before it reads the stub or any archive, the
+// linker reads runtimeLibrary if that is a .shlibname file, which names the stub.
+func (j job) prepare(kit *tools.Kit, objectHeader, runtimeLibrary string) ([]string, error) {
 	command := []string{
-		tools.Toolchain.Tool("link"), "-buildmode=shared", "-w", "-checklinkname=false",
+		kit.Toolchain.Tool("link"), "-buildmode=shared", "-w", "-checklinkname=false",
 		"-extld", noLinker, "-tmpdir", j.dir, "-importcfg", j.path(configFile),
 	}
 	var config strings.Builder
@@ -137,7 +137,7 @@ func (j job) prepare(tools *linker.Tools, objectHeader, runtimeLibrary string) (
 		command = append(command, "-o", j.path(workerName))
 	} else {
 		for _, path := range j.loaded {
-			fmt.Fprintf(&config, "packageshlib %s=%s\n", path, j.path(viewFile))
+			fmt.Fprintf(&config, "packageshlib %s=%s\n", path, j.path(stubFile))
 		}
 		fmt.Fprintf(&config, "packageshlib runtime=%s\n", runtimeLibrary)
 		// The runtime takes the name of a module's first function to be empty.

@@ -7,7 +7,7 @@
 //
 // Every file is made in two steps. Go's linker, in -buildmode=shared, turns
 // archives into one relocatable object; it sees what is loaded already through
-// a view. The system's linker then makes the program or the library. No file
+// a stub. The system's linker then makes the program or the library. No file
 // names another, so a library fits any worker that has loaded its imports.
 //
 // Go does not promise that any of this works, so Check must pass first.
@@ -24,6 +24,7 @@ import (
 	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
@@ -40,18 +41,18 @@ var elfFlags = []string{"-s", "-z", "now", "-z", "norelro", "--hash-style=gnu"}
 
 // A Linker implements linker.Linker.
 type Linker struct {
-	tools   *linker.Tools
+	kit     *tools.Kit
 	version string
 	cells   cellLinker
 
-	scope    scope             // what the worker has loaded, but for cells
-	packages []string          // the paths of the packages in scope
-	images   map[string]*image // all that are open, by path
+	searchPath searchPath        // what the worker has loaded, but for cells
+	packages   []string          // the paths of the packages in searchPath
+	images     map[string]*image // all that are open, by path
 }
 
 // New returns a Linker. What it caches is valid for one version of bvtlab.
-func New(tools *linker.Tools, version string) *Linker {
-	return &Linker{tools: tools, version: version, cells: cellLinker{tools: tools, goLinker: tools.NewStandby()}}
+func New(kit *tools.Kit, version string) *Linker {
+	return &Linker{kit: kit, version: version, cells: cellLinker{kit: kit, goLinker: kit.NewStandby()}}
 }
 
 // Name implements linker.Linker.
@@ -79,9 +80,9 @@ func (*Linker) Preload() []string {
 func (*Linker) Glue(string) []byte { return nil }
 
 // Worker implements linker.Linker.
-func (l *Linker) Worker(ctx context.Context, packages []*linker.Package) (*exec.Cmd, error) {
+func (l *Linker) Worker(ctx context.Context, packages []*tools.Package) (*exec.Cmd, error) {
 	l.Close()
-	dir, err := l.tools.Cached(ctx, "worker", append(linker.Identify(packages), l.version), func(dir string) error {
+	dir, err := l.kit.Cached(ctx, "worker", append(tools.Identify(packages), l.version), func(dir string) error {
 		if err := l.findSystemLinker(ctx, filepath.Join(dir, linkerNote)); err != nil {
 			return err
 		}
@@ -101,15 +102,15 @@ func (l *Linker) Worker(ctx context.Context, packages []*linker.Package) (*exec.
 		return nil, err
 	}
 	l.cells.systemLinker = string(systemLinker)
-	l.Loaded(load.Unit{Path: program, Packages: linker.Paths(packages)})
+	l.Loaded(load.Library{Path: program, Packages: tools.Paths(packages)})
 	return exec.Command(program), nil
 }
 
 // findSystemLinker notes in a file the path of the linker behind the C
 // compiler, which cells call directly.
 func (l *Linker) findSystemLinker(ctx context.Context, note string) error {
-	cc := l.tools.Toolchain.CC
-	name, err := toolchain.Output(ctx, l.tools.Toolchain.Command(ctx, cc[0], append(slices.Clip(cc[1:]), "-print-prog-name=ld")...), nil)
+	cc := l.kit.Toolchain.CC
+	name, err := toolchain.Output(ctx, l.kit.Toolchain.Command(ctx, cc[0], append(slices.Clip(cc[1:]), "-print-prog-name=ld")...), nil)
 	if err != nil {
 		return err
 	}
@@ -122,42 +123,42 @@ func (l *Linker) findSystemLinker(ctx context.Context, note string) error {
 
 // Imports implements linker.Linker. Standard packages get a library of their own,
 // so that the cached one of the others fits whichever of them came earlier.
-func (l *Linker) Imports(ctx context.Context, fresh, _ []*linker.Package) (units []load.Unit, err error) {
-	scope, loaded := slices.Clip(l.scope), slices.Clip(l.packages)
+func (l *Linker) Imports(ctx context.Context, fresh, _ []*tools.Package) (libraries []load.Library, err error) {
+	searchPath, loaded := slices.Clip(l.searchPath), slices.Clip(l.packages)
 	for _, standard := range []bool{true, false} {
-		group := slices.DeleteFunc(slices.Clone(fresh), func(p *linker.Package) bool { return p.Standard != standard })
+		group := slices.DeleteFunc(slices.Clone(fresh), func(p *tools.Package) bool { return p.Standard != standard })
 		if len(group) == 0 {
 			continue
 		}
-		dir, err := l.tools.Cached(ctx, "library", append(linker.Identify(group), l.version), func(dir string) error {
-			return l.linkPackages(ctx, filepath.Join(dir, libraryName), group, scope, loaded, append(linker.Libraries(group), "-shared")...)
+		dir, err := l.kit.Cached(ctx, "library", append(tools.Identify(group), l.version), func(dir string) error {
+			return l.linkPackages(ctx, filepath.Join(dir, libraryName), group, searchPath, loaded, append(tools.SystemLibraries(group), "-shared")...)
 		})
 		if err != nil {
 			return nil, err
 		}
-		unit := load.Unit{Path: filepath.Join(dir, libraryName), Packages: linker.Paths(group)}
-		m, err := l.open(unit.Path)
+		library := load.Library{Path: filepath.Join(dir, libraryName), Packages: tools.Paths(group)}
+		m, err := l.open(library.Path)
 		if err != nil {
 			return nil, err
 		}
-		units, scope, loaded = append(units, unit), append(scope, m), append(loaded, unit.Packages...)
+		libraries, searchPath, loaded = append(libraries, library), append(searchPath, m), append(loaded, library.Packages...)
 	}
-	return units, nil
+	return libraries, nil
 }
 
 // Cell implements linker.Linker.
-func (l *Linker) Cell(ctx context.Context, cell linker.Cell) (load.Unit, error) {
-	unit := load.Unit{Path: filepath.Join(l.tools.Temp, cell.Name+".so"), Entry: entrySymbol}
-	return unit, l.cells.link(ctx, unit.Path, cell.Archive, l.scope, l.packages)
+func (l *Linker) Cell(ctx context.Context, cell linker.Cell) (load.Library, error) {
+	library := load.Library{Path: filepath.Join(l.kit.Temp, cell.Name+".so"), Entry: entrySymbol}
+	return library, l.cells.link(ctx, library.Path, cell.Archive, l.searchPath, l.packages)
 }
 
 // Loaded implements linker.Linker.
-func (l *Linker) Loaded(u load.Unit) {
-	if u.Entry != "" {
-		_ = os.Remove(u.Path) // else it goes with the notebook's folder
+func (l *Linker) Loaded(library load.Library) {
+	if library.Entry != "" {
+		_ = os.Remove(library.Path) // else it goes with the notebook's folder
 		return
 	}
-	l.scope, l.packages = append(l.scope, l.images[u.Path]), append(l.packages, u.Packages...)
+	l.searchPath, l.packages = append(l.searchPath, l.images[library.Path]), append(l.packages, library.Packages...)
 	l.cells.ready = false
 }
 
@@ -182,5 +183,5 @@ func (l *Linker) Close() {
 	for _, m := range l.images {
 		m.close()
 	}
-	l.scope, l.packages, l.images = nil, nil, nil
+	l.searchPath, l.packages, l.images = nil, nil, nil
 }

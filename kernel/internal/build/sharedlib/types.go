@@ -28,7 +28,7 @@ const (
 // size, and which of its words are pointers. The linker would walk the fields
 // of a struct and the elements of an array, so each type poses as a simple one
 // with a complete mask. The data's address is its offset.
-func (s scope) appendType(data []byte, t address) []byte {
+func (s searchPath) appendType(data []byte, t address) []byte {
 	real := t.bytes()
 	start := len(data)
 	data = append(data, make([]byte, typeEnd+(le.Uint64(real[typePtrBytes:])/word+7)/8)...)
@@ -41,7 +41,7 @@ func (s scope) appendType(data []byte, t address) []byte {
 }
 
 // markPointers sets a bit for each pointer in a t that starts at word first.
-func (s scope) markPointers(mask []byte, first uint64, t address) {
+func (s searchPath) markPointers(mask []byte, first uint64, t address) {
 	desc := t.bytes()
 	words := le.Uint64(desc[typePtrBytes:]) / word
 	switch {

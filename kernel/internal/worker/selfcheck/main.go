@@ -1,5 +1,5 @@
 // Check is the worker of the shared-library loader's self-check. It loads and
-// runs the units on its standard input, and says when it has passed them all.
+// runs the libraries on its standard input, and says when it has passed them all.
 package main
 
 import (
@@ -11,12 +11,12 @@ import (
 )
 
 func main() {
-	var units []load.Unit
-	if err := json.NewDecoder(os.Stdin).Decode(&units); err != nil {
+	var libraries []load.Library
+	if err := json.NewDecoder(os.Stdin).Decode(&libraries); err != nil {
 		panic(err)
 	}
-	for _, u := range units {
-		entry, err := load.Open(u)
+	for _, library := range libraries {
+		entry, err := load.Open(library)
 		if err != nil {
 			panic(err)
 		}

@@ -1,4 +1,4 @@
-// This worker loads and runs each unit that it reads, and answers with the
+// This worker loads and runs each library that it reads, and answers with the
 // cell's output and a line of its own.
 package main
 
@@ -13,21 +13,21 @@ import (
 
 func main() {
 	for in := json.NewDecoder(os.Stdin); ; {
-		var u load.Unit
-		if in.Decode(&u) != nil {
+		var library load.Library
+		if in.Decode(&library) != nil {
 			return
 		}
-		fmt.Printf("\x00%s\x00", run(u))
+		fmt.Printf("\x00%s\x00", run(library))
 	}
 }
 
-func run(u load.Unit) (failure string) {
+func run(library load.Library) (failure string) {
 	defer func() {
 		if r := recover(); r != nil {
 			failure = fmt.Sprint("panic: ", r)
 		}
 	}()
-	entry, err := load.Open(u)
+	entry, err := load.Open(library)
 	if err != nil {
 		return err.Error()
 	}

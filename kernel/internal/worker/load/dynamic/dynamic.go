@@ -41,13 +41,13 @@ var (
 	modules = map[unsafe.Pointer]module{} // by the handle from dlopen
 )
 
-func open(u load.Unit) (entry func(), err error) {
-	handle, m, err := openLibrary(u.Path)
+func open(library load.Library) (entry func(), err error) {
+	handle, m, err := openLibrary(library.Path)
 	if err != nil {
 		return nil, err
 	}
-	if u.Entry != "" {
-		return function(handle, u.Entry)
+	if library.Entry != "" {
+		return function(handle, library.Entry)
 	}
 	// The linker has put these in the order of a Go program.
 	for _, task := range *field[[]unsafe.Pointer](m, initTasksField) {

@@ -16,16 +16,16 @@ func init() {
 	}
 }
 
-func open(u load.Unit) (entry func(), err error) {
-	p, err := plugin.Open(u.Path)
+func open(library load.Library) (entry func(), err error) {
+	p, err := plugin.Open(library.Path)
 	if err != nil {
 		return nil, err
 	}
-	itabs.Unify(u.Path)
-	if u.Entry == "" {
+	itabs.Unify(library.Path)
+	if library.Entry == "" {
 		return nil, nil
 	}
-	symbol, err := p.Lookup(u.Entry)
+	symbol, err := p.Lookup(library.Entry)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package linker
+package tools
 
 import (
 	"context"
@@ -11,13 +11,13 @@ import (
 )
 
 func standBy(t *testing.T, script string) (s *Standby, dir string) {
-	tools := &Tools{Toolchain: &toolchain.Toolchain{}, Temp: t.TempDir()}
-	t.Cleanup(tools.Release)
-	s = tools.NewStandby()
+	kit := &Kit{Toolchain: &toolchain.Toolchain{}, Temp: t.TempDir()}
+	t.Cleanup(kit.Release)
+	s = kit.NewStandby()
 	if err := s.Set([]string{"a", "b"}, "/bin/sh", "-c", script); err != nil {
 		t.Fatal(err)
 	}
-	return s, tools.Temp
+	return s, kit.Temp
 }
 
 func TestStandbyRunsAgainAndAgain(t *testing.T) {

@@ -1,4 +1,4 @@
-package linker
+package tools
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 // need: the compiler and the linker spend a third of a cell's time starting up.
 // The program waits for its input files, which are pipes.
 type Standby struct {
-	tools   *Tools
+	kit     *Kit
 	inputs  []string
 	command []string
 	next    *run // nil if none is waiting
@@ -28,9 +28,9 @@ type run struct {
 }
 
 // NewStandby returns a Standby without a command. Release stops it.
-func (t *Tools) NewStandby() *Standby {
-	s := &Standby{tools: t}
-	t.standbys = append(t.standbys, s)
+func (k *Kit) NewStandby() *Standby {
+	s := &Standby{kit: k}
+	k.standbys = append(k.standbys, s)
 	return s
 }
 
@@ -41,7 +41,7 @@ func (s *Standby) Set(inputs []string, command ...string) error {
 	s.Stop()
 	s.inputs, s.command = inputs, command
 	for i, name := range inputs {
-		path := filepath.Join(s.tools.Temp, name)
+		path := filepath.Join(s.kit.Temp, name)
 		_ = os.Remove(path) // Symlink reports one that is still there
 		if err := os.Symlink("/dev/fd/"+strconv.Itoa(3+i), path); err != nil {
 			return err
@@ -52,7 +52,7 @@ func (s *Standby) Set(inputs []string, command ...string) error {
 }
 
 // Run gives the waiting program the contents of its inputs, and waits for its
-// end. The error is as for Tools.Run.
+// end. The error is as for Kit.Run.
 func (s *Standby) Run(ctx context.Context, contents ...[]byte) error {
 	defer func() { s.next = s.start() }()
 	if s.next == nil || s.next.ended() { // It may have been killed while it waited.
@@ -73,7 +73,7 @@ func (s *Standby) Stop() {
 func (s *Standby) start() *run {
 	ctx, kill := context.WithCancel(context.Background())
 	r := &run{kill: kill, done: make(chan struct{})}
-	cmd := s.tools.command(ctx, s.command[0], s.command[1:]...)
+	cmd := s.kit.command(ctx, s.command[0], s.command[1:]...)
 	for range s.inputs {
 		read, write, err := os.Pipe()
 		if err != nil {

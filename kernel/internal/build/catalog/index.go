@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/internal/cache"
-	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // The index has a line per package, decoded only on demand, since a kernel
@@ -54,7 +54,7 @@ func (s *shelf) find(path string) *record {
 	items := func(field string) []string {
 		return slices.DeleteFunc(strings.Split(field, endOfItem), func(item string) bool { return item == "" })
 	}
-	r := &record{lifetime: s.lifetime, Package: linker.Package{
+	r := &record{lifetime: s.lifetime, Package: tools.Package{
 		Path: path, ID: f[1], Archive: s.entry.Path(f[2]), Module: f[4], Dir: f[5], GoFiles: items(f[6]), Imports: items(f[7]),
 		Standard: s.lifetime == withToolchain, CXX: f[8] == "true",
 	}}

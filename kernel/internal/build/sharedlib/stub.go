@@ -26,18 +26,18 @@ var linkerSymbols = []goobj.Symbol{
 	{Name: "go:link.abihash." + workerName},
 }
 
-// A view stands in for everything that the worker has loaded while some
+// A stub stands in for everything that the worker has loaded while some
 // objects are linked. It holds only the symbols that they use: the Go linker
 // would take ten times longer to read the real files than to do the link.
-type view struct {
-	scope scope
-	used  map[string]definition
+type stub struct {
+	searchPath searchPath
+	used       map[string]definition
 	// jumps must be linked with the objects.
 	jumps []goobj.Jump
 }
 
-func newView(s scope, objects []goobj.Object, isLibrary bool) *view {
-	v := &view{scope: s, used: map[string]definition{}}
+func newStub(s searchPath, objects []goobj.Object, isLibrary bool) *stub {
+	v := &stub{searchPath: s, used: map[string]definition{}}
 	for _, symbol := range linkerSymbols {
 		v.use(symbol)
 	}
@@ -76,15 +76,15 @@ func newView(s scope, objects []goobj.Object, isLibrary bool) *view {
 }
 
 // use adds a symbol if the worker has it.
-func (v *view) use(symbol goobj.Symbol) (definition, bool) {
+func (v *stub) use(symbol goobj.Symbol) (definition, bool) {
 	name := shorten(symbol.Name)
 	suffix := ".abi0"
 	if symbol.Internal {
 		suffix = ".abiinternal"
 	}
-	d, ok := v.scope.lookup(name + suffix)
+	d, ok := v.searchPath.lookup(name + suffix)
 	if !ok {
-		d, ok = v.scope.lookup(name)
+		d, ok = v.searchPath.lookup(name)
 	}
 	if ok {
 		v.used[d.name] = d
@@ -116,14 +116,14 @@ func shorten(name string) string {
 	return name[:start] + digest(name[start:end]) + name[end:]
 }
 
-// file returns the view as an ELF file, with only the parts that the Go linker reads.
-func (v *view) file() []byte {
+// file returns the stub as an ELF file, with only the parts that the Go linker reads.
+func (v *stub) file() []byte {
 	const dataSection, namesSection = 1, 2
 	data, names, symbols := []byte{0}, []byte{0}, make([]byte, symbolSize)
 	for _, name := range slices.Sorted(maps.Keys(v.used)) {
 		d, start := v.used[name], len(data)
 		if strings.HasPrefix(name, "type:") && !strings.HasPrefix(name, "type:.") {
-			data = v.scope.appendType(data, d.address)
+			data = v.searchPath.appendType(data, d.address)
 		}
 		symbols = appendRecord(symbols, elf.Sym64{
 			Name: uint32(len(names)), Info: d.info, Shndx: dataSection,

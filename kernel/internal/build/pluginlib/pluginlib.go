@@ -1,0 +1,160 @@
+// Package pluginlib is the kernel's half of the plugin loader; package
+// load/plugins is the worker's half.
+package pluginlib
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/internal/cache"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
+)
+
+// A Linker links each cell as a Go plugin.
+//
+// A plugin carries its own copy of all that it uses, but the dynamic loader
+// binds each symbol to its first definition, so types, variables and package
+// state exist once. Cells are compiled as package main and linked under another
+// path, so the linker finds no initialiser in them; packages are initialised by
+// plugins that do nothing but import them.
+type Linker struct {
+	Kit *tools.Kit
+	// CompileProgram compiles a package and all that it imports with the go
+	// command's flags, and returns them with dependencies first.
+	CompileProgram func(ctx context.Context, path string, flags ...string) ([]*tools.Package, error)
+}
+
+// entryVariable is exported, so that package plugin can look it up.
+const entryVariable = "Entryʹ"
+
+// Name implements linker.Linker.
+func (Linker) Name() string { return "plugin" }
+
+// BuildFlags implements linker.Linker.
+func (Linker) BuildFlags() []string {
+	return []string{"-gcflags=all=-dynlink -dwarf=false", "-asmflags=all=-dynlink"}
+}
+
+// CompileFlags implements linker.Linker.
+func (Linker) CompileFlags() []string { return []string{"-dynlink"} }
+
+// Preload implements linker.Linker.
+func (Linker) Preload() []string { return nil }
+
+// Worker implements linker.Linker. It compiles the packages again, as an ordinary
+// program: started from code built with -dynlink, the runtime gets a wrong
+// pointer mask for the frames of functions that reflection makes.
+func (p Linker) Worker(ctx context.Context, packages []*tools.Package) (*exec.Cmd, error) {
+	const program = "bvtlab-worker"
+	dir, err := p.Kit.Cached(ctx, "host", tools.Identify(packages), func(dir string) error {
+		packages, err := p.CompileProgram(ctx, packages[len(packages)-1].Path, "-gcflags=all=-dwarf=false")
+		if err != nil {
+			return err
+		}
+		config, err := p.Kit.WriteImportConfig("worker.cfg", packages)
+		if err != nil {
+			return err
+		}
+		main := packages[len(packages)-1]
+		return p.Kit.Link(ctx, "exe", nil, "-importcfg", config, "-o", filepath.Join(dir, program), main.Archive)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return exec.Command(filepath.Join(dir, program)), nil
+}
+
+// alwaysImported are in every worker. Seeing package plugin, the linker keeps
+// the initialisers of maps that only a later cell will use. The others are
+// reached by go:linkname from packages that do not import them, like time/tzdata.
+var alwaysImported = []string{"plugin", "reflect", "time"}
+
+// Imports implements linker.Linker.
+func (p Linker) Imports(ctx context.Context, fresh, loaded []*tools.Package) ([]load.Library, error) {
+	const library = "imports.so"
+	all := slices.Concat(loaded, fresh)
+	roots := append(tools.Paths(fresh), alwaysImported...)
+	inputs := tools.Identify(withDependencies(roots, all))
+	dir, err := p.Kit.Cached(ctx, "plugin", inputs, func(dir string) error {
+		config, err := p.Kit.WriteImportConfig("imports.cfg", all)
+		if err != nil {
+			return err
+		}
+		source := []byte("package main\n")
+		for _, path := range roots {
+			source = fmt.Appendf(source, "import _ %q\n", path)
+		}
+		if err := os.WriteFile(filepath.Join(p.Kit.Temp, "imports.go"), source, 0o600); err != nil {
+			return err
+		}
+		name := "imports" + cache.Key(inputs...)
+		if err := p.Kit.Compile(ctx, name, config, "imports.a", p.CompileFlags(), "imports.go"); err != nil {
+			return err
+		}
+		return p.link(ctx, name, config, "imports.a", filepath.Join(dir, library), tools.SystemLibraries(fresh)...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return []load.Library{{Path: filepath.Join(dir, library), Packages: tools.Paths(fresh)}}, nil
+}
+
+// withDependencies returns those of all that roots reach: what goes into their plugin.
+func withDependencies(roots []string, all []*tools.Package) (reached []*tools.Package) {
+	wanted := map[string]bool{}
+	for _, path := range roots {
+		wanted[path] = true
+	}
+	for _, p := range slices.Backward(all) {
+		if wanted[p.Path] {
+			reached = append(reached, p)
+			for _, path := range p.Imports {
+				wanted[path] = true
+			}
+		}
+	}
+	return reached
+}
+
+// Glue implements linker.Linker. It gives the entry the symbol that Lookup expects.
+func (Linker) Glue(name string) []byte {
+	return fmt.Appendf(nil, "package main\nimport _ \"unsafe\"\n//go:linkname %[1]s %[2]s.%[1]s\nvar %[1]s = %[3]s\n", entryVariable, name, linker.Entry)
+}
+
+// Cell implements linker.Linker.
+func (p Linker) Cell(ctx context.Context, cell linker.Cell) (load.Library, error) {
+	// Bound locally, the cell's functions win over their earlier versions.
+	local := "-Wl,-unexported_symbol,_main.*"
+	if runtime.GOOS != "darwin" {
+		local = "-Wl,--version-script=local.map"
+		if err := os.WriteFile(filepath.Join(p.Kit.Temp, "local.map"), []byte("{ local: main.*; };\n"), 0o600); err != nil {
+			return load.Library{}, err
+		}
+	}
+	library := load.Library{Path: filepath.Join(p.Kit.Temp, cell.Name+".so"), Entry: entryVariable}
+	return library, p.link(ctx, cell.Name, cell.ImportConfig, cell.Archive, library.Path, local)
+}
+
+func (p Linker) link(ctx context.Context, name, config, archive, output string, ccFlags ...string) error {
+	if runtime.GOOS == "linux" {
+		ccFlags = append(ccFlags, "-Wl,-z,norelro") // for itabs.Unify
+	}
+	return p.Kit.Link(ctx, "plugin", ccFlags, "-s", "-pluginpath", name, "-importcfg", config, "-o", output, archive)
+}
+
+// Loaded implements linker.Linker.
+func (Linker) Loaded(library load.Library) {
+	if library.Entry != "" {
+		_ = os.Remove(library.Path) // else it goes with the notebook's folder
+	}
+}
+
+// Close implements linker.Linker.
+func (Linker) Close() {}

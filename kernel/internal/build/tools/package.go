@@ -1,0 +1,55 @@
+package tools
+
+import (
+	"runtime"
+	"slices"
+)
+
+// A Package is a compiled package.
+type Package struct {
+	Path string
+	// ID is a hash of the compiled code, which covers what it uses of its imports.
+	ID      string
+	Archive string
+	// Imports holds the paths of the packages that it imports, but for unsafe.
+	Imports  []string
+	Standard bool
+	// CXX says that the package has C++ files.
+	CXX bool
+	// Module is "path@version", or the path alone for a module in a folder.
+	Module string
+	// Dir holds the source, of which GoFiles are the base names.
+	Dir     string
+	GoFiles []string
+}
+
+// Identify returns cache inputs that stand for the code of packages.
+func Identify(packages []*Package) []string {
+	inputs := make([]string, len(packages))
+	for i, p := range packages {
+		inputs[i] = p.Path + " " + p.ID
+	}
+	slices.Sort(inputs)
+	return inputs
+}
+
+// SystemLibraries returns the C compiler's flags for libraries that packages need
+// and do not name: the go command would link them with the C++ compiler.
+func SystemLibraries(packages []*Package) []string {
+	switch {
+	case !slices.ContainsFunc(packages, func(p *Package) bool { return p.CXX }):
+		return nil
+	case runtime.GOOS == "darwin":
+		return []string{"-lc++"}
+	}
+	return []string{"-lstdc++", "-lm"}
+}
+
+// Paths returns the import paths of packages.
+func Paths(packages []*Package) []string {
+	paths := make([]string, len(packages))
+	for i, p := range packages {
+		paths[i] = p.Path
+	}
+	return paths
+}

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/editor"
 )
@@ -87,11 +88,11 @@ func (s *Session) Inspect(ctx context.Context, code string, cursor int) (data Bu
 	return data
 }
 
-func (r *run) describe(segment syntax.Segment) error {
+func (r *run) describe(segment celltext.Segment) error {
 	name := segment.Text
 	help := magicHelp(name)
 	if help == nil && strings.HasPrefix(name, "%") {
-		return r.checkMagic(syntax.Segment{Magic: name})
+		return r.checkMagic(celltext.Segment{Magic: name})
 	}
 	if help == nil {
 		if err := r.ready(); err != nil {
@@ -113,26 +114,26 @@ func magicHelp(name string) []editor.Help {
 	return nil
 }
 
-// mainLine is the line that syntax.Segments turns into Go of another length.
+// mainLine is the line that celltext.Segments turns into Go of another length.
 var mainLine = regexp.MustCompile(`(?m)^[ \t]*(%%|%main)([ \t\r].*)?$`)
 
 // dissect returns the cell with all but its Go blanked or, if the cursor is not
 // in Go, the magic that holds it and the offset of that magic's name.
-func (r *run) dissect(code string, cursor int) (goCode string, magic *syntax.Segment, at int) {
+func (r *run) dissect(code string, cursor int) (goCode string, magic *celltext.Segment, at int) {
 	text := []byte(code)
 	for _, line := range mainLine.FindAllStringIndex(code, -1) {
 		if line[0] < cursor && cursor <= line[1] {
-			return "", &syntax.Segment{Magic: "%%", Offset: line[1]}, line[0] + strings.IndexByte(code[line[0]:], '%')
+			return "", &celltext.Segment{Magic: "%%", Offset: line[1]}, line[0] + strings.IndexByte(code[line[0]:], '%')
 		}
 		syntax.Blank(text[line[0]:line[1]])
 	}
-	segments := syntax.Segments(string(text), r.scope.Declares)
+	segments := celltext.Segments(string(text), r.scope.Declares)
 	syntax.Blank(text)
 	for _, segment := range segments {
 		from, to := segment.Offset, segment.Offset+len(segment.Text)
 		line := strings.LastIndexByte(code[:from], '\n') + 1
 		end := len(code)
-		if i := strings.IndexByte(code[to:], '\n'); i >= 0 && segment.BodyOffset == 0 {
+		if i := strings.IndexByte(code[to:], '\n'); i >= 0 && !segment.IsCellMagic() {
 			end = to + i
 		}
 		switch segment.Magic {
@@ -156,7 +157,7 @@ func (r *run) dissect(code string, cursor int) (goCode string, magic *syntax.Seg
 }
 
 // completeMagic completes the name or an argument of the magic at an offset of typed.
-func (r *run) completeMagic(segment *syntax.Segment, typed string, at int) (start int, matches []editor.Match) {
+func (r *run) completeMagic(segment *celltext.Segment, typed string, at int) (start int, matches []editor.Match) {
 	start = strings.LastIndexAny(typed, " \t\n=<>\"'") + 1
 	switch name := segment.Magic; {
 	case name != "!" && start <= at:

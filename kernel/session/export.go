@@ -12,13 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
 )
 
 // noteMagic remembers a magic that later cells may depend on. It keeps nothing
 // that may be secret, such as the arguments of a shell command.
-func (r *run) noteMagic(segment syntax.Segment) {
+func (r *run) noteMagic(segment celltext.Segment) {
 	m := export.Magic{Text: segment.Magic}
 	switch set := assignment.FindStringSubmatch(segment.Text); {
 	case m.Text == "%reset":
@@ -26,7 +27,7 @@ func (r *run) noteMagic(segment syntax.Segment) {
 		return
 	case m.Text == "%cd" && segment.Text != "":
 		m.Call = []string{"Chdir", r.dir}
-		if typed := syntax.Fields(segment.Text); len(typed) == 1 && typed[0] != "" && typed[0][0] != '~' {
+		if typed := celltext.Fields(segment.Text); len(typed) == 1 && typed[0] != "" && typed[0][0] != '~' {
 			m.Call[1] = typed[0]
 		}
 	case m.Text == "%env" && set != nil:
@@ -48,7 +49,7 @@ func (r *run) noteMagic(segment syntax.Segment) {
 
 var commandName = regexp.MustCompile(`^[\w./-]*`)
 
-func (r *run) export(segment syntax.Segment) error {
+func (r *run) export(segment celltext.Segment) error {
 	path, err := r.path(segment.Text)
 	switch name := filepath.Base(path); {
 	case err != nil:

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/internal/celltext"
 )
 
 // A magic is a line, or with %% the rest of a cell, that is not Go.
 type magic struct {
 	name, arguments, summary string
-	// run is nil for what syntax.Segments turns into Go.
-	run func(*run, syntax.Segment) error
+	// run is nil for what celltext.Segments turns into Go.
+	run func(*run, celltext.Segment) error
 }
 
 // magics returns the table, in the order of %help.
@@ -59,7 +59,7 @@ func (m magic) usage() string {
 }
 
 // checkMagic rejects a misspelt magic before any of its cell runs.
-func (r *run) checkMagic(segment syntax.Segment) error {
+func (r *run) checkMagic(segment celltext.Segment) error {
 	m, known := findMagic(segment.Magic)
 	switch required := m.arguments != "" && (!strings.HasPrefix(m.arguments, "[") || !strings.HasSuffix(m.arguments, "]")); {
 	case segment.Magic == "" || m.name == "?":
@@ -102,7 +102,7 @@ func (m magic) distance(typed string) int {
 	return row[len(name)]
 }
 
-func (r *run) segment(segment syntax.Segment) error {
+func (r *run) segment(segment celltext.Segment) error {
 	if m, ok := findMagic(segment.Magic); ok {
 		err := m.run(r, segment)
 		if err == nil {

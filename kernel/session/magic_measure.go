@@ -9,15 +9,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/timeit"
 )
 
 // operand returns the code that a line magic or a cell magic applies to.
-func operand(segment syntax.Segment) (text string, offset int) {
+func operand(segment celltext.Segment) (text string, offset int) {
 	if strings.HasPrefix(segment.Magic, "%%") {
-		return segment.Body, segment.BodyOffset
+		return segment.Body, segment.End
 	}
 	return segment.Text, segment.Offset
 }
@@ -33,7 +34,7 @@ func (r *run) generated(format string, args ...any) error {
 	return err
 }
 
-func (r *run) time(segment syntax.Segment) error {
+func (r *run) time(segment celltext.Segment) error {
 	o, err := r.goCode(operand(segment))
 	if err == nil {
 		r.front.printf("Wall time: %s, CPU time: %s\n", timeit.Seconds(o.Wall.Seconds()), timeit.Seconds(o.CPU.Seconds()))
@@ -41,7 +42,7 @@ func (r *run) time(segment syntax.Segment) error {
 	return err
 }
 
-func (r *run) timeit(segment syntax.Segment) error {
+func (r *run) timeit(segment celltext.Segment) error {
 	text, offset := operand(segment)
 	start := r.cell.Position(offset)
 	code, err := syntax.Parse(r.fset, text, start)
@@ -80,7 +81,7 @@ func (r *run) timeit(segment syntax.Segment) error {
 var testName = regexp.MustCompile(`^(Test|Benchmark)($|\P{Ll})`)
 
 // test waits for the end of the cell, so that it may stand above the tests.
-func (r *run) test(segment syntax.Segment) error {
+func (r *run) test(segment celltext.Segment) error {
 	r.finally = append(r.finally, func() error {
 		all := slices.DeleteFunc(r.scope.Declarations(), func(d scope.Declaration) bool {
 			f, ok := d.Node.(*ast.FuncDecl)
@@ -100,7 +101,7 @@ func (r *run) test(segment syntax.Segment) error {
 		}
 		return r.generated(`import (§celltest "github.com/bvtlab/bvtlab/kernel/internal/worker/celltest"; §testing "testing"; §deps "testing/internal/testdeps")
 			§celltest.Run(§testing.MainStart(§deps.TestDeps{}, []§testing.InternalTest{%s}, []§testing.InternalBenchmark{%s}, nil, nil), %s)`,
-			lists["Test"], lists["Benchmark"], quoted(syntax.Fields(segment.Text)))
+			lists["Test"], lists["Benchmark"], quoted(celltext.Fields(segment.Text)))
 	})
 	return nil
 }

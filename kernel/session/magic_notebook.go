@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
@@ -23,7 +24,7 @@ func columns(rows []string) string {
 	return text.String()
 }
 
-func (r *run) help(syntax.Segment) error {
+func (r *run) help(celltext.Segment) error {
 	var rows []string
 	for _, m := range magics() {
 		rows = append(rows, m.usage()+"\t"+m.summary)
@@ -32,7 +33,7 @@ func (r *run) help(syntax.Segment) error {
 	return nil
 }
 
-func (r *run) who(syntax.Segment) error {
+func (r *run) who(celltext.Segment) error {
 	if err := r.ready(); err != nil {
 		return err
 	}
@@ -69,14 +70,14 @@ func oneLine(text string) string {
 	return string(line)
 }
 
-func (r *run) get(segment syntax.Segment) error {
+func (r *run) get(segment celltext.Segment) error {
 	if err := r.ready(); err != nil {
 		return err
 	}
-	return r.builder.Get(r.ctx, syntax.Fields(segment.Text), r.progress)
+	return r.builder.Get(r.ctx, celltext.Fields(segment.Text), r.progress)
 }
 
-func (r *run) reset(syntax.Segment) error {
+func (r *run) reset(celltext.Segment) error {
 	if err := r.ready(); err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (r *run) reset(syntax.Segment) error {
 	return nil
 }
 
-func (r *run) replay(syntax.Segment) error {
+func (r *run) replay(celltext.Segment) error {
 	if len(r.ran) == 0 {
 		return errors.New("no Go code has run since the start or the last %reset")
 	}

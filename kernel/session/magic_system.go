@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
@@ -24,7 +24,7 @@ func existingFolder(dir string) string {
 
 // path makes a magic's argument absolute. It may be quoted, and start with ~.
 func (r *run) path(argument string) (string, error) {
-	if quoted := syntax.Fields(argument); len(quoted) == 1 {
+	if quoted := celltext.Fields(argument); len(quoted) == 1 {
 		argument = quoted[0]
 	}
 	if rest, ok := strings.CutPrefix(argument, "~"); ok && (rest == "" || rest[0] == '/') {
@@ -45,7 +45,7 @@ func (r *run) enter(place control.Place) error {
 	return err
 }
 
-func (r *run) cd(segment syntax.Segment) error {
+func (r *run) cd(segment celltext.Segment) error {
 	dir, err := r.path(segment.Text)
 	if err == nil {
 		err = r.enter(control.Place{Dir: dir, Env: [][]byte{[]byte("PWD=" + dir)}})
@@ -62,9 +62,9 @@ var (
 	urlLogin   = regexp.MustCompile(`://[^/@\s]+@`)
 )
 
-func (r *run) setenv(segment syntax.Segment) error {
+func (r *run) setenv(segment celltext.Segment) error {
 	if m := assignment.FindStringSubmatch(segment.Text); m != nil {
-		if quoted := syntax.Fields(m[2]); len(quoted) == 1 && strings.ContainsAny(m[2][:1], `"'`) {
+		if quoted := celltext.Fields(m[2]); len(quoted) == 1 && strings.ContainsAny(m[2][:1], `"'`) {
 			m[2] = quoted[0]
 		}
 		return r.enter(control.Place{Env: [][]byte{[]byte(m[1] + "=" + m[2])}})
@@ -89,7 +89,7 @@ func (r *run) setenv(segment syntax.Segment) error {
 	return nil
 }
 
-func (r *run) writeFile(segment syntax.Segment) error {
+func (r *run) writeFile(segment celltext.Segment) error {
 	name, mode, verb := segment.Text, os.O_TRUNC, "Wrote"
 	if flag, rest, _ := strings.Cut(name, " "); flag == "-a" {
 		name, mode, verb = strings.TrimSpace(rest), os.O_APPEND, "Appended to"
@@ -119,14 +119,14 @@ func (r *run) writeFile(segment syntax.Segment) error {
 	return err
 }
 
-func (r *run) command(segment syntax.Segment) error {
+func (r *run) command(segment celltext.Segment) error {
 	return r.runShell(exec.Command("/bin/sh", "-c", segment.Text))
 }
 
-func (r *run) script(segment syntax.Segment) error {
+func (r *run) script(segment celltext.Segment) error {
 	name := strings.TrimLeft(segment.Magic, "%")
 	program := map[string]string{"sh": "/bin/sh", "bash": "bash"}[name]
-	return r.runShell(exec.Command(program, append([]string{"-c", segment.Body, name}, syntax.Fields(segment.Text)...)...))
+	return r.runShell(exec.Command(program, append([]string{"-c", segment.Body, name}, celltext.Fields(segment.Text)...)...))
 }
 
 func (r *run) runShell(cmd *exec.Cmd) error {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/diagnostics"
@@ -117,7 +118,7 @@ func (s *Session) Execute(ctx context.Context, req Request) *Error {
 	}
 	return s.serve(ctx, req, func(r *run) error {
 		r.cell = s.front.addCell(req.Count, syntax.Clean(req.Code))
-		segments := syntax.Segments(r.cell.Text, s.scope.Declares)
+		segments := celltext.Segments(r.cell.Text, s.scope.Declares)
 		for _, segment := range segments {
 			if err := r.checkMagic(segment); err != nil {
 				return err

@@ -1,9 +1,10 @@
 package editor
 
 import (
-	"go/scanner"
 	"go/token"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/internal/celltext"
 )
 
 // A quotation is a comment, string or rune that holds the cursor.
@@ -16,23 +17,18 @@ type quotation struct {
 
 // quotationAt returns the quotation around cursor, if there is one.
 func quotationAt(code string, cursor int) (q quotation, found bool) {
-	file := token.NewFileSet().AddFile("", -1, cursor+1)
-	var s scanner.Scanner
-	// A letter at the cursor ends up in whatever is still open there.
-	s.Init(file, []byte(code[:cursor]+"x"), nil, scanner.ScanComments)
 	imports, grouped := false, false
-	for {
-		pos, tok, _ := s.Scan()
-		switch offset := file.Offset(pos); {
-		case tok == token.EOF || offset == cursor && tok != token.SEMICOLON:
-			return q, tok == token.EOF && found
-		case tok == token.SEMICOLON:
+	// A letter at the cursor ends up in whatever is still open there.
+	for t := range celltext.TokensAndComments(code[:cursor] + "x") {
+		if t.Kind == token.SEMICOLON {
 			imports = imports && grouped
 			continue
-		default:
-			q, found = quotation{tok, offset, imports}, tok == token.COMMENT || tok == token.STRING || tok == token.CHAR
 		}
-		switch tok {
+		if t.Offset == cursor {
+			return q, false
+		}
+		q = quotation{t.Kind, t.Offset, imports}
+		switch t.Kind {
 		case token.IMPORT:
 			imports, grouped = true, false
 		case token.LPAREN:
@@ -42,6 +38,7 @@ func quotationAt(code string, cursor int) (q quotation, found bool) {
 			imports = false
 		}
 	}
+	return q, q.tok == token.COMMENT || q.tok == token.STRING || q.tok == token.CHAR
 }
 
 // stringAt returns the text of the one-line string whose quote is at start.

@@ -2,11 +2,11 @@ package export
 
 import (
 	"go/build/constraint"
-	"go/scanner"
 	"go/token"
 	"regexp"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
@@ -57,27 +57,25 @@ func (e *exporter) readComments(c Cell, items []*syntax.Item) (opening, closing 
 // commentsIn splits the comments between two items into those on the line of the
 // first and the rest, among which it keeps blank lines.
 func commentsIn(gap string, follows bool) (beside, above string) {
-	file := token.NewFileSet().AddFile("", -1, len(gap))
-	var s scanner.Scanner
-	s.Init(file, []byte(gap), nil, scanner.ScanComments)
-	for line := 1; ; {
-		pos, tok, text := s.Scan()
-		at := file.PositionFor(pos, false).Line
-		if tok == token.EOF {
-			at = 1 + strings.Count(gap, "\n")
-		}
-		if at > line+1 && (follows || above != "") && !strings.HasSuffix(above, "\n\n") {
+	from := 0
+	skipTo := func(offset int) {
+		hasBlankLine := strings.Count(gap[from:offset], "\n") > 1
+		if hasBlankLine && (follows || above != "") && !strings.HasSuffix(above, "\n\n") {
 			above += "\n"
 		}
-		switch line = at; {
-		case tok == token.EOF:
-			return beside, above
-		case tok != token.COMMENT || constraint.IsGoBuild(text) || constraint.IsPlusBuild(text):
-		case follows && at == 1:
-			beside += " " + text
+		from = offset
+	}
+	for t := range celltext.TokensAndComments(gap) {
+		skipTo(t.Offset)
+		switch {
+		case t.Kind != token.COMMENT || constraint.IsGoBuild(t.Text) || constraint.IsPlusBuild(t.Text):
+		case follows && !strings.Contains(gap[:t.Offset], "\n"):
+			beside += " " + t.Text
 		default:
-			above += "\t" + text + "\n" // in the first column, gofmt would take it for a doc comment
-			line += strings.Count(text, "\n")
+			above += "\t" + t.Text + "\n" // in the first column, gofmt would take it for a doc comment
+			from += len(t.Text)
 		}
 	}
+	skipTo(len(gap))
+	return beside, above
 }

@@ -1,5 +1,5 @@
-// Package syntax takes a cell's text apart: first into magics and stretches of
-// Go, then the Go into items, each a single declaration or statement.
+// Package syntax takes a cell's Go apart into items, each a single declaration or
+// statement. Package celltext has split off the magics before.
 //
 // Every item is parsed as a file of its own, so that later cells can combine
 // items from anywhere, and lists the names that it takes from the notebook.
@@ -66,6 +66,15 @@ func advance(p token.Position, text string) token.Position {
 		p.Column += len(text)
 	}
 	return p
+}
+
+// Blank erases code and keeps the positions of what follows.
+func Blank(code []byte) {
+	for i, c := range code {
+		if c != '\n' {
+			code[i] = ' '
+		}
+	}
 }
 
 // Directive returns the comment that gives the next character the position p.

@@ -3,16 +3,18 @@ package syntax
 import (
 	"go/token"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/internal/celltext"
 )
 
 // Completeness tells a console whether to run text or wait for more. It returns
 // "complete", "incomplete" or "invalid", and the indent of the next line.
 func Completeness(text string) (status, indent string) {
-	segments := Segments(text, func(string) bool { return false })
+	segments := celltext.Segments(text, nil)
 	for i, s := range segments {
 		last := i == len(segments)-1
 		switch {
-		case last && strings.HasPrefix(s.Magic, "%%") && !strings.HasSuffix(text, "\n\n"):
+		case last && s.IsCellMagic() && !strings.HasSuffix(text, "\n\n"):
 			return "incomplete", ""
 		case last && s.Magic == "!" && strings.HasSuffix(s.Text, `\`):
 			return "incomplete", ""
@@ -32,19 +34,18 @@ func Completeness(text string) (status, indent string) {
 // unfinished reports whether code ends inside a bracket, a raw string, a
 // comment or an expression.
 func unfinished(code string) (depth int, open bool) {
-	broken, last := false, word{tok: token.SEMICOLON}
-	for w := range words(code, func(message string) {
-		if message == "raw string literal not terminated" || message == "comment not terminated" {
-			open = true
-		} else {
-			broken = true
+	broken, last := false, celltext.Token{Kind: token.SEMICOLON}
+	for t := range celltext.TokensAndComments(code) {
+		unterminated := t.Fault == "raw string literal not terminated" || t.Fault == "comment not terminated"
+		open = open || unterminated
+		broken = broken || t.Depth < 0 || t.Fault != "" && !unterminated
+		if t.Kind != token.COMMENT {
+			last = t
 		}
-	}) {
-		broken, last = broken || w.depth < 0, w
 	}
-	depth = last.depth
-	if last.tok == token.LPAREN || last.tok == token.LBRACK || last.tok == token.LBRACE {
+	depth = last.Depth
+	if last.Opens() {
 		depth++
 	}
-	return depth, !broken && (open || depth > 0 || last.tok != token.SEMICOLON)
+	return depth, !broken && (open || depth > 0 || last.Kind != token.SEMICOLON)
 }

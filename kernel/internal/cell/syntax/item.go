@@ -6,6 +6,8 @@ import (
 	"go/parser"
 	"go/token"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/internal/celltext"
 )
 
 // Kind says what an item is.
@@ -166,17 +168,17 @@ func declaredBy(node ast.Node, kind Kind) (names []*ast.Ident) {
 func fingerprint(text string) [sha256.Size]byte {
 	var b strings.Builder
 	separated := false
-	for w := range words(text, nil) {
-		if w.tok == token.SEMICOLON {
+	for w := range celltext.Tokens(text) {
+		if w.Kind == token.SEMICOLON {
 			separated = true
 			continue
 		}
-		if separated && w.tok != token.RBRACE && w.tok != token.RPAREN {
+		if separated && w.Kind != token.RBRACE && w.Kind != token.RPAREN {
 			b.WriteByte(';')
 		}
 		separated = false
-		b.WriteByte(byte(w.tok))
-		b.WriteString(w.text)
+		b.WriteByte(byte(w.Kind))
+		b.WriteString(w.Text)
 		b.WriteByte(0)
 	}
 	return sha256.Sum256([]byte(b.String()))

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/internal/celltext"
 )
 
 const (
@@ -40,23 +42,19 @@ var fileDeclLine = regexp.MustCompile(`^(import\b|func +(\([^()]*\) *)?[\pL_][\p
 // item. A function does so even after a bracket that was left open.
 func topLevelLines(text string) (offsets []int) {
 	floor, ended := 0, false
-	for w := range words(text, nil) {
-		if w.tok != token.SEMICOLON && startsLine(text, w.offset) && w.offset > 0 {
-			declares := text[w.offset-1] == '\n' && fileDeclLine.MatchString(text[w.offset:lineEnd(text, w.offset)])
-			if declares || ended && w.depth <= floor && !isCloser(w.tok) {
-				offsets, floor = append(offsets, w.offset), w.depth
+	for w := range celltext.Tokens(text) {
+		if w.Kind != token.SEMICOLON && celltext.StartsLine(text, w.Offset) && w.Offset > 0 {
+			declares := text[w.Offset-1] == '\n' && fileDeclLine.MatchString(text[w.Offset:celltext.LineEnd(text, w.Offset)])
+			if declares || ended && w.Depth <= floor && !w.Closes() {
+				offsets, floor = append(offsets, w.Offset), w.Depth
 			}
 		}
-		ended = w.tok == token.SEMICOLON
+		ended = w.Kind == token.SEMICOLON
 	}
 	return offsets
 }
 
 var closers = map[token.Token]string{token.LPAREN: ")", token.LBRACK: "]", token.LBRACE: "}"}
-
-func isCloser(tok token.Token) bool {
-	return tok == token.RPAREN || tok == token.RBRACK || tok == token.RBRACE
-}
 
 // faultIn returns the offset of a syntax error, or -1.
 func faultIn(text string) int {
@@ -118,7 +116,7 @@ func withoutLine(text string, offset int) string {
 	if offset < 0 {
 		return text
 	}
-	from, to := strings.LastIndexByte(text[:offset], '\n')+1, lineEnd(text, offset)
+	from, to := strings.LastIndexByte(text[:offset], '\n')+1, celltext.LineEnd(text, offset)
 	line, kept := strings.TrimSpace(text[from:to]), ""
 	switch opens, closes := strings.HasSuffix(line, "{"), strings.HasPrefix(line, "}"); {
 	case line == "{" || line == "}":
@@ -133,19 +131,19 @@ func withoutLine(text string, offset int) string {
 // operandStart returns where the chain of selectors, calls and indexes that
 // ends text begins.
 func operandStart(text string) int {
-	start, previous := map[int]int{}, word{tok: token.SEMICOLON}
-	for w := range words(text, nil) {
-		if w.tok == token.SEMICOLON && w.offset == len(text) {
+	start, previous := map[int]int{}, celltext.Token{Kind: token.SEMICOLON}
+	for w := range celltext.Tokens(text) {
+		if w.Kind == token.SEMICOLON && w.Offset == len(text) {
 			break
 		}
-		follows := previous.tok == token.IDENT || isCloser(previous.tok)
-		continues := isCloser(w.tok) || w.tok == token.PERIOD || previous.tok == token.PERIOD || follows && (w.tok == token.LPAREN || w.tok == token.LBRACK)
+		follows := previous.Kind == token.IDENT || previous.Closes()
+		continues := w.Closes() || w.Kind == token.PERIOD || previous.Kind == token.PERIOD || follows && (w.Kind == token.LPAREN || w.Kind == token.LBRACK)
 		if !continues {
-			start[w.depth] = w.offset
+			start[w.Depth] = w.Offset
 		}
 		previous = w
 	}
-	return start[previous.depth]
+	return start[previous.Depth]
 }
 
 // A level is an open bracket, with what its unfinished statement may still need.
@@ -156,12 +154,12 @@ type level struct {
 
 // endings returns texts that may finish head, the likeliest first.
 func endings(head string) []string {
-	levels, last := []level{{}}, token.SEMICOLON
-	for w := range words(head, nil) {
+	levels, last := []level{{}}, celltext.Token{Kind: token.SEMICOLON}
+	for w := range celltext.Tokens(head) {
 		top := &levels[len(levels)-1]
-		switch w.tok {
+		switch w.Kind {
 		case token.LPAREN, token.LBRACK, token.LBRACE:
-			levels = append(levels, level{closer: closers[w.tok]})
+			levels = append(levels, level{closer: closers[w.Kind]})
 		case token.RPAREN, token.RBRACK, token.RBRACE:
 			levels = levels[:max(len(levels)-1, 1)]
 		case token.IF, token.SWITCH:
@@ -173,17 +171,17 @@ func endings(head string) []string {
 		case token.GO, token.DEFER:
 			top.needs = []string{"()"}
 		case token.SEMICOLON:
-			if w.offset == len(head) {
+			if w.Offset == len(head) {
 				continue
 			}
-			if w.text == "\n" {
+			if w.Text == "\n" {
 				top.needs = nil
 			}
 		}
-		last = w.tok
+		last = w
 	}
 	all := []string{""}
-	if !last.IsLiteral() && !isCloser(last) {
+	if !last.Kind.IsLiteral() && !last.Closes() {
 		all = append(all, " _")
 	}
 	for _, l := range slices.Backward(levels) {

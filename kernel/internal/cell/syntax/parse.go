@@ -8,6 +8,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/internal/celltext"
 )
 
 // maxNesting bounds brackets within brackets. The compiler's time grows faster
@@ -54,8 +56,8 @@ func Parse(fset *token.FileSet, text string, start token.Position) (*Code, error
 	if n := len(p.code.Items); n > 0 {
 		if _, ok := p.code.Items[n-1].Node.(*ast.ExprStmt); ok {
 			p.code.Last = p.code.Items[n-1]
-			for w := range words(text[previous.to:], nil) {
-				p.code.Quiet = p.code.Quiet || w.text == ";"
+			for w := range celltext.Tokens(text[previous.to:]) {
+				p.code.Quiet = p.code.Quiet || w.Text == ";"
 			}
 		}
 	}
@@ -76,29 +78,29 @@ func (p *splitter) problem(offset int, message string) error {
 }
 
 func (p *splitter) split() error {
-	var ws []word
-	for w := range words(p.text, nil) {
+	var ws []celltext.Token
+	for w := range celltext.Tokens(p.text) {
 		switch {
-		case w.depth < 0:
-			return p.problem(w.offset, "syntax error: unexpected "+w.tok.String())
-		case w.depth > maxNesting:
-			return p.problem(w.offset, "brackets are nested more than 1000 deep")
+		case w.Depth < 0:
+			return p.problem(w.Offset, "syntax error: unexpected "+w.Kind.String())
+		case w.Depth > maxNesting:
+			return p.problem(w.Offset, "brackets are nested more than 1000 deep")
 		}
 		ws = append(ws, w)
 	}
 	statements := []byte(p.text)
 	for i, w := range ws {
-		if !w.first || !startsFileDecl(ws[i:]) {
+		if !w.First || !celltext.StartsFileDecl(ws[i:]) {
 			continue
 		}
 		end := len(p.text)
-		if next := slices.IndexFunc(ws[i+1:], func(w word) bool { return w.first }); next >= 0 {
-			end = ws[i+1+next].offset
+		if next := slices.IndexFunc(ws[i+1:], func(w celltext.Token) bool { return w.First }); next >= 0 {
+			end = ws[i+1+next].Offset
 		}
 		if err := p.fileDecl(w, end); err != nil {
 			return err
 		}
-		Blank(statements[w.offset:end])
+		Blank(statements[w.Offset:end])
 	}
 	const head = "package main; func _() {"
 	file, base, err := p.parse(head, string(statements), "\n}", 0)
@@ -111,18 +113,6 @@ func (p *splitter) split() error {
 		}
 	}
 	return nil
-}
-
-// startsFileDecl reports whether ws begin something that only a file can hold.
-func startsFileDecl(ws []word) bool {
-	if ws[0].tok != token.FUNC || len(ws) < 2 {
-		return ws[0].tok == token.IMPORT || ws[0].tok == token.PACKAGE
-	}
-	if ws[1].tok != token.LPAREN {
-		return true
-	}
-	closing := 2 + slices.IndexFunc(ws[2:], func(w word) bool { return w.depth == 0 })
-	return closing >= 2 && closing+2 < len(ws) && ws[closing+1].tok == token.IDENT && ws[closing+2].tok == token.LPAREN
 }
 
 // parse parses text, which stands at offset, between head and tail. Subtracting
@@ -141,12 +131,12 @@ func (p *splitter) parse(head, text, tail string, offset int) (file *ast.File, b
 	return file, file.FileStart + token.Pos(len(head)-offset), err
 }
 
-func (p *splitter) fileDecl(w word, end int) error {
+func (p *splitter) fileDecl(w celltext.Token, end int) error {
 	head := "package main;"
-	if w.tok == token.PACKAGE {
+	if w.Kind == token.PACKAGE {
 		head, p.code.Program = "", true
 	}
-	file, base, err := p.parse(head, p.text[w.offset:end], "", w.offset)
+	file, base, err := p.parse(head, p.text[w.Offset:end], "", w.Offset)
 	if err != nil {
 		return err
 	}

@@ -6,34 +6,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bvtlab/bvtlab/internal/celltext"
 )
 
 var cellStart = token.Position{Filename: "In[1]", Line: 1, Column: 1}
-
-func TestSegments(t *testing.T) {
-	for text, want := range map[string]string{
-		"x := 1\n%time f()\ny":         `|"x := 1\n" %time|"f()" |"y"`,
-		"!ls `x\nok":                   "!|\"ls `x\" |\"ok\"",
-		"!echo a \\\n b\n":             `!|"echo a \\\n b"`,
-		"!ok":                          `|"!ok"`,
-		"!strings.HasPrefix(a, b)":     `|"!strings.HasPrefix(a, b)"`,
-		"!ok -l a b":                   `!|"ok -l a b"`,
-		"f(\n!x)":                      `|"f(\n!x)"`,
-		"a := 7 %\n2 // c\n  %who\r\n": `|"a := 7 %\n2 // c\n  " %who|""`,
-		"s := `\n%who\n`":              "|\"s := `\\n%who\\n`\"",
-		"fmt.Println?":                 `?|"fmt.Println"`,
-		"%%sh -e\n%who\n":              `%%sh|"-e"`,
-		"func f() {}\n%%\nf()":         `|"func f() {}\n\nf()"`,
-	} {
-		var got []string
-		for _, s := range Segments(text, func(name string) bool { return name == "ok" }) {
-			got = append(got, fmt.Sprintf("%s|%q", s.Magic, s.Text))
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%q gives %s, want %s", text, got, want)
-		}
-	}
-}
 
 func TestParseFindsItemsAndFreeNames(t *testing.T) {
 	code, err := Parse(token.NewFileSet(), `import ("a"; b "c")
@@ -94,8 +71,8 @@ func FuzzCell(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		Completeness(text)
 		cell := Cell{Name: "In[1]", Text: text}
-		for _, s := range Segments(text, func(string) bool { return false }) {
-			Fields(s.Text)
+		for _, s := range celltext.Segments(text, nil) {
+			celltext.Fields(s.Text)
 			fset := token.NewFileSet()
 			code, err := Parse(fset, s.Text, cell.Position(s.Offset))
 			if err != nil {

@@ -12,6 +12,7 @@
 package picture
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -39,6 +40,9 @@ const (
 	SVG = "image/svg+xml"
 	PNG = "image/png"
 )
+
+// formatVariable names the environment variable by which a client that cannot show SVG asks for PNG.
+const formatVariable = "BVTLAB_FIGURES"
 
 const (
 	minSide = 32 * Pixel
@@ -94,8 +98,12 @@ func (p Picture) Bundle() (data, metadata map[string]any, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	format := strings.ToLower(cmp.Or(os.Getenv(formatVariable), "svg"))
+	if format != "svg" && format != "png" {
+		return nil, nil, fmt.Errorf("%s is %q, but must be svg or png", formatVariable, format)
+	}
 	mime, encode := SVG, s.svg
-	if s.vertices > maxShownVertices {
+	if format == "png" || s.vertices > maxShownVertices {
 		mime, encode = PNG, s.png
 	}
 	encoded, err := encode()

@@ -94,6 +94,17 @@ func TestTextStaysText(t *testing.T) {
 	}
 }
 
+func TestPNGOnRequest(t *testing.T) {
+	t.Setenv("BVTLAB_FIGURES", "PNG")
+	if mime, _ := bundle(t, plotOf()); mime != picture.PNG {
+		t.Errorf("got %s", mime)
+	}
+	t.Setenv("BVTLAB_FIGURES", "gif")
+	if _, _, err := picture.Of(plotOf()).Bundle(); err == nil || !strings.Contains(err.Error(), "svg or png") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSizeDoesNotFollowTheData(t *testing.T) {
 	curves := plotOf(must(plotter.NewScatter(cloud(1000))))
 	for i := range 100 {

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"gonum.org/v1/plot"
@@ -64,6 +65,17 @@ func (s calendarStep) nth(start time.Time, n int) time.Time {
 		second = (start.Hour()*hour + start.Minute()*minute + start.Second()) / s.seconds * s.seconds
 	}
 	return time.Date(year, monthOfYear, dayOfMonth+n*s.days, 0, 0, second+n*s.seconds, 0, start.Location())
+}
+
+// calendarBins returns the start and width of bins that are at least about so
+// wide. They hold whole hours, days or weeks, or dates would fall unevenly.
+func calendarBins(earliest, about float64, zone *time.Location) (first, width float64) {
+	step := calendarStep{days: 7 * int(math.Ceil(about/(7*day)))}
+	fits := func(s calendarStep) bool { return s.months == 0 && s.length() >= about }
+	if i := slices.IndexFunc(calendarSteps, fits); i >= 0 {
+		step = calendarSteps[i]
+	}
+	return Seconds(step.nth(time.Unix(int64(math.Floor(earliest)), 0).In(zone), 0)), step.length()
 }
 
 // calendarTicks returns about most ticks at round moments in a time zone.

@@ -62,12 +62,11 @@ func (s colorScale) colorAt(share float64) color.NRGBA {
 	}
 	place := math.Round(share*shades) / shades * float64(len(ramp)-1)
 	step := min(int(place), len(ramp)-2)
-	blend := func(from, to uint8) uint8 {
-		return uint8(math.Round(float64(from) + (place-float64(step))*(float64(to)-float64(from))))
-	}
-	from, to := ramp[step], ramp[step+1]
-	return color.NRGBA{blend(from.R, to.R), blend(from.G, to.G), blend(from.B, to.B), 255}
+	return mixed(ramp[step], ramp[step+1], place-float64(step))
 }
+
+// Shade returns a colour from light to dark blue, for a share from 0 to 1.
+func Shade(share float64) color.NRGBA { return colorScale{}.colorAt(0.15 + 0.85*share) }
 
 // settleCells gives one scale to all layers of cells, so that panels can be
 // compared, and turns the marks on them into outlines.

@@ -24,6 +24,7 @@ import (
 // A Chart is layers on one pair of axes.
 type Chart struct {
 	Title  string
+	Note   string // ends the legend; panels with the same note share it
 	X, Y   Axis
 	Layers []Layer
 	Edits  []func(*plot.Plot) // applied to the finished plot
@@ -37,6 +38,7 @@ type Axis struct {
 	Scale    Scale
 	Names    []string // of the positions 0, 1, ...
 	Downward bool     // position 0 is at the top, as the first row of a table is
+	Bare     bool     // without ticks
 	// Zone, if set, says that the values are Seconds, to be shown as dates and times there.
 	Zone *time.Location
 
@@ -156,7 +158,7 @@ func build(charts []Chart) (all []*built, err error) {
 		return nil, fmt.Errorf("the y axis %w", err)
 	}
 	for _, b := range all {
-		b.x, b.y, b.legend = x, y, newLegend(b.Layers, x, y)
+		b.x, b.y, b.legend = x, y, newLegend(b.Chart, x, y)
 		slices.SortStableFunc(b.Layers, func(a, b Layer) int { return cmp.Compare(a.depth(), b.depth()) })
 	}
 	return all, nil
@@ -187,6 +189,9 @@ func (b *built) plot(width, height vg.Length) (*plot.Plot, error) {
 		nameAcross(&p.Y, b.Y.Names, height-axisRoom)
 	}
 
+	if b.Y.Bare {
+		p.Y.Tick.Marker = plot.ConstantTicks{}
+	}
 	if b.Y.Downward {
 		p.Y.Scale = plot.InvertedScale{Normalizer: p.Y.Scale}
 	}

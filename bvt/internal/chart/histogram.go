@@ -20,10 +20,15 @@ func countBins(layers []*Layer, x span) span {
 	if asked == 0 {
 		width, _ = niceStep(x.data.size() / min(80, 6+4*math.Cbrt(float64(values))))
 		first = math.Floor(x.data.lo/width) * width
-		if x.whole && !x.log && (width <= 1 || x.data.size() <= 30) {
+		if x.zone != nil {
+			first, width = calendarBins(x.data.lo, width, x.zone)
+		} else if x.whole && !x.log && (width <= 1 || x.data.size() <= 30) {
 			width, first = 1, math.Ceil(x.data.lo)-0.5
 		}
 		bins = max(1, int(math.Ceil((x.data.hi-first)/width-1e-9)))
+		if x.zone != nil {
+			bins = int((x.data.hi-first)/width) + 1 // the last date has a bin of its own
+		}
 	}
 	for _, l := range histograms {
 		edges, counts := make([]float64, bins+1), make([]float64, bins)

@@ -27,15 +27,18 @@ type entry struct {
 
 type legend []entry
 
-func newLegend(layers []Layer, x, y span) (entries legend) {
+func newLegend(c Chart, x, y span) (entries legend) {
 	omitted := 0
-	for _, l := range layers {
+	for _, l := range c.Layers {
 		e := entry{l.Kind, l.Look, l.colors}
 		listed := l.Kind == Cells || l.Label != "" && l.Kind != Text
 		if listed && !slices.Contains(entries, e) {
 			entries = append(entries, e)
 		}
 		omitted += l.omitted + l.unplaced(x, y)
+	}
+	if c.Note != "" {
+		entries = append(entries, remark(c.Note))
 	}
 	if omitted == 1 {
 		return append(entries, remark("1 value does not fit the axes"))
@@ -83,15 +86,14 @@ func shared(charts []*built) (common legend) {
 
 func merged(charts []*built) (all legend, ok bool) {
 	for _, b := range charts {
-		if len(b.legend) == 0 {
+		if len(b.legend) == 0 && !b.Y.Bare { // a bare panel only repeats the others' data
 			return nil, false
 		}
 		known := all
 		for _, e := range b.legend {
 			sameLabel := slices.IndexFunc(known, func(k entry) bool { return k.look.Label == e.look.Label })
 			switch {
-			case e.kind == Text:
-				return nil, false
+			case e.kind == Text && e != remark(b.Note): // about this panel alone
 			case sameLabel >= 0 && known[sameLabel].resembles(e):
 			case sameLabel >= 0 || slices.ContainsFunc(known, e.resembles):
 				return nil, false
@@ -99,6 +101,10 @@ func merged(charts []*built) (all legend, ok bool) {
 				all = append(all, e)
 			}
 		}
+	}
+	// The note comes last, also after the entries of later panels.
+	if note := slices.IndexFunc(all, func(e entry) bool { return e.kind == Text }); note >= 0 {
+		all = slices.Concat(all[:note], all[note+1:], all[note:note+1])
 	}
 	return all, true
 }

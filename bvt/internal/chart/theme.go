@@ -123,6 +123,15 @@ func faded(c color.NRGBA, opacity float64) color.NRGBA {
 	return c
 }
 
+// mixed returns the opaque colour a share of the way from one to another.
+func mixed(from, to color.NRGBA, share float64) color.NRGBA {
+	mix := func(a, b uint8) uint8 { return uint8(math.Round(float64(a) + share*(float64(b)-float64(a)))) }
+	return color.NRGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 255}
+}
+
+// Paler returns a colour that can be told from c.
+func Paler(c color.NRGBA) color.NRGBA { return mixed(c, white, 0.55) }
+
 func (l Look) ink() color.NRGBA { return faded(l.Color, l.Opacity) }
 
 func (l Look) lineStyle() draw.LineStyle {

@@ -105,6 +105,7 @@ func (lab Lab) arguments() []string {
 		"--ServerApp.ip=" + loopback,
 		"--ServerApp.root_dir=" + lab.Dir,
 		"--ServerApp.log_level=WARN",
+		"--LabApp.log_level=WARN",
 		"--KernelManager.transport=ipc",
 		"--MappingKernelManager.default_kernel_name=" + name,
 	}

@@ -72,7 +72,7 @@ func (l launch) server() (s server, found bool) {
 func (l launch) check(s server, statusWithoutToken int) error {
 	var fault string
 	switch {
-	case statusWithoutToken != http.StatusForbidden:
+	case statusWithoutToken != http.StatusFound: // to the page that asks for it
 		fault = "answers without a token"
 	case s.Token != l.token:
 		fault = "asks for another token"
@@ -95,9 +95,10 @@ func (s server) address(path string) string {
 	return scheme + "://" + net.JoinHostPort(loopback, strconv.Itoa(s.Port)) + s.BaseURL + path
 }
 
-// statusWithoutToken asks for the list of files as a stranger would.
+// statusWithoutToken asks for JupyterLab as a stranger would. Asking the API
+// would put a warning in the log.
 func (s server) statusWithoutToken(ctx context.Context) (int, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.address("api/contents"), nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.address("lab"), nil)
 	if err != nil {
 		return 0, err
 	}

@@ -101,7 +101,7 @@ func explain(err error) []string {
 
 // checkLoader runs a cell, since only that proves that the tools work together.
 func (d *doctor) checkLoader(ctx context.Context) {
-	warmth := session.Warm(ctx, sources, func(line string) { d.say("", "", line) })
+	warmth := session.Warm(ctx, sources, warmingReporter(d.out))
 	loader, why, err := session.Loader(ctx, sources)
 	if err == nil {
 		s := session.New(session.Config{Sources: sources, Dir: "/"})

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -59,16 +59,27 @@ func installKernel(ctx context.Context, prefix string, out io.Writer) (install.K
 			}
 		}
 	}
-	heading := sync.OnceFunc(func() { fmt.Fprintln(out, "Warming the build cache. This can take a minute or two.") })
-	err = session.Warm(ctx, sources, func(line string) {
-		heading()
-		fmt.Fprintln(out, " ", line)
-	})
+	err = session.Warm(ctx, sources, warmingReporter(out))
 	if err != nil {
 		return "", fmt.Errorf("warming the build cache: %w", err)
 	}
 	fmt.Fprintln(out, "The kernel is ready.")
 	return spec, nil
+}
+
+// warmingReporter passes on a few of the lines that tell how warming the cache goes.
+func warmingReporter(out io.Writer) func(line string) {
+	const interval = 20 * time.Second
+	var last time.Time
+	return func(line string) {
+		if last.IsZero() {
+			fmt.Fprintln(out, "Warming the build cache. This can take a minute or two.")
+		}
+		if time.Since(last) > interval {
+			fmt.Fprintln(out, " ", line)
+			last = time.Now()
+		}
+	}
 }
 
 func uninstallCommand() *cobra.Command {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-zeromq/zmq4"
 	"github.com/go-zeromq/zmq4/security/null"
 
+	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
@@ -23,7 +24,9 @@ func (fakeEngine) Execute(ctx context.Context, req session.Request) *session.Err
 	case "print":
 		req.Frontend.Stream("stdout", arg)
 	case "open":
-		req.Frontend.Publish(message("comm_open", commContent{arg, "widget"}))
+		setting := output.Setting{Panel: arg, Controls: []output.Control{{Kind: output.Button}}}
+		req.Frontend.Publish(message(output.FrameBegin, setting))
+		req.Frontend.Publish(message(output.FrameEnd, setting))
 	case "ask":
 		line, err := req.Frontend.Input(ctx)
 		if err != nil {

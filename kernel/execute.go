@@ -38,7 +38,9 @@ func (k *kernel) execute(ctx context.Context, req *request) (object, *session.Er
 	err := protect(func() *session.Error {
 		// A prompt is routed by identity, so a client without one could never answer.
 		allowInput := cell.AllowStdin && !req.from.Anonymous()
-		return k.engine.Execute(ctx, session.Request{Code: cell.Code, Count: k.count, AllowInput: allowInput, Frontend: k.stage.Wrap(front)})
+		return k.engine.Execute(ctx, session.Request{
+			Code: cell.Code, Count: k.count, AllowInput: allowInput, Frontend: k.panels.Wrap(front, req.Header.Session),
+		})
 	})
 	pages, result := front.finish(ctx)
 	if stored {

@@ -63,8 +63,7 @@ func (f *frontend) Stream(name, text string) {
 
 func (f *frontend) Publish(m session.Message) {
 	switch {
-	case strings.HasPrefix(m.Type, "comm_"):
-		f.kernel.trackComm(m)
+	case strings.HasPrefix(m.Type, "comm_"): // a client's widgets must keep in step, even in silence
 	case f.isSilent():
 		return
 	case m.Type == "execute_result":

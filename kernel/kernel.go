@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/sliders"
+	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/controls"
 	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/socket"
 	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
 	"github.com/bvtlab/bvtlab/kernel/session"
@@ -84,7 +84,6 @@ type kernel struct {
 	shellQueue, controlQueue, answers chan *request
 
 	running    atomic.Pointer[context.CancelFunc] // interrupts the latest shell request
-	comms      sync.Map                           // the target name of each open comm, by ID
 	complained atomic.Int64                       // when a bad message was last logged, in Unix seconds
 
 	// These belong to the shell goroutine.
@@ -92,7 +91,7 @@ type kernel struct {
 	history history
 	failure *failure
 	front   *frontend
-	stage   sliders.Stage
+	panels  *controls.Panels
 }
 
 // start opens the five channels. Requests wait in their queues until serve.
@@ -103,6 +102,7 @@ func start(ctx context.Context, connection wire.Connection, l wire.Listeners, ve
 	}
 	k := &kernel{
 		version: version, started: time.Now(), codec: codec,
+		panels:       newPanels(),
 		shellQueue:   make(chan *request, maxQueued),
 		controlQueue: make(chan *request),
 		answers:      make(chan *request, 16),

@@ -51,11 +51,9 @@ func TestConversations(t *testing.T) {
 		"comms": {
 			{"comm_open", `{"comm_id":"x","target_name":"unknown"}`, "^comm_close {comm_id:x,data:{}}"},
 			{run, `{"code":"open w","silent":true}`, "^comm_open"},
-			{"comm_info_request", `{}`, "comms:{w:{target_name:widget}}"},
+			{"comm_info_request", `{}`, "bvtlab-panel-w:{target_name:jupyter.widget}"},
 			{"comm_info_request", `{"target_name":"other"}`, "comms:{}"},
-			{"comm_msg", `{"comm_id":"w"}`, "text:comm_msg"},
-			{"comm_close", `{"comm_id":"w"}`, "text:comm_close"},
-			{"comm_info_request", `{}`, "comms:{}"},
+			{"comm_msg", `{"comm_id":"bvtlab-panel-w/0","data":{"content":{"event":"click"}}}`, "text:draw_frame"},
 		},
 		"shutdown on shell": {
 			{"shutdown_request", `{"restart":true}`, "\nshutdown_reply {restart:true,status:ok}"},

@@ -32,9 +32,9 @@ var shellHandlers = map[string]handler{
 	"is_complete_request": (*kernel).isComplete,
 	"history_request":     (*kernel).recall,
 	"comm_info_request":   (*kernel).commInfo,
-	"comm_open":           (*kernel).refuseComm,
-	"comm_msg":            (*kernel).deliver,
-	"comm_close":          (*kernel).deliver,
+	"comm_open":           (*kernel).comm,
+	"comm_msg":            (*kernel).comm,
+	"comm_close":          (*kernel).comm,
 	"kernel_info_request": (*kernel).info,
 	"shutdown_request":    (*kernel).shutdown,
 }

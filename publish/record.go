@@ -11,7 +11,7 @@ import (
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
-// maxCellBytes bounds the outputs of one cell, with the frames of its sliders.
+// maxCellBytes bounds the outputs of one cell, with the frames of its controls.
 const maxCellBytes = 64 << 20
 
 // A recorder collects the outputs of a notebook. They are saved only at the
@@ -27,11 +27,8 @@ type cellRecorder struct {
 	cell *notebook.Cell
 	area output.Area
 
-	// frame takes the place of area while a slider draws.
-	frame       *output.Area
-	header      output.FrameHeader
-	footer      output.FrameFooter
-	sliders     map[string]*output.Frames
+	frames      output.FrameReader
+	panels      map[string]*output.Frames
 	framesBytes int
 
 	flooded bool
@@ -42,7 +39,7 @@ type cellRecorder struct {
 func (r *recorder) begin(cell *notebook.Cell, stop func()) *cellRecorder {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	c := &cellRecorder{recorder: r, cell: cell, stop: stop, sliders: map[string]*output.Frames{}}
+	c := &cellRecorder{recorder: r, cell: cell, stop: stop, panels: map[string]*output.Frames{}}
 	r.cells = append(r.cells, c)
 	return c
 }
@@ -60,8 +57,8 @@ func (c *cellRecorder) write(add func(*output.Area)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	area, elsewhere := &c.area, c.framesBytes
-	if c.frame != nil {
-		area, elsewhere = c.frame, c.framesBytes+c.area.Size()
+	if c.frames.Area != nil {
+		area, elsewhere = c.frames.Area, c.framesBytes+c.area.Size()
 	}
 	if c.flooded {
 		return
@@ -88,11 +85,12 @@ func (c *cellRecorder) Input(context.Context) (string, error) { return "", io.EO
 
 func (c *cellRecorder) Publish(m session.Message) {
 	c.write(func(area *output.Area) {
+		frame, isMark := c.frames.Read(m.Type, m.Content)
 		switch {
-		case m.Type == output.FrameBegin && json.Unmarshal(m.Content, &c.header) == nil:
-			c.frame, c.footer = &output.Area{}, output.FrameFooter{}
-		case m.Type == output.FrameEnd && json.Unmarshal(m.Content, &c.footer) == nil:
-			c.endFrame()
+		case frame != nil:
+			c.addFrame(frame)
+			c.framesBytes += area.Size()
+		case isMark:
 		case !area.Apply(m.Type, m.Content) && m.Type == output.Update:
 			for i := len(c.cells) - 1; i >= 0; i-- {
 				if c.cells[i].area.Apply(m.Type, m.Content) {
@@ -103,34 +101,30 @@ func (c *cellRecorder) Publish(m session.Message) {
 	})
 }
 
-// endFrame files a frame under its slider. The first to arrive is the start.
-func (c *cellRecorder) endFrame() {
-	if c.frame == nil {
-		return
-	}
-	h := c.header
-	frames := c.sliders[h.Slider]
+// addFrame files a frame under its panel.
+func (c *cellRecorder) addFrame(frame *output.Frame) {
+	frames := c.panels[frame.Panel]
 	if frames == nil {
-		frames = &output.Frames{Label: h.Label, Start: h.Index, Values: make([]string, h.Count), Outputs: make([][]output.Output, h.Count)}
-		c.sliders[h.Slider] = frames
+		frames = &output.Frames{}
+		c.panels[frame.Panel] = frames
 		c.area.Add(output.Output{Type: output.Display, Frames: frames})
 	}
-	frames.Values[h.Index], frames.Outputs[h.Index] = h.Value, c.frame.Outputs()
-	c.framesBytes += c.frame.Size()
-	c.frame = nil
+	*frames = append(*frames, *frame)
 }
 
 // end records how the cell ended. It reports whether the cell wrote too much, and
-// the setting of any slider whose frame it did not finish.
+// the setting of any panel whose frame it did not finish.
 func (c *cellRecorder) end(failure *session.Error) (flooded bool, setting string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.endFrame()
+	if frame := c.frames.End(); frame != nil {
+		c.addFrame(frame)
+	}
 	if failure != nil {
 		c.area.Add(output.Output{Type: output.Error, ErrorName: failure.Name, ErrorValue: failure.Value, Traceback: failure.Traceback})
 	}
-	if c.header.Slider != "" && !c.footer.Returned {
-		setting = c.header.Label + " = " + c.header.Value
+	if last := c.frames.Setting; !last.Returned {
+		setting = last.Caption()
 	}
 	return c.flooded, setting
 }

@@ -1,11 +1,7 @@
 package display
 
 import (
-	"encoding/json"
 	"fmt"
-	"math"
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -100,115 +96,4 @@ func TestProgressShowsOnlyLongWork(t *testing.T) {
 			t.Errorf("a finished bar left %v", left)
 		}
 	})
-}
-
-func TestSteps(t *testing.T) {
-	for _, c := range []struct {
-		got  any
-		want string
-	}{
-		{Steps(1, 10, 4), "[1 5 9]"},
-		{Steps(3, 1, -1), "[3 2 1]"},
-		{Steps(-0.3, 0.3, 0.1), "[-0.3 -0.2 -0.1 0 0.1 0.2 0.3]"},
-		{Steps(-1, 0, 0.01)[99], "-0.01"},
-		{Steps(time.Second, 2*time.Second, time.Second), "[1s 2s]"},
-		{LogSteps(1e-3, 100, 6), "[0.001 0.01 0.1 1 10 100]"},
-	} {
-		if got := fmt.Sprint(c.got); got != c.want {
-			t.Errorf("got %s, want %s", got, c.want)
-		}
-	}
-}
-
-func TestMisuseNamesItsCause(t *testing.T) {
-	for want, misuse := range map[string]func(){
-		"steps of 0":    func() { Steps(1, 5, 0) },
-		"steps of -1":   func() { Steps(1, 5, -1) },
-		"to NaN":        func() { Steps(0, math.NaN(), 1) },
-		"positive ends": func() { LogSteps(0, 1, 5) },
-		"has 0 values":  func() { Slider("k", nil, 1, func(int) {}) },
-		"c, is not one": func() { Slider("k", []string{"a", "b"}, "c", func(string) {}) },
-	} {
-		func() {
-			defer func() { wantAll(t, fmt.Sprint(recover()), want) }()
-			misuse()
-		}()
-	}
-}
-
-func TestValuesGetShortDistinctNames(t *testing.T) {
-	type line struct{ Slope int }
-	for want, values := range map[string][]any{
-		"0.00316|12345|1e-05": {math.Sqrt(1e-5), 12345.0, 1e-5},
-		"1.0001|1.0002":       {1.0001, 1.0002},
-		"line{2}|3.0°C|<nil>": {line{2}, celsius(3), nil},
-		"a (1)|b (2)|a (3)":   {"a", "b", "a"},
-	} {
-		var boxed []reflect.Value
-		for _, v := range values {
-			boxed = append(boxed, reflect.ValueOf(v))
-		}
-		if got := strings.Join(names(boxed), "|"); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}
-
-func TestSliderDrawsEveryFrameInAdvance(t *testing.T) {
-	t.Setenv(output.SlidersVariable, output.SlidersInAdvance)
-	take, _ := listen(t)
-	var outer []float64
-	var inner []int
-	Slider("λ", []float64{0.1, 1, 10}, 1.2, func(v float64) {
-		outer = append(outer, v)
-		Slider("k", []int{1, 2}, 2, func(k int) { inner = append(inner, k) })
-	})
-	if !slices.Equal(outer, []float64{1, 0.1, 10}) || !slices.Equal(inner, []int{2, 2, 2}) {
-		t.Errorf("drew %v and, inside, %v", outer, inner)
-	}
-
-	take()
-	Slider("n", Steps(1, 1000, 1), 2, func(int) {})
-	values := make([]string, maxFrames+1)
-	for _, m := range take() {
-		var header output.FrameHeader
-		if m.Type == output.FrameBegin && json.Unmarshal(m.Content, &header) == nil {
-			values[header.Index] = header.Value
-		}
-	}
-	if slices.Contains(values, "") || values[0] != "1" || values[1] != "2" || values[maxFrames] != "1000" {
-		t.Errorf("a long slider was thinned to %v", values)
-	}
-}
-
-func TestLiveSliderFollowsItsWidget(t *testing.T) {
-	t.Setenv(output.SlidersVariable, output.SlidersLive)
-	take, _ := listen(t)
-	var drawn []string
-	Slider("fit", []string{"line", "curve"}, "curve", func(s string) { drawn = append(drawn, s) })
-	var opened struct {
-		ID string `json:"comm_id"`
-	}
-	for _, m := range take() {
-		if m.Type == "comm_open" && strings.Contains(string(m.Content), "SelectionSliderModel") {
-			wantAll(t, string(m.Content)+string(m.Metadata), `"_options_labels":["line","curve"]`, `"index":1`, `"version":"2.1.0"`)
-			if err := json.Unmarshal(m.Content, &opened); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-	deliver := func(kind, data string) {
-		relay.Receive(relay.Message{Type: kind, Content: fmt.Appendf(nil, `{"comm_id":%q,"data":%s}`, opened.ID, data)})
-	}
-	for _, index := range []string{"0", "2", "-1", "null", `"x"`} {
-		deliver("comm_msg", `{"method":"update","state":{"index":`+index+`}}`)
-	}
-	take()
-	deliver("comm_msg", `{"method":"request_state"}`)
-	wantAll(t, string(take()[0].Content), `"method":"update"`, `"index":0`)
-	deliver("comm_close", `{}`)
-	deliver("comm_msg", `{"method":"update","state":{"index":1}}`)
-	if !slices.Equal(drawn, []string{"curve", "line"}) {
-		t.Errorf("drew %v, want the start and then the one valid move", drawn)
-	}
 }

@@ -35,7 +35,7 @@ type Frontend interface {
 	// Stream receives whole UTF-8 sequences; name is "stdout" or "stderr".
 	Stream(name, text string)
 	// Publish receives execute_result (complete with its execution_count),
-	// display_data, update_display_data, clear_output and comm messages.
+	// display_data, update_display_data, clear_output, and package output's own.
 	Publish(Message)
 	// Page receives help text for the pager.
 	Page(text string)

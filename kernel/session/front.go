@@ -18,8 +18,6 @@ type front struct {
 	mu      sync.Mutex
 	current Frontend
 	cells   diagnostics.Cells
-	// comms holds the IDs of the comms that the worker has open.
-	comms map[string]bool
 }
 
 func (f *front) with(do func(Frontend)) {
@@ -57,32 +55,7 @@ func (f *front) warn(text string) { f.Stream("stderr", text+"\n") }
 
 func (f *front) page(text string) { f.with(func(to Frontend) { to.Page(text) }) }
 
-type commID struct {
-	ID   string   `json:"comm_id"`
-	Data struct{} `json:"data"`
-}
-
-func (f *front) Publish(m Message) {
-	f.with(func(to Frontend) {
-		var comm commID
-		if (m.Type == "comm_open" || m.Type == "comm_close") && json.Unmarshal(m.Content, &comm) == nil {
-			f.comms[comm.ID] = m.Type == "comm_open"
-		}
-		to.Publish(m)
-	})
-}
-
-// closeComms closes the comms of a worker that is gone.
-func (f *front) closeComms() {
-	f.with(func(to Frontend) {
-		for id, open := range f.comms {
-			if content, err := json.Marshal(commID{ID: id}); open && err == nil {
-				to.Publish(Message{Type: "comm_close", Content: content})
-			}
-		}
-		clear(f.comms)
-	})
-}
+func (f *front) Publish(m Message) { f.with(func(to Frontend) { to.Publish(m) }) }
 
 func (f *front) Stray(failure *control.Failure) {
 	f.with(func(to Frontend) {

@@ -59,7 +59,7 @@ type Session struct {
 func New(config Config) *Session {
 	s := &Session{config: config, fset: token.NewFileSet(), dir: config.Dir, env: environment(config)}
 	s.life, s.end = context.WithCancel(context.Background())
-	s.scope, s.front = scope.New(s.fset), &front{cells: diagnostics.Cells{}, comms: map[string]bool{}}
+	s.scope, s.front = scope.New(s.fset), &front{cells: diagnostics.Cells{}}
 	s.dropped = map[scope.DroppedMethod]bool{}
 	s.start()
 	return s

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/codegen"
 	"github.com/bvtlab/bvtlab/kernel/internal/supervisor"
@@ -133,7 +134,7 @@ func (s *Session) stopWorker() {
 	if s.worker != nil {
 		s.worker.Close()
 		s.worker = nil
-		s.front.closeComms()
+		s.front.Publish(Message{Type: output.WorkerGone})
 	}
 }
 

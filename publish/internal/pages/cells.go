@@ -99,16 +99,24 @@ func (p *Page) storePicture(picture output.Picture) string {
 }
 
 // sliderHTML writes every frame. Without a script, the start frame shows.
-func (p *Page) sliderHTML(frames *output.Frames) string {
+func (p *Page) sliderHTML(all *output.Frames) string {
+	if len((*all)[0].Controls) == 0 {
+		return p.outputsHTML((*all)[0].Outputs)
+	}
+	frames := (*all)[0].Controls[0]
+	byPosition := make([][]output.Output, len(frames.Values))
+	for _, frame := range slices.Backward(*all) {
+		byPosition[frame.Controls[0].Position] = frame.Outputs
+	}
 	var b strings.Builder
-	start := html.EscapeString(frames.Values[frames.Start])
+	start := html.EscapeString(frames.Values[frames.Position])
 	fmt.Fprintf(&b, `<div class="output slider"><div class="control"><label><span>%s</span> `+
 		`<input type="range" min="0" max="%d" value="%d" aria-valuetext="%s" autocomplete="off" disabled></label> <output>%[4]s</output></div><div class="frames">`,
-		html.EscapeString(frames.Label), len(frames.Values)-1, frames.Start, start)
-	for i, outputs := range frames.Outputs {
+		html.EscapeString(frames.Label), len(frames.Values)-1, frames.Position, start)
+	for i, outputs := range byPosition {
 		cover, hidden := p.Cover, " hidden"
 		content := p.outputsHTML(outputs)
-		if i == frames.Start {
+		if i == frames.Position {
 			hidden = ""
 		} else {
 			p.Cover = cover
@@ -139,7 +147,7 @@ func forDownload(nb *notebook.Notebook) ([]byte, error) {
 			switch {
 			case hidesOutputs(cell):
 			case o.Frames != nil:
-				kept = append(kept, o.Frames.Outputs[o.Frames.Start]...)
+				kept = append(kept, (*o.Frames)[0].Outputs...)
 			default:
 				kept = append(kept, o)
 			}

@@ -162,8 +162,12 @@ func TestTagsAndOutputs(t *testing.T) {
 		{"output_type": "display_data", "data": object{"text/plain": "k = <2>"}},
 	}})
 	text := func(s string) []output.Output { return []output.Output{{Type: output.Stream, Name: "stdout", Text: s}} }
+	at := func(position int) output.Setting {
+		k := output.Control{Kind: output.Slider, Label: "k", Values: []string{"1", "<2>"}, Position: position}
+		return output.Setting{Controls: []output.Control{k}}
+	}
 	nb.Cells[4].Outputs = append(nb.Cells[4].Outputs, output.Output{Type: output.Display, Frames: &output.Frames{
-		Label: "k", Values: []string{"1", "<2>"}, Outputs: [][]output.Output{text("frame one"), text("frame two")}, Start: 1,
+		{Setting: at(1), Outputs: text("frame two")}, {Setting: at(0), Outputs: text("frame one")},
 	}})
 	files, _ := build(t, t.TempDir(), nb)
 	check(t, string(files["a.html"]), "<h1>a</h1>", "!remove-cell", "!private", "!in:remove-input", "out:remove-input", "in:remove-output", "!out:remove-output",

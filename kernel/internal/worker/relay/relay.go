@@ -4,7 +4,7 @@ package relay
 import "encoding/json"
 
 // A Message is a Jupyter message without its headers, such as display_data,
-// update_display_data, clear_output, comm_open, comm_msg or comm_close.
+// update_display_data or clear_output, or one of package output's own.
 type Message struct {
 	Type     string          `json:"type"`
 	Content  json.RawMessage `json:"content"`
@@ -15,7 +15,6 @@ type Message struct {
 // It is nil outside a worker.
 var Send func(Message)
 
-// Receive handles a comm_msg or comm_close from the front end. The worker runs
-// it as it runs a cell: it can print, panic and be interrupted. It is nil
-// until a package that opens comms sets it.
+// Receive handles a request from the kernel for a frame of some controls. The
+// worker runs it as it runs a cell: it can print, panic and be interrupted.
 var Receive func(Message)

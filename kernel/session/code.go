@@ -113,6 +113,18 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 func (r *run) commit(unit *scope.Unit, reached []int) {
 	next, replaced := unit.Commit(reached)
 	r.scope = next
+	r.release(replaced)
+	for _, m := range unit.Dropped {
+		if !r.dropped[m] {
+			r.dropped[m] = true
+			message, _, _ := strings.Cut(m.Cause.Message, "\n")
+			r.front.warn("The method " + m.Name + " of " + m.Receiver + " is left out until it compiles again: " + m.Cause.Position.String() + ": " + message)
+		}
+	}
+}
+
+// release frees what variables held, if no code can reach them now that they have no name.
+func (r *run) release(replaced []*scope.Variable) {
 	var unreachable []int
 	for _, v := range replaced {
 		if r.worker.history.Unreachable(v) {
@@ -121,12 +133,5 @@ func (r *run) commit(unit *scope.Unit, reached []int) {
 	}
 	if unreachable != nil {
 		r.worker.Send(control.Request{Forget: unreachable})
-	}
-	for _, m := range unit.Dropped {
-		if !r.dropped[m] {
-			r.dropped[m] = true
-			message, _, _ := strings.Cut(m.Cause.Message, "\n")
-			r.front.warn("The method " + m.Name + " of " + m.Receiver + " is left out until it compiles again: " + m.Cause.Position.String() + ": " + message)
-		}
 	}
 }

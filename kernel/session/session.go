@@ -41,6 +41,8 @@ type Session struct {
 	env []string
 	// ran is what %replay runs again and %export writes.
 	ran []record
+	// executed lists the cells that %replay accounts for.
+	executed []execution
 	// magics holds those with an effect that have run since the last record.
 	magics []export.Magic
 	// dropped holds the broken methods that the user has been told of.
@@ -116,8 +118,9 @@ func (s *Session) Execute(ctx context.Context, req Request) *Error {
 	if len(req.Code) > syntax.MaxCell {
 		return newError("error", fmt.Sprintf("the cell is larger than %d MB: keep data in a file", syntax.MaxCell>>20))
 	}
-	return s.serve(ctx, req, func(r *run) error {
+	return s.serve(ctx, req, func(r *run) (err error) {
 		r.cell = s.front.addCell(req.Count, syntax.Clean(req.Code))
+		defer func() { r.noteExecution(err) }()
 		segments := celltext.Segments(r.cell.Text, s.scope.Declares)
 		for _, segment := range segments {
 			if err := r.checkMagic(segment); err != nil {

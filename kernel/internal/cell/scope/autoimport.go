@@ -34,6 +34,7 @@ unicode/utf8 unique unsafe weak
 
 const analysisPackages = `
 github.com/bvtlab/bvtlab/bvt github.com/bvtlab/bvtlab/kernel/display github.com/bvtlab/bvtlab/kernel/display/check
+golang.org/x/exp/constraints
 gonum.org/v1/gonum/floats gonum.org/v1/gonum/floats/scalar gonum.org/v1/gonum/mat gonum.org/v1/gonum/optimize
 gonum.org/v1/gonum/integrate gonum.org/v1/gonum/integrate/quad gonum.org/v1/gonum/interp gonum.org/v1/gonum/mathext
 gonum.org/v1/gonum/diff/fd gonum.org/v1/gonum/dsp/fourier

@@ -69,6 +69,8 @@ type Variable struct {
 	Name string
 	// Type is written for people.
 	Type string
+	// Cell names the cell that declared the variable last.
+	Cell string
 	// Unspellable says that only a Witness can give the type in source.
 	Unspellable bool
 	// Frozen says that a frozen declaration may use the variable.
@@ -139,6 +141,28 @@ func (s *Scope) WithoutVariables() *Scope {
 		next.lost[name] = true
 	}
 	clear(next.variables)
+	return next
+}
+
+// Without returns the scope less some names, and the variables among them.
+func (s *Scope) Without(names []string) (next *Scope, removed []*Variable) {
+	next = s.clone()
+	for _, name := range names {
+		if v := next.variables[name]; v != nil {
+			removed = append(removed, v)
+		}
+		delete(next.variables, name)
+		delete(next.decls, name)
+		delete(next.methods, name)
+	}
+	next.settleTypes(s, names)
+	return next, removed
+}
+
+// WithDeclarationsOf returns the scope with the functions, methods, constants and types of another.
+func (s *Scope) WithDeclarationsOf(other *Scope) *Scope {
+	next := s.clone()
+	next.decls, next.methods, next.identities = other.decls, other.methods, other.identities
 	return next
 }
 

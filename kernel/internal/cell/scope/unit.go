@@ -199,7 +199,7 @@ func (u *Unit) Commit(reached []int) (next *Scope, replaced []*Variable) {
 	}
 	for _, b := range u.Bindings {
 		if ran[b.Number] {
-			next.variables[b.Name] = b.Variable
+			next.variables[b.Name], b.Variable.Cell = b.Variable, b.Step.Item.Start.Filename
 		}
 	}
 	for _, b := range u.Bindings {

@@ -66,6 +66,11 @@ func (g Grid) IsCut() bool { return g.Rows > MaxRows || g.Columns > MaxColumns }
 // Size counts the rows and columns in words.
 func (g Grid) Size() string { return Count(g.Rows, "row") + ", " + Count(g.Columns, "column") }
 
+// ShownRows lists the rows whose cells will be read.
+func (g Grid) ShownRows() []int {
+	return slices.DeleteFunc(shown(g.Rows, MaxRows, endRows), func(i int) bool { return i == gap })
+}
+
 // gap stands for the rows or columns that are left out.
 const gap = -1
 

@@ -48,7 +48,7 @@ func TestValuesGetShortDistinctNames(t *testing.T) {
 	for want, values := range map[string][]any{
 		"0.00316|12345|1e-05": {math.Sqrt(1e-5), 12345.0, 1e-5},
 		"1.0001|1.0002":       {1.0001, 1.0002},
-		"line{2}|3.0°C|<nil>": {line{2}, celsius(3), nil},
+		"line{Slope:2}|3.0°C|<nil>": {line{2}, celsius(3), nil},
 		"a (1)|b (2)|a (3)":   {"a", "b", "a"},
 	} {
 		var boxed []reflect.Value

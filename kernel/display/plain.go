@@ -1,139 +1,132 @@
 package display
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"reflect"
-	"slices"
+	"runtime/debug"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/bvtlab/bvtlab/internal/grid"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/mapread"
 )
 
 // Limits past which text is cut short.
 const (
 	maxTextBytes = 64 << 10
+	maxCellBytes = 200  // of the text for one cell or label
 	maxItems     = 1000 // of one slice, array or map
-	maxDepth     = 50
 )
 
-// Plain returns the text of a value as fmt prints it, cut short near limit bytes.
+// Plain returns the text of a value, cut short near limit bytes. It is what fmt's
+// %+v prints, except that pointers are followed.
 func Plain(v any, limit int) string { return plain(reflect.ValueOf(v), limit) }
 
-// plain formats v as fmt's %v does, but stops near limit bytes and at cycles,
-// where fmt would use up the memory or the stack.
 func plain(v reflect.Value, limit int) string {
-	p := printer{limit: limit}
-	p.value(v, 0)
-	return string(p.text)
+	defer mapread.Release()
+	return printer{limit: limit}.print(part{value: v})
 }
 
+// A printer writes a value on one line. It stops near its limit and at cycles,
+// where fmt would use up the memory or the stack.
 type printer struct {
-	text  []byte
 	limit int
-	round bool        // floats, as a table does
-	open  []container // those being printed, outermost first
+	round bool // rounds floats, as a table does
+	quote bool // tells "1" from 1, as a tree does
+	text  []byte
 }
 
-// A container identifies a map or a slice, the only values through which
-// printing can come back to where it was: inner pointers print as addresses.
-type container struct {
-	address uintptr
-	length  int
-	typ     reflect.Type
+func (p printer) print(root part) (text string) {
+	// A goroutine that is writing to the value can leave half of a string or slice.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			text = string(p.text) + beingWritten
+		}
+	}()
+	p.part(root)
+	return string(p.text)
 }
 
 func (p *printer) write(s string) { p.text = append(p.text, s...) }
 
-func (p *printer) leaf(s string) { p.write(shorten(s, max(p.limit-len(p.text), maxCellBytes))) }
-
-func (p *printer) value(v reflect.Value, depth int) {
-	switch {
-	case !v.IsValid():
-		p.write("<nil>")
-	case depth > maxDepth:
-		p.write("…")
-	case v.Kind() == reflect.Interface:
-		p.value(v.Elem(), depth+1)
-	case v.CanInterface() && formatsItself(v.Type()):
-		p.leaf(formatted(v))
-	default:
-		p.structure(v, depth)
+func (p *printer) part(pt part) {
+	s := pt.shape()
+	p.write(s.open)
+	if s.leaf.IsValid() {
+		p.write(p.leaf(s))
 	}
-}
-
-func (p *printer) structure(v reflect.Value, depth int) {
-	if v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
-		this := container{v.Pointer(), v.Len(), v.Type()}
-		if slices.Contains(p.open, this) {
-			p.write("<cycle>")
-			return
-		}
-		p.open = append(p.open, this)
-		defer func() { p.open = p.open[:len(p.open)-1] }()
-	}
-	switch v.Kind() {
-	case reflect.String:
-		p.leaf(v.String())
-	case reflect.Struct:
-		p.list("{", "}", v.NumField(), func(i int) { p.value(v.Field(i), depth+1) })
-	case reflect.Slice, reflect.Array:
-		p.list("[", "]", v.Len(), func(i int) { p.value(v.Index(i), depth+1) })
-	case reflect.Map:
-		entries := firstEntries(v)
-		p.list("map[", "]", v.Len(), func(i int) {
-			p.value(entries[i].key, depth+1)
-			p.write(":")
-			p.value(entries[i].value, depth+1)
-		})
-	case reflect.Pointer:
-		p.pointer(v, depth)
-	default:
-		p.write(p.scalar(v))
-	}
-}
-
-func (p *printer) scalar(v reflect.Value) string {
-	switch {
-	case p.round && v.CanFloat():
-		return grid.Round(decimal(v))[0]
-	case p.round && v.CanComplex():
-		return fmt.Sprintf("%.6g", v.Complex())
-	}
-	return fmt.Sprint(v)
-}
-
-func (p *printer) pointer(v reflect.Value, depth int) {
-	switch kind := v.Elem().Kind(); {
-	case v.IsNil():
-		p.write("<nil>")
-	case depth == 0 && (kind == reflect.Struct || kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map):
-		p.write("&")
-		p.value(v.Elem(), depth+1)
-	default:
-		p.text = fmt.Appendf(p.text, "%#x", v.Pointer())
-	}
-}
-
-func (p *printer) list(open, end string, n int, item func(i int)) {
-	p.write(open)
-	for i := range n {
+	for i := range s.size {
 		if i > 0 {
 			p.write(" ")
 		}
-		if i == maxItems || len(p.text) > p.limit {
-			p.text = fmt.Appendf(p.text, "… %d more", n-i)
+		if i == s.readable || len(p.text) > p.limit {
+			p.write(more(s.size - i))
 			break
 		}
-		item(i)
+		child := s.child(i)
+		if child.key.IsValid() {
+			p.part(part{value: child.key, parent: child.parent})
+			p.write(":")
+		} else if child.field != "" {
+			p.write(child.field + ":")
+		}
+		p.part(child)
 	}
-	p.write(end)
+	p.write(s.close)
 }
 
-func formatsItself(t reflect.Type) bool {
-	return t.Implements(reflect.TypeFor[fmt.Formatter]()) ||
-		t.Implements(reflect.TypeFor[error]()) ||
-		t.Implements(reflect.TypeFor[fmt.Stringer]())
+func more(n int) string { return fmt.Sprintf("… %d more", n) }
+
+func (p *printer) leaf(s shape) string {
+	v, room := s.leaf, max(p.limit-len(p.text), maxCellBytes)
+	switch {
+	case s.byMethod:
+		return shorten(formatted(v), room)
+	case v.Type() == rawJSON:
+		return shorten(string(v.Bytes()), room)
+	case v.Kind() == reflect.String && p.quote:
+		return strconv.Quote(shorten(v.String(), room))
+	case v.Kind() == reflect.String:
+		return shorten(v.String(), room)
+	case v.CanFloat() && (p.round || p.quote && isWhole(v.Float())): // decoded JSON holds its integers as floats
+		return grid.Round(decimal(v))[0]
+	case v.CanComplex() && p.round:
+		parts := grid.Round(real(v.Complex()), math.Abs(imag(v.Complex())))
+		if imag(v.Complex()) < 0 {
+			return "(" + parts[0] + "-" + parts[1] + "i)"
+		}
+		return "(" + parts[0] + "+" + parts[1] + "i)"
+	}
+	return scalar(v)
+}
+
+func isWhole(x float64) bool { return x == math.Trunc(x) && math.Abs(x) <= 1<<53 }
+
+// scalar writes a value that has no parts. fmt would call its methods.
+func scalar(v reflect.Value) string {
+	switch {
+	case v.Kind() == reflect.Bool:
+		return strconv.FormatBool(v.Bool())
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanFloat():
+		return fmt.Sprint(decimal(v))
+	case v.CanComplex():
+		return strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())
+	case v.IsNil():
+		return nilText
+	}
+	return fmt.Sprintf("%#x", v.Pointer())
+}
+
+// decimal returns a float as it was typed: float32(0.1) is not 0.100000001.
+func decimal(v reflect.Value) float64 {
+	x, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits()), 64)
+	return x
 }
 
 // formatted calls the formatting method of v. fmt reports a panic in the method
@@ -144,79 +137,7 @@ func formatted(v reflect.Value) (text string) {
 			text = "<panic>"
 		}
 	}()
-	if inner, ok := v.Interface().(reflect.Value); ok && inner.IsValid() {
-		return plain(inner, maxTextBytes)
-	}
 	return fmt.Sprint(v.Interface())
-}
-
-type entry struct{ key, value reflect.Value }
-
-// firstEntries returns at least the maxItems first entries of a map in key
-// order, without holding all of a huge one.
-func firstEntries(m reflect.Value) []entry {
-	var entries []entry
-	var last reflect.Value // keys after this one cannot be among the first
-	byKey := func(a, b entry) int { return compareKeys(a.key, b.key) }
-	for iter := m.MapRange(); iter.Next(); {
-		key := iter.Key()
-		if last.IsValid() && compareKeys(key, last) >= 0 {
-			continue
-		}
-		entries = append(entries, entry{key, iter.Value()})
-		if len(entries) == 2*maxItems {
-			slices.SortFunc(entries, byKey)
-			entries = entries[:maxItems]
-			last = entries[maxItems-1].key
-		}
-	}
-	slices.SortFunc(entries, byKey)
-	return entries
-}
-
-// compareKeys orders map keys of one type as fmt does.
-func compareKeys(a, b reflect.Value) int {
-	switch {
-	case a.CanInt():
-		return cmp.Compare(a.Int(), b.Int())
-	case a.CanUint():
-		return cmp.Compare(a.Uint(), b.Uint())
-	case a.CanFloat():
-		return cmp.Compare(a.Float(), b.Float())
-	case a.CanComplex():
-		x, y := a.Complex(), b.Complex()
-		return cmp.Or(cmp.Compare(real(x), real(y)), cmp.Compare(imag(x), imag(y)))
-	}
-	order := 0
-	switch a.Kind() {
-	case reflect.String:
-		order = cmp.Compare(a.String(), b.String())
-	case reflect.Bool:
-		order = cmp.Compare(fmt.Sprint(a.Bool()), fmt.Sprint(b.Bool()))
-	case reflect.Struct:
-		for i := 0; i < a.NumField() && order == 0; i++ {
-			order = compareKeys(a.Field(i), b.Field(i))
-		}
-	case reflect.Array:
-		for i := 0; i < a.Len() && order == 0; i++ {
-			order = compareKeys(a.Index(i), b.Index(i))
-		}
-	case reflect.Interface:
-		if order = cmp.Compare(typeAddress(a), typeAddress(b)); order == 0 && !a.IsNil() {
-			order = compareKeys(a.Elem(), b.Elem())
-		}
-	default:
-		order = cmp.Compare(a.Pointer(), b.Pointer())
-	}
-	return order
-}
-
-// typeAddress identifies the dynamic type of an interface value.
-func typeAddress(v reflect.Value) uintptr {
-	if v.IsNil() {
-		return 0
-	}
-	return reflect.ValueOf(v.Elem().Type()).Pointer()
 }
 
 // shorten cuts s to limit bytes, between characters, and says how much is gone.

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"image"
 	"reflect"
+	"runtime/debug"
 	"strings"
 	"sync"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/mapread"
 )
 
 const (
@@ -81,11 +84,13 @@ func Register[T any](render func(T) Output) {
 //     a string, and PNG, which returns a []byte;
 //   - an [image.Image], as a picture;
 //   - a matrix, with gonum's methods Dims and At, as a grid;
-//   - a slice or array of structs, as a table.
+//   - the rows of an SQL query, which it reads and closes, as a table;
+//   - a slice or array of structs, maps or slices, as a table;
+//   - a nested value, or decoded JSON, as a tree that folds.
 //
 // The result always encodes as JSON and always has "text/plain", which for an
-// ordinary value is what fmt.Println prints. Huge and cyclic values are cut
-// short. If a method panics, the text says so.
+// ordinary value is what [Plain] returns. Huge and cyclic values are cut short.
+// If a method panics, the text says so.
 func Render(v any) Output {
 	out := Output{Data: object{}, Metadata: object{}}
 	problems := out.fill(v)
@@ -108,6 +113,8 @@ func (o Output) fill(v any) (problems []string) {
 	if !value.IsValid() {
 		return nil
 	}
+	defer mapread.Release()
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		// Like fmt, take a panic on a nil receiver to mean just nil.
 		if r := recover(); r != nil && !isNilPointer(value) {
@@ -169,6 +176,8 @@ func richForms(value reflect.Value) Output {
 		return Output{Data: data}
 	}
 	switch v := v.(type) {
+	case queryRows:
+		return queryForms(v)
 	case image.Image:
 		return picture(v)
 	case matrix[float64]:
@@ -176,7 +185,10 @@ func richForms(value reflect.Value) Output {
 	case matrix[complex128]:
 		return matrixForms(v)
 	}
-	return structTable(value)
+	if g, ok := table(value); ok {
+		return Output{Data: object{mimeHTML: g.HTML()}}
+	}
+	return tree(value)
 }
 
 // withAllMethods returns a pointer to a copy of the value where that has more
@@ -188,7 +200,11 @@ func withAllMethods(value reflect.Value) any {
 	return addressable(value).Addr().Interface()
 }
 
+// addressable returns the value or, if it has no address, a copy that has.
 func addressable(value reflect.Value) reflect.Value {
+	if value.CanAddr() {
+		return value
+	}
 	variable := reflect.New(value.Type()).Elem()
 	variable.Set(value)
 	return variable

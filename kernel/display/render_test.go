@@ -59,13 +59,12 @@ type node struct {
 }
 
 func TestOrdinaryValuesPrintAsFmtDoes(t *testing.T) {
-	ring := &node{Name: "a"}
-	ring.next = ring
 	number := 3
 	for _, v := range []any{
-		nil, 7, "ab", []int{3, 9}, true, 1e21, float32(0.1), 2i, 'x', []byte("hi"), [0]int{}, []string(nil), map[int]int(nil),
-		errors.New("no"), time.Second, big.NewInt(12), celsius(3), []celsius{1}, &number, (*int)(nil), ring, []*node{ring, nil},
-		(*big.Int)(nil), (*time.Time)(nil), make(chan int), fmt.Sprint, reflect.ValueOf([]int{1}), reflect.TypeFor[int](), &[]int{1},
+		nil, 7, "ab", []int{3, 9}, true, 1e21, float32(0.1), 2i, 'x', []byte("hi"), [0]int{}, []string(nil),
+		map[int]int(nil), errors.New("no"), time.Second, celsius(3), []celsius{1}, (*int)(nil),
+		(*big.Int)(nil), &node{"a", &node{}}, (*time.Time)(nil), make(chan int), fmt.Sprint, reflect.ValueOf([]int{1}),
+		reflect.TypeFor[int](), &[]int{1}, float32(1e21), complex64(0.1 + 1i),
 		struct {
 			hidden celsius
 			Shown  celsius
@@ -77,7 +76,7 @@ func TestOrdinaryValuesPrintAsFmtDoes(t *testing.T) {
 		map[float64]int{math.NaN(): 1, -1: 2},
 		map[complex128]int{1i: 1, -1i: 2, -1: 3},
 	} {
-		if got, want := form(t, v, mimePlain), fmt.Sprint(v); got != want {
+		if got, want := form(t, v, mimePlain), fmt.Sprintf("%+v", v); got != want {
 			t.Errorf("%T: got %q, want %q", v, got, want)
 		}
 	}
@@ -90,12 +89,12 @@ func TestRandomValuesPrintAsFmtDoes(t *testing.T) {
 	}
 	type value struct {
 		Table map[key][]float64
-		Rows  [2]map[int16]*string
-		Next  *key
+		Rows  [2]map[int16]string
+		Next  key
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		v := rapid.Make[value]().Draw(t, "value")
-		if want := fmt.Sprint(v); len(want) < maxTextBytes && Render(v).Data[mimePlain] != want {
+		if want := fmt.Sprintf("%+v", v); len(want) < maxTextBytes && Render(v).Data[mimePlain] != want {
 			t.Fatalf("got %q, want %q", Render(v).Data[mimePlain], want)
 		}
 	})
@@ -110,6 +109,8 @@ func TestHugeAndCyclicValuesAreCutShort(t *testing.T) {
 	for range 200 {
 		doubling, deep = []any{doubling, doubling}, []any{deep}
 	}
+	mirror := []any{nil}
+	mirror[0] = reflect.ValueOf(mirror)
 	wide := map[int]int{}
 	for i := range 50_000 {
 		wide[i] = i
@@ -119,6 +120,7 @@ func TestHugeAndCyclicValuesAreCutShort(t *testing.T) {
 		want  string
 	}{
 		"map cycle":    {loop, "map[self:<cycle>]"},
+		"reflected":    {mirror, "[<cycle>]"},
 		"slice cycle":  {ring, "[1 <cycle>]"},
 		"in a table":   {[]struct{ M any }{{loop}}, "<cycle>"},
 		"2^200 leaves": {doubling, "… 1 more]"},
@@ -128,6 +130,9 @@ func TestHugeAndCyclicValuesAreCutShort(t *testing.T) {
 		"wide map":     {wide, " 998:998 999:999 … 49000 more]"},
 		"string":       {"x" + strings.Repeat("é", 1_000_000), "é… 1934466 more bytes"},
 	} {
+		if markup, _ := Render(c.value).Data[mimeHTML].(string); len(markup) > 2<<20 {
+			t.Errorf("%s: %d bytes of HTML", name, len(markup))
+		}
 		text := form(t, c.value, mimePlain)
 		if len(text) > 2*maxTextBytes || !utf8.ValidString(text) || !strings.Contains(text, c.want) {
 			t.Errorf("%s: %d bytes ending in %q, want %q in them", name, len(text), text[max(len(text)-60, 0):], c.want)
@@ -154,7 +159,9 @@ func (chooser) MIMEBundle() (data, metadata map[string]any) {
 
 func TestMethodsGiveForms(t *testing.T) {
 	for _, v := range []any{&markup{"x"}, markup{"x"}} {
-		for mimeType, want := range map[string]string{mimeHTML: "<b>x</b>", mimeMarkdown: "**x**", mimeLaTeX: "$$x$$", mimePlain: fmt.Sprint(v)} {
+		for mimeType, want := range map[string]string{
+			mimeHTML: "<b>x</b>", mimeMarkdown: "**x**", mimeLaTeX: "$$x$$", mimePlain: fmt.Sprintf("%+v", v),
+		} {
 			if got := form(t, v, mimeType); got != want {
 				t.Errorf("%T as %s: got %q, want %q", v, mimeType, got, want)
 			}
@@ -173,7 +180,8 @@ func TestMethodsGiveForms(t *testing.T) {
 }
 
 func TestAsSuitsTheType(t *testing.T) {
-	if got, want := string(encode(Render(As("application/geo+json", `{"a": 1}`)).Data["application/geo+json"])), `{"a":1}`; got != want {
+	const geo = "application/geo+json"
+	if got, want := string(encode(Render(As(geo, `{"a": 1}`)).Data[geo])), `{"a":1}`; got != want {
 		t.Errorf("JSON is sent as %s, want %s", got, want)
 	}
 	wantAll(t, form(t, As("application/json", "{"), mimePlain), "application/json is not shown")
@@ -183,7 +191,9 @@ func TestAsSuitsTheType(t *testing.T) {
 }
 
 func TestFormulasGetDelimitersOnce(t *testing.T) {
-	for formula, want := range map[string]string{`x^2`: `$$x^2$$`, `$x$`: `$x$`, `\[x\]`: `\[x\]`, `\$5`: `$$\$5$$`, `a\\[2pt]b`: `$$a\\[2pt]b$$`} {
+	for formula, want := range map[string]string{
+		`x^2`: `$$x^2$$`, `$x$`: `$x$`, `\[x\]`: `\[x\]`, `\$5`: `$$\$5$$`, `a\\[2pt]b`: `$$a\\[2pt]b$$`,
+	} {
 		if got := delimited(formula); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -222,7 +232,7 @@ func TestTablesRoundFloatsButTextDoesNot(t *testing.T) {
 	}
 	rows := []row{{538.1999999999999, 12345678.9, 1e-9 / 3, 0.1, []float64{2.0 / 3}, 123456789}}
 	wantAll(t, cells(t, rows), "|538.2|12345678.9|3.333e-10|0.1|[0.6667]|123456789|")
-	wantAll(t, form(t, rows, mimePlain), fmt.Sprint(rows))
+	wantAll(t, form(t, rows, mimePlain), fmt.Sprintf("%+v", rows))
 }
 
 func TestMatrices(t *testing.T) {
@@ -248,7 +258,8 @@ func TestImages(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if size, corner := decoded.Bounds().Size(), color.NRGBAModel.Convert(decoded.At(0, 0)); size != want || corner != red {
+		size, corner := decoded.Bounds().Size(), color.NRGBAModel.Convert(decoded.At(0, 0))
+		if size != want || corner != red {
 			t.Errorf("%T: size %v and corner %v, want %v and red", img, size, corner, want)
 		}
 	}

@@ -1,15 +1,37 @@
 package display
 
 import (
+	"cmp"
+	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/internal/grid"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/mapread"
 )
 
-// maxCellBytes bounds the text that is made for one cell.
-const maxCellBytes = 200
+// table lays out a slice or array of structs, maps or slices.
+func table(list reflect.Value) (g grid.Grid, ok bool) {
+	if !isList(list.Type()) {
+		return g, false
+	}
+	g = grid.Grid{Rows: list.Len(), Numbered: true}
+	switch row := list.Type().Elem(); {
+	case isRecord(row):
+		structColumns(&g, list)
+	case row.Kind() == reflect.Map && !formatsItself(row):
+		mapColumns(&g, list)
+	case isList(row) && row.Elem().Kind() != reflect.Uint8 && !isList(row.Elem()):
+		listColumns(&g, list)
+	}
+	return sized(g), g.Columns > 0
+}
+
+func isList(t reflect.Type) bool {
+	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && !formatsItself(t)
+}
 
 // sized notes the size of a grid that does not show it.
 func sized(g grid.Grid) grid.Grid {
@@ -17,6 +39,146 @@ func sized(g grid.Grid) grid.Grid {
 		g.Notes = append(g.Notes, g.Size())
 	}
 	return g
+}
+
+// listColumns gives a column to each index of the longest row that is shown.
+func listColumns(g *grid.Grid, list reflect.Value) {
+	for _, row := range g.ShownRows() {
+		g.Columns = max(g.Columns, list.Index(row).Len())
+	}
+	g.Heading = strconv.Itoa
+	g.Cell = func(row, column int) grid.Cell {
+		if column >= list.Index(row).Len() {
+			return grid.Cell{}
+		}
+		return cell(list.Index(row).Index(column))
+	}
+}
+
+// mapColumns gives a column to each key of the rows that are shown.
+func mapColumns(g *grid.Grid, list reflect.Value) {
+	rows := map[int][]mapread.Entry{}
+	var columns []mapread.Entry
+	for _, row := range g.ShownRows() {
+		entries, size := mapread.First(list.Index(row), maxItems)
+		if len(entries) < size {
+			return // too wide for a table, or being written
+		}
+		rows[row] = entries
+		columns = append(columns, entries...)
+	}
+	slices.SortFunc(columns, mapread.ByKey)
+	columns = slices.CompactFunc(columns, func(a, b mapread.Entry) bool { return mapread.ByKey(a, b) == 0 })
+	g.Columns = len(columns)
+	g.Heading = func(column int) string { return printer{limit: maxCellBytes}.print(part{value: columns[column].Key}) }
+	g.Cell = func(row, column int) grid.Cell {
+		if i, found := slices.BinarySearchFunc(rows[row], columns[column], mapread.ByKey); found {
+			return cell(rows[row][i].Value)
+		}
+		return grid.Cell{}
+	}
+}
+
+// A fieldColumn is a field of a record, with what its "table" tag says.
+type fieldColumn struct {
+	index           []int
+	heading, format string
+}
+
+func structColumns(g *grid.Grid, list reflect.Value) {
+	columns := columnsOf(list.Type().Elem())
+	g.Columns = len(columns)
+	g.Heading = func(column int) string { return columns[column].heading }
+	g.Cell = func(row, column int) grid.Cell {
+		record := reflect.Indirect(list.Index(row))
+		if !record.IsValid() {
+			return grid.Figures(nilText)
+		}
+		field := exposed(addressable(record).FieldByIndex(columns[column].index))
+		if format := columns[column].format; format != "" {
+			return formattedCell(format, field)
+		}
+		return cell(field)
+	}
+}
+
+// columnsOf lists the fields of a record type, with those of embedded records
+// in place of the record.
+func columnsOf(t reflect.Type) (columns []fieldColumn) {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	for field := range t.Fields() {
+		heading, format := field.Tag.Get("table"), ""
+		if i := strings.Index(heading, ",%"); i >= 0 {
+			heading, format = heading[:i], heading[i+1:]
+		}
+		switch {
+		case field.Name == "_" || heading == "-":
+		// An embedded pointer may lead back to t, so it stays one column.
+		case field.Anonymous && field.Type.Kind() == reflect.Struct && isRecord(field.Type):
+			for _, inner := range columnsOf(field.Type) {
+				inner.index = slices.Concat(field.Index, inner.index)
+				columns = append(columns, inner)
+			}
+		default:
+			columns = append(columns, fieldColumn{field.Index, cmp.Or(heading, field.Name), format})
+		}
+	}
+	return columns
+}
+
+// isRecord tells structs of data, and pointers to them, from other types and
+// from opaque structs such as time.Time.
+func isRecord(t reflect.Type) bool {
+	opaque := formatsItself(t)
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	for field := range t.Fields() {
+		opaque = opaque && !field.IsExported()
+	}
+	return !opaque
+}
+
+// content looks through an interface and a pointer, as a table does.
+func content(v reflect.Value) reflect.Value {
+	if v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	if v.Kind() == reflect.Pointer && !formatsItself(v.Type()) {
+		v = v.Elem()
+	}
+	return v
+}
+
+func isNumber(v reflect.Value) bool {
+	return v.CanInt() || v.CanUint() || v.CanFloat() || v.CanComplex()
+}
+
+func cell(v reflect.Value) grid.Cell {
+	v = content(v)
+	if v.CanFloat() && !formatsItself(v.Type()) {
+		return grid.Number(decimal(v))
+	}
+	text := printer{limit: maxCellBytes, round: true}.print(part{value: v})
+	if !v.IsValid() || isNumber(v) {
+		return grid.Figures(text)
+	}
+	return grid.Text(text)
+}
+
+// formattedCell applies a tag's format to a number. Other values may be huge or
+// cyclic, so fmt does not get them.
+func formattedCell(format string, v reflect.Value) grid.Cell {
+	v = content(v)
+	if !isNumber(v) {
+		return cell(v)
+	}
+	return grid.Figures(fmt.Sprintf(format, v.Interface()))
 }
 
 // matrix is the part of gonum's mat.Matrix and mat.CMatrix that display needs.
@@ -40,102 +202,4 @@ func matrixForms[T float64 | complex128](m matrix[T]) Output {
 	}
 	g.Numbered, g.Heading = true, strconv.Itoa
 	return Output{Data: object{mimeHTML: g.HTML(), mimePlain: strings.Join(append(lines, g.Notes...), "\n")}}
-}
-
-// structTable shows a slice or array of structs, or of pointers to them, with a
-// column for each field. It returns no forms for any other value.
-func structTable(list reflect.Value) Output {
-	if list.Kind() != reflect.Slice && list.Kind() != reflect.Array || formatsItself(list.Type()) {
-		return Output{}
-	}
-	fields := columnsOf(list.Type().Elem())
-	if len(fields) == 0 {
-		return Output{}
-	}
-	if list.Kind() == reflect.Array {
-		list = addressable(list) // for fieldCell
-	}
-	g := grid.Grid{
-		Rows: list.Len(), Columns: len(fields), Numbered: true,
-		Heading: func(column int) string { return fields[column].Name },
-		Cell: func(row, column int) grid.Cell {
-			record := reflect.Indirect(list.Index(row))
-			if !record.IsValid() {
-				return grid.Figures("<nil>")
-			}
-			return fieldCell(record.FieldByIndex(fields[column].Index))
-		},
-	}
-	return Output{Data: object{mimeHTML: sized(g).HTML()}}
-}
-
-// columnsOf lists the fields of a record type, with those of embedded records
-// in place of the record.
-func columnsOf(t reflect.Type) []reflect.StructField {
-	if !isRecord(t) {
-		return nil
-	}
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	var columns []reflect.StructField
-	for field := range t.Fields() {
-		if field.Name == "_" {
-			continue
-		}
-		// An embedded pointer may lead back to t, so it stays one column.
-		if !field.Anonymous || field.Type.Kind() != reflect.Struct || !isRecord(field.Type) {
-			columns = append(columns, field)
-			continue
-		}
-		for _, inner := range columnsOf(field.Type) {
-			inner.Index = append([]int{field.Index[0]}, inner.Index...)
-			columns = append(columns, inner)
-		}
-	}
-	return columns
-}
-
-// isRecord tells structs of data, and pointers to them, from other types and
-// from opaque structs such as time.Time.
-func isRecord(t reflect.Type) bool {
-	opaque := formatsItself(t)
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if t.Kind() != reflect.Struct {
-		return false
-	}
-	for field := range t.Fields() {
-		opaque = opaque && !field.IsExported()
-	}
-	return !opaque
-}
-
-func fieldCell(field reflect.Value) grid.Cell {
-	// Without this an unexported field could not use its String method, and a
-	// time would show as three numbers.
-	field = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-	if field.Kind() == reflect.Pointer && !formatsItself(field.Type()) {
-		field = field.Elem()
-	}
-	return cell(field)
-}
-
-func cell(v reflect.Value) grid.Cell {
-	p := printer{limit: maxCellBytes, round: true}
-	p.value(v, 0)
-	switch {
-	case !v.IsValid() || v.CanInt() || v.CanUint() || v.CanComplex():
-		return grid.Figures(string(p.text))
-	case v.CanFloat() && !formatsItself(v.Type()):
-		return grid.Number(decimal(v))
-	}
-	return grid.Text(string(p.text))
-}
-
-// decimal returns a float as it was typed: float32(0.1) is not 0.100000001.
-func decimal(v reflect.Value) float64 {
-	x, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits()), 64)
-	return x
 }

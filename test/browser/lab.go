@@ -18,8 +18,12 @@ var settings = map[string]string{
 	"jupyter_lab_config.json":    `{"LabApp": {"extension_manager": "readonly"}}`,
 	"labconfig/page_config.json": `{"exposeAppInBrowser": true, "buildCheck": false}`,
 
-	"notebook-extension/tracker":      `{"windowingMode": "none"}`,
-	"apputils-extension/notification": `{"fetchNews": "false", "checkForUpdates": false}`,
+	pluginSettings("notebook-extension/tracker"):      `{"windowingMode": "none"}`,
+	pluginSettings("apputils-extension/notification"): `{"fetchNews": "false", "checkForUpdates": false}`,
+}
+
+func pluginSettings(plugin string) string {
+	return "lab/user-settings/@jupyterlab/" + plugin + ".jupyterlab-settings"
 }
 
 // A Lab is a running "bvtlab lab", which stops when the test ends. It has
@@ -38,8 +42,8 @@ func StartLab(t *testing.T) *Lab {
 	root := t.TempDir()
 	lab := &Lab{Dir: filepath.Join(root, "my lessons"), t: t}
 
-	for plugin, content := range settings {
-		path := filepath.Join(root, "config/lab/user-settings/@jupyterlab", plugin+".jupyterlab-settings")
+	for file, content := range settings {
+		path := filepath.Join(root, "config", file)
 		check(t, os.MkdirAll(filepath.Dir(path), 0o700))
 		check(t, os.WriteFile(path, []byte(content), 0o600))
 	}

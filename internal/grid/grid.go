@@ -57,7 +57,7 @@ func Text(text string) Cell { return Cell{kind: words, text: text} }
 func Figures(text string) Cell { return Cell{kind: figures, text: text} }
 
 // Number returns a cell that is rounded together with the other numbers of its
-// column, as [Round] does.
+// column, as [Round] does, and lined up with them at the point.
 func Number(v float64) Cell { return Cell{kind: number, number: v} }
 
 // IsCut reports whether rows or columns are left out.
@@ -126,7 +126,7 @@ func newColumn(heading string, rows []int, cellAt func(row int) Cell) column {
 		c.left = c.left || cell.kind == words
 		c.texts = append(c.texts, OneLine(cell.text, maxRunes))
 	}
-	for k, text := range Round(numbers...) {
+	for k, text := range round(numbers, true) {
 		c.texts[places[k]] = text
 	}
 	return c

@@ -31,6 +31,19 @@ func TestRound(t *testing.T) {
 	}
 }
 
+func TestColumnsLineUpAtThePoint(t *testing.T) {
+	for want, values := range map[string][]float64{
+		"0.900 1.125 1.000 0.000 NaN": {0.9, 1.125, 1, math.Copysign(0, -1), math.NaN()},
+		"0.5331 0.0000 4.056e-31":     {0.533133338, 0, 4.056e-31},
+		"0.333333 -0.003333":          {1.0 / 3, -0.01 / 3},
+		"1234567.89 0.003333":         {1234567.89, 0.01 / 3},
+	} {
+		if got := strings.Join(round(values, true), " "); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestDifferentNumbersNeverReadAlike(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		base := rapid.Float64Range(-1e18, 1e18).Draw(t, "base")
@@ -38,7 +51,7 @@ func TestDifferentNumbersNeverReadAlike(t *testing.T) {
 		for _, power := range rapid.SliceOfN(rapid.Float64Range(-12, 0), 2, 8).Draw(t, "powers") {
 			values = append(values, base*(1+math.Pow(10, power)))
 		}
-		texts := Round(values...)
+		texts := round(values, rapid.Bool().Draw(t, "column"))
 		for i, v := range values {
 			if math.Abs(parse(texts[i])-v) > 5.1e-4*math.Abs(v) {
 				t.Fatalf("%v is written as %s", v, texts[i])
@@ -72,7 +85,7 @@ func towns(names ...string) Grid {
 }
 
 func TestTextLinesUp(t *testing.T) {
-	want := "Towns\nname   size\n東京      0\ne\u0301 [2J  0.25\na note"
+	want := "Towns\nname   size\n東京   0.00\ne\u0301 [2J  0.25\na note"
 	if got := towns("東京", "e\u0301\x1b[2J").String(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

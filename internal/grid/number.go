@@ -7,46 +7,76 @@ import (
 	"strings"
 )
 
-// These count significant digits.
 const (
+	// usualDigits is the number of significant digits of a computed number.
 	usualDigits = 4
-	// typedDigits is the most that a number has if it was typed, not computed.
-	typedDigits = 10
 	// trueDigits are those that arithmetic leaves intact: 0.1+0.2 is 0.3 to so many.
 	trueDigits = 14
+	// A number with no more decimals and digits than these was typed, not computed.
+	typedDecimals, typedDigits = 6, 10
+	// maxAlignedDigits bounds how wide a column grows to line up its points.
+	maxAlignedDigits = 9
 )
 
 // Round writes numbers that a reader will compare.
 //
-// A whole number, or one of at most ten significant digits, is written exactly.
+// A whole number, or one of up to six decimals and ten digits, is written exactly.
 // Any other gets four significant digits and at least one decimal, and keeps its
-// trailing zeros, so that 1 is exact and 1.000 is not. Numbers that differ
-// within their first 14 digits get as many more as it takes to tell them apart.
-func Round(values ...float64) []string {
+// trailing zeros. Numbers that differ within their first 14 digits get as many
+// more as it takes to tell them apart.
+func Round(values ...float64) []string { return round(values, false) }
+
+// round is Round. For a column, it gives all the same number of decimals if it can.
+func round(values []float64, column bool) []string {
 	digits := slices.Repeat([]int{usualDigits}, len(values))
 	texts := make([]string, len(values))
 	for settled := false; !settled; {
-		alike := map[float64][]int{} // by the number that the text reads as
 		for i, v := range values {
 			texts[i] = write(v, digits[i])
-			reading := parse(texts[i])
-			alike[reading] = append(alike[reading], i)
+		}
+		if column {
+			align(values, texts)
 		}
 		settled = true
-		for _, group := range alike {
-			differs := func(i int) bool { return denoised(values[i]) != denoised(values[group[0]]) }
-			if len(group) == 1 || !slices.ContainsFunc(group, differs) {
-				continue
-			}
-			for _, i := range group {
-				if digits[i] < trueDigits {
-					digits[i]++
-					settled = false
-				}
+		for _, i := range confusable(values, texts) {
+			if digits[i] < trueDigits {
+				digits[i]++
+				settled = false
 			}
 		}
 	}
 	return texts
+}
+
+// confusable lists the values whose text reads as that of a different value.
+func confusable(values []float64, texts []string) (indexes []int) {
+	alike := map[float64][]int{}
+	for i, text := range texts {
+		alike[parse(text)] = append(alike[parse(text)], i)
+	}
+	for _, group := range alike {
+		differs := func(i int) bool { return denoised(values[i]) != denoised(values[group[0]]) }
+		if slices.ContainsFunc(group[1:], differs) {
+			indexes = append(indexes, group...)
+		}
+	}
+	return indexes
+}
+
+// align gives the texts that have no exponent as many decimals as the longest.
+func align(values []float64, texts []string) {
+	before, after := 0, 0
+	for _, text := range texts {
+		if !strings.ContainsAny(text, "eIN") { // as in 1e-09, +Inf and NaN
+			whole, decimals, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+			before, after = max(before, len(whole)), max(after, len(decimals))
+		}
+	}
+	for i, text := range texts {
+		if !strings.ContainsAny(text, "eIN") && before+after <= maxAlignedDigits {
+			texts[i] = strconv.FormatFloat(values[i]+0, 'f', after, 64) // -0 + 0 is 0
+		}
+	}
 }
 
 // write writes v exactly if that is short, and else to a number of digits.
@@ -63,7 +93,8 @@ func write(v float64, digits int) string {
 	if size >= 1e-4 && size <= largestWhole {
 		format, decimals = 'f', max(1, decimals-exponent(size))
 	}
-	if typed := significant(v, typedDigits); typed == denoised(v) && !math.IsInf(typed, 0) {
+	typed := significant(v, min(typedDigits, max(usualDigits, exponent(v)+1+typedDecimals)))
+	if typed == denoised(v) && !math.IsInf(typed, 0) {
 		v, decimals = typed, -1
 	}
 	return strconv.FormatFloat(v, format, decimals, 64)

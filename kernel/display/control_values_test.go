@@ -46,10 +46,10 @@ func TestMisuseNamesItsCause(t *testing.T) {
 func TestValuesGetShortDistinctNames(t *testing.T) {
 	type line struct{ Slope int }
 	for want, values := range map[string][]any{
-		"0.00316|12345|1e-05": {math.Sqrt(1e-5), 12345.0, 1e-5},
-		"1.0001|1.0002":       {1.0001, 1.0002},
+		"0.00316|12345|1e-05":       {math.Sqrt(1e-5), 12345.0, 1e-5},
+		"1.0001|1.0002":             {1.0001, 1.0002},
 		"line{Slope:2}|3.0°C|<nil>": {line{2}, celsius(3), nil},
-		"a (1)|b (2)|a (3)":   {"a", "b", "a"},
+		"a (1)|b (2)|a (3)":         {"a", "b", "a"},
 	} {
 		var boxed []reflect.Value
 		for _, v := range values {

@@ -238,10 +238,10 @@ func TestTablesRoundFloatsButTextDoesNot(t *testing.T) {
 func TestMatrices(t *testing.T) {
 	m := mat.NewDense(2, 2, []float64{1, -2.5, 1.0 / 3, 40})
 	for _, v := range []any{m, *m, m.T().T()} {
-		if got, want := form(t, v, mimePlain), "[     1  -2.5]\n[0.3333    40]"; got != want {
+		if got, want := form(t, v, mimePlain), "[1.0000  -2.5]\n[0.3333  40.0]"; got != want {
 			t.Errorf("%T: got\n%s\nwant\n%s", v, got, want)
 		}
-		wantAll(t, cells(t, v), "|1|0.3333|40|")
+		wantAll(t, cells(t, v), "|1|0.3333|40.0|")
 	}
 	wantAll(t, form(t, mat.NewCDense(1, 1, []complex128{1 + 2i}), mimePlain), "(1+2i)")
 	wantAll(t, form(t, mat.NewDiagDense(100_000, nil), mimePlain), "…", "100,000 rows, 100,000 columns")

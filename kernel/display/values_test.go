@@ -67,9 +67,9 @@ func TestRowsOfMapsAndSlicesAreTables(t *testing.T) {
 		"|age|size|town|0|3|Alby|1|1.5|4|Brem|2|": []map[string]any{
 			{"town": "Alby", "size": 3}, {"town": "Brem", "size": 4, "age": 1.5}, nil,
 		},
-		"|0|1|0|a|b|1|c|":                [][]string{{"a", "b"}, {"c"}},
-		"|0|0|1.000003|1|1.00001|2|1|":   [3][1]float64{{1 + 1e-5/3}, {1 + 2e-5/3}, {1}},
-		"|bias², at 0|Share|0|0.250|7%|": []tagged{{0.25, new(7), "hidden"}},
+		"|0|1|0|a|b|1|c|":                      [][]string{{"a", "b"}, {"c"}},
+		"|0|0|1.000003|1|1.000007|2|1.000000|": [3][1]float64{{1 + 1e-5/3}, {1 + 2e-5/3}, {1}},
+		"|bias², at 0|Share|0|0.250|7%|":       []tagged{{0.25, new(7), "hidden"}},
 	} {
 		if got := cells(t, v); got != want {
 			t.Errorf("%T gives %s, want %s", v, got, want)

@@ -40,6 +40,7 @@ func (k *kernel) execute(ctx context.Context, req *request) (object, *session.Er
 		allowInput := cell.AllowStdin && !req.from.Anonymous()
 		return k.engine.Execute(ctx, session.Request{
 			Code: cell.Code, Count: k.count, AllowInput: allowInput, Frontend: k.panels.Wrap(front, req.Header.Session),
+			Rewrite: front.rewrite,
 		})
 	})
 	pages, result := front.finish(ctx)

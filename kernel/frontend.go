@@ -86,6 +86,13 @@ func (f *frontend) Page(text string) {
 	f.pages = append(f.pages, object{"source": "page", "start": 0, "data": object{"text/plain": text}})
 }
 
+// rewrite has the front end replace the text of the cell.
+func (f *frontend) rewrite(text string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.pages = append(f.pages, object{"source": "set_next_input", "text": text, "replace": true})
+}
+
 // endOfInput is what jupyter console answers for Ctrl-D.
 const endOfInput = "\x04"
 

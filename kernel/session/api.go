@@ -51,6 +51,8 @@ type Request struct {
 	// AllowInput says whether Frontend.Input may be called.
 	AllowInput bool
 	Frontend   Frontend
+	// Rewrite, if set, receives the text that %fmt or %load gives the cell.
+	Rewrite func(text string)
 }
 
 // An Error is the failure of a cell, in the shape of Jupyter's error message.

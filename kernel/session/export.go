@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,38 +15,6 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
 )
-
-// noteMagic remembers a magic that later cells may depend on. It keeps nothing
-// that may be secret, such as the arguments of a shell command.
-func (r *run) noteMagic(segment celltext.Segment) {
-	m := export.Magic{Text: segment.Magic}
-	switch set := assignment.FindStringSubmatch(segment.Text); {
-	case m.Text == "%reset":
-		r.magics = nil
-		return
-	case m.Text == "%cd" && segment.Text != "":
-		m.Call = []string{"Chdir", r.dir}
-		if typed := celltext.Fields(segment.Text); len(typed) == 1 && typed[0] != "" && typed[0][0] != '~' {
-			m.Call[1] = typed[0]
-		}
-	case m.Text == "%env" && set != nil:
-		m.Text += " " + set[1] + "=…"
-		for _, entry := range r.env {
-			if value, ok := strings.CutPrefix(entry, set[1]+"="); ok && !secretName.MatchString(set[1]) && !urlLogin.MatchString(value) {
-				m.Call = []string{"Setenv", set[1], value}
-			}
-		}
-	case m.Text == "%get" || m.Text == "%%writefile":
-		m.Text += " " + segment.Text
-	case m.Text == "!":
-		m.Text += commandName.FindString(segment.Text) + " …"
-	case !slices.Contains([]string{"%%sh", "%%bash", "%timeit", "%%timeit", "%replay"}, m.Text):
-		return
-	}
-	r.magics = append(r.magics, m)
-}
-
-var commandName = regexp.MustCompile(`^[\w./-]*`)
 
 func (r *run) export(segment celltext.Segment) error {
 	path, err := r.path(segment.Text)

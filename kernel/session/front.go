@@ -47,6 +47,17 @@ func (f *front) addCell(count int, text string) *syntax.Cell {
 	return f.cells.Add(count, text)
 }
 
+// addNamedCell records code that is part of an execution, such as a file that it runs.
+func (f *front) addNamedCell(name, text string) *syntax.Cell {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.cells[name] != nil { // one cell may run a file twice, or two files of one name
+		name += fmt.Sprint(".", len(f.cells))
+	}
+	f.cells[name] = &syntax.Cell{Name: name, Text: text}
+	return f.cells[name]
+}
+
 func (f *front) Stream(name, text string) { f.with(func(to Frontend) { to.Stream(name, text) }) }
 
 func (f *front) printf(format string, args ...any) { f.Stream("stdout", fmt.Sprintf(format, args...)) }

@@ -3,11 +3,11 @@ package session
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/bvtlab/bvtlab/internal/celltext"
+	"github.com/bvtlab/bvtlab/internal/grid"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
@@ -29,7 +29,8 @@ func (r *run) help(celltext.Segment) error {
 	for _, m := range magics() {
 		rows = append(rows, m.usage()+"\t"+m.summary)
 	}
-	r.front.printf("A cell holds Go: imports, declarations and statements in any mix. These lines are not Go:\n\n%s", columns(rows))
+	r.front.printf("A cell holds Go: imports, declarations and statements in any mix. These lines are not Go:\n\n")
+	r.front.printf("%s", columns(rows))
 	return nil
 }
 
@@ -61,14 +62,7 @@ func (r *run) who(celltext.Segment) error {
 	return nil
 }
 
-func oneLine(text string) string {
-	const width = 60
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > width {
-		line = append(line[:width-1], '…')
-	}
-	return string(line)
-}
+func oneLine(text string) string { return grid.OneLine(strings.Join(strings.Fields(text), " "), 60) }
 
 func (r *run) get(segment celltext.Segment) error {
 	if err := r.ready(); err != nil {
@@ -82,25 +76,30 @@ func (r *run) reset(celltext.Segment) error {
 		return err
 	}
 	r.stopWorker()
-	r.scope, r.ran = scope.New(r.fset), nil
+	r.scope, r.ran, r.magics = scope.New(r.fset), nil, nil
 	r.start()
 	return nil
 }
 
-func (r *run) replay(celltext.Segment) error {
-	if len(r.ran) == 0 {
-		return errors.New("no Go code has run since the start or the last %reset")
+func (r *run) replay(celltext.Segment) error { return r.replayAll() }
+
+func (r *run) rm(segment celltext.Segment) error { return r.remove(namesIn(segment.Text)) }
+
+// namesIn splits a list at spaces and commas, up to any comment.
+func namesIn(text string) []string {
+	text, _, _ = strings.Cut(text, "//")
+	return strings.Fields(strings.ReplaceAll(text, ",", " "))
+}
+
+// gonbCommand stands in for a command in GoNB's build folder, which most often
+// pins a module.
+func (r *run) gonbCommand(segment celltext.Segment) error {
+	words := celltext.Fields(segment.Text)
+	isPlainGet := len(words) > 2 && words[0] == "go" && words[1] == "get" &&
+		!strings.ContainsAny(segment.Text, ";&|$<>") && !strings.HasPrefix(words[2], "-")
+	if !isPlainGet {
+		return errors.New("!* runs a command in GoNB's build folder, and this kernel has none: " +
+			"pin a module with %get, replace one in a go.mod beside the notebook, or run the command with !")
 	}
-	for _, earlier := range slices.Clone(r.ran) {
-		code, err := syntax.Parse(r.fset, earlier.text, earlier.start)
-		if err != nil {
-			return err
-		}
-		code.Quiet = true
-		if _, err := r.runCode(code); err != nil {
-			return err
-		}
-	}
-	r.front.printf("Ran %d earlier cells again.\n", len(r.ran))
-	return nil
+	return r.get(celltext.Segment{Text: strings.Join(words[2:], " ")})
 }

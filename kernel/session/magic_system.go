@@ -22,19 +22,46 @@ func existingFolder(dir string) string {
 	return dir
 }
 
-// path makes a magic's argument absolute. It may be quoted, and start with ~.
-func (r *run) path(argument string) (string, error) {
-	if quoted := celltext.Fields(argument); len(quoted) == 1 {
-		argument = quoted[0]
+// unquoted returns an argument without the quotes around it, if it has any.
+func unquoted(argument string) string {
+	if fields := celltext.Fields(argument); len(fields) == 1 {
+		return fields[0]
 	}
-	if rest, ok := strings.CutPrefix(argument, "~"); ok && (rest == "" || rest[0] == '/') {
-		home, err := os.UserHomeDir()
-		return home + rest, err
+	return argument
+}
+
+// path makes a magic's argument absolute. It may be quoted, start with ~, and,
+// unless it is in single quotes, hold $NAME or ${NAME}.
+func (r *run) path(argument string) (path string, err error) {
+	path = unquoted(argument)
+	home := ""
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		path = path[1:]
+		home, err = os.UserHomeDir()
 	}
-	if filepath.IsAbs(argument) {
-		return argument, nil
+	if !strings.HasPrefix(argument, "'") {
+		path = os.Expand(path, func(name string) string {
+			value, _ := r.getenv(name)
+			if value == "" { // or $OUT/a.txt would be in the root folder
+				err = fmt.Errorf("$%s is not set, or is empty; for a name with a dollar sign, use single quotes", name)
+			}
+			return value
+		})
 	}
-	return filepath.Abs(filepath.Join(r.dir, argument))
+	if err != nil || filepath.IsAbs(home+path) {
+		return home + path, err
+	}
+	return filepath.Abs(filepath.Join(r.dir, path))
+}
+
+// getenv looks in the environment of cells.
+func (r *run) getenv(name string) (value string, found bool) {
+	for _, entry := range slices.Backward(r.env) {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
+			return value, true
+		}
+	}
+	return "", false
 }
 
 func (r *run) enter(place control.Place) error {
@@ -69,20 +96,21 @@ func (r *run) setenv(segment celltext.Segment) error {
 		}
 		return r.enter(control.Place{Env: [][]byte{[]byte(m[1] + "=" + m[2])}})
 	}
-	var listing []string
-	for _, entry := range slices.Backward(r.env) {
-		switch name, value, _ := strings.Cut(entry, "="); {
-		case name == segment.Text:
-			r.front.printf("%s\n", value)
-			return nil
-		case secretName.MatchString(name): // the list ends up in a notebook that may be shared
-			listing = append(listing, name+"=(hidden)")
-		default:
-			listing = append(listing, urlLogin.ReplaceAllString(entry, "://(hidden)@"))
-		}
-	}
 	if segment.Text != "" {
-		return errors.New("the environment has no variable " + segment.Text)
+		value, found := r.getenv(segment.Text)
+		if !found {
+			return errors.New("the environment has no variable " + segment.Text)
+		}
+		r.front.printf("%s\n", value)
+		return nil
+	}
+	var listing []string
+	for _, entry := range r.env {
+		// The list ends up in a notebook that may be shared.
+		if name, _, _ := strings.Cut(entry, "="); secretName.MatchString(name) {
+			entry = name + "=(hidden)"
+		}
+		listing = append(listing, urlLogin.ReplaceAllString(entry, "://(hidden)@"))
 	}
 	slices.Sort(listing)
 	r.front.printf("%s\n", strings.Join(listing, "\n"))
@@ -113,7 +141,8 @@ func (r *run) writeFile(segment celltext.Segment) error {
 		text += "\n"
 	}
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err == nil {
+	err = errors.Join(err, file.Close())
+	if err == nil {
 		r.front.printf("%s %s\n", verb, name)
 	}
 	return err
@@ -126,7 +155,8 @@ func (r *run) command(segment celltext.Segment) error {
 func (r *run) script(segment celltext.Segment) error {
 	name := strings.TrimLeft(segment.Magic, "%")
 	program := map[string]string{"sh": "/bin/sh", "bash": "bash"}[name]
-	return r.runShell(exec.Command(program, append([]string{"-c", segment.Body, name}, celltext.Fields(segment.Text)...)...))
+	arguments := append([]string{"-c", segment.Body, name}, celltext.Fields(segment.Text)...)
+	return r.runShell(exec.Command(program, arguments...))
 }
 
 func (r *run) runShell(cmd *exec.Cmd) error {

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/diagnostics"
@@ -85,6 +84,11 @@ type run struct {
 	cell *syntax.Cell
 	// finally holds what magics have put off until the end of the cell.
 	finally []func() error
+	edits   cellEdits
+	// including holds the files that %run and %load are in the middle of.
+	including []string
+	// profiling asks the worker for a CPU profile of the code that runs.
+	profiling bool
 }
 
 // serve calls work with the session to itself, and words its error.
@@ -121,26 +125,7 @@ func (s *Session) Execute(ctx context.Context, req Request) *Error {
 	return s.serve(ctx, req, func(r *run) (err error) {
 		r.cell = s.front.addCell(req.Count, syntax.Clean(req.Code))
 		defer func() { r.noteExecution(err) }()
-		segments := celltext.Segments(r.cell.Text, s.scope.Declares)
-		for _, segment := range segments {
-			if err := r.checkMagic(segment); err != nil {
-				return err
-			}
-		}
-		for _, segment := range segments {
-			if err := r.ctx.Err(); err != nil {
-				return err
-			}
-			if err := r.segment(segment); err != nil {
-				return err
-			}
-		}
-		for _, work := range r.finally {
-			if err := work(); err != nil {
-				return err
-			}
-		}
-		return nil
+		return r.runCell()
 	})
 }
 

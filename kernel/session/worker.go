@@ -156,7 +156,7 @@ func (r *run) task(task control.Task) (control.Result, error) {
 	if r.AllowInput {
 		prompt = r.Frontend.Input
 	}
-	task.Count = r.Count
+	task.Count, task.Profile = r.Count, r.profiling
 	result, err := r.worker.Run(r.ctx, task, prompt)
 	if death, died := errors.AsType[*supervisor.Death](err); died {
 		return result, r.bury(death)

@@ -38,7 +38,9 @@ func (v *view) addCell(c Cell) {
 	out := &cell{name: c.Start.Filename}
 	out.opening, out.closing = v.readComments(c, v.Code.Items)
 	for _, m := range c.Magics {
-		out.steps = append(out.steps, &step{kind: syntax.Statement, text: v.magic(m)})
+		if m.Text != "" || m.Call != nil {
+			out.steps = append(out.steps, &step{kind: syntax.Statement, text: v.magic(m)})
+		}
 	}
 	v.noteMethods()
 	v.noteRedefinitions()

@@ -33,11 +33,14 @@ type Cell struct {
 	Magics []Magic
 }
 
-// A Magic is a line that is not Go.
+// A Magic is the effect of a line that is not Go. It has at most one field set.
 type Magic struct {
+	// Text is for a comment that marks the place of what the program leaves out.
 	Text string
-	// Call, if set, is the function of package os that does the same, and its arguments.
+	// Call is the function of package os that does the same, and its arguments.
 	Call []string
+	// Removes lists the names that the notebook forgot.
+	Removes []string
 }
 
 // A Program is a formatted file of package main that passes the type check.
@@ -80,6 +83,11 @@ func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Progra
 	for _, c := range cells {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		for _, m := range c.Magics {
+			if m.Removes != nil {
+				notebook, _ = notebook.Without(m.Removes)
+			}
 		}
 		code, err := syntax.Parse(e.fset, c.Text, c.Start)
 		if err != nil {

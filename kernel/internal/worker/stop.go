@@ -38,7 +38,7 @@ const grace = 120 * time.Millisecond
 //go:linkname profilerLabels runtime/pprof.runtime_getProfLabel
 func profilerLabels() unsafe.Pointer
 
-const labelKey = "cell"
+const labelKey = control.TaskLabel
 
 var (
 	tasksByLabels sync.Map

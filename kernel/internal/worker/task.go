@@ -27,8 +27,9 @@ type task struct {
 	// first is the ID of the goroutine that the task starts on.
 	first atomic.Uint64
 	// labels is what profilerLabels returns on the task's goroutines.
-	labels atomic.Pointer[byte]
-	phase  atomic.Int32
+	labels  atomic.Pointer[byte]
+	phase   atomic.Int32
+	profile cpuProfile
 
 	mu     sync.Mutex
 	result control.Result
@@ -74,6 +75,12 @@ func (t *task) run() {
 			return
 		}
 		t.update(func(r *control.Result) { r.Loaded = true })
+		if entry != nil && t.Profile {
+			if err := t.profile.start(); err != nil {
+				t.fail(&control.Failure{Kind: control.Error, Message: err.Error()})
+				return
+			}
+		}
 		if entry != nil {
 			began, used := time.Now(), cpuTime()
 			entry()
@@ -114,7 +121,7 @@ func (t *task) end() {
 	t.mu.Unlock()
 	if first {
 		stdin.close(t)
-		result.Place = changedPlace()
+		result.Place, result.Profile = changedPlace(), t.profile.stop()
 		send(control.Event{Result: &result})
 	}
 }

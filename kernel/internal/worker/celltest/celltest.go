@@ -45,7 +45,15 @@ func Run(m *testing.M, args ...string) error {
 	if flags.NArg() > 0 {
 		return errors.New("%test takes only flags; to choose tests by name, write %test -run " + flags.Arg(0))
 	}
-	if m.Run() != 0 {
+	// This catches an exit in a library, which generated code does not see.
+	if err := flag.Set("test.paniconexit0", "true"); err != nil {
+		return err
+	}
+	status := 0
+	if call := withoutExits(hooks.Context(), func() { status = m.Run() }); call != "" {
+		return errors.New(call)
+	}
+	if status != 0 {
 		return errors.New("a test failed")
 	}
 	return nil

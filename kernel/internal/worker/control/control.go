@@ -15,6 +15,9 @@ const (
 	EventFD   = 4
 )
 
+// TaskLabel is the profiler label that holds the ID of a goroutine's task.
+const TaskLabel = "cell"
+
 // A Request goes to the worker. It has one of its fields set.
 type Request struct {
 	Task *Task `json:",omitempty"`
@@ -34,6 +37,8 @@ type Task struct {
 	// Count is the execution count for the task's execute_result.
 	Count      int
 	AllowInput bool
+	// Profile asks for a CPU profile of a cell.
+	Profile bool `json:",omitempty"`
 
 	// Place, if set, is entered first.
 	Place *Place `json:",omitempty"`
@@ -81,6 +86,8 @@ type Result struct {
 	Failure  *Failure `json:",omitempty"`
 	// Wall and CPU are the time that the cell's code took.
 	Wall, CPU time.Duration
+	// Profile is in the format of runtime/pprof.
+	Profile []byte `json:",omitempty"`
 	// Place is set if the task changed it.
 	Place *Place `json:",omitempty"`
 }

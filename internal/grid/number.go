@@ -122,7 +122,7 @@ func parse(text string) float64 {
 // RoundBeside writes v with the decimals that give scale four digits. Errors so
 // written line up, and hide the rounding noise that differs between machines.
 func RoundBeside(v, scale float64) string {
-	usable := scale >= 1e-6 && scale < 1e7
+	usable := scale >= 1e-6 && scale < 1e15
 	if !usable || math.Abs(v) >= 1000*scale {
 		return write(v, usualDigits)
 	}

@@ -53,21 +53,34 @@ func (v *view) checked(call string, results []types.Type) string {
 
 // show prints values. It needs no module that the values do not come from.
 func (v *view) show(text string, results []types.Type) string {
-	if len(results) == 1 {
-		has := func(names ...string) bool {
-			return !slices.ContainsFunc(names, func(name string) bool {
-				method, _, _ := types.LookupFieldOrMethod(results[0], false, nil, name)
-				return method == nil
-			})
-		}
-		switch name := types.TypeString(results[0], nil); {
-		case name == "*gonum.org/v1/plot.Plot" || has("ColorModel", "Bounds", "At"):
-			return "// The notebook shows this picture.\n_ = " + text
-		case strings.Contains(name, modules.OwnPath+"/"):
-			return v.pkg(modules.OwnPath+"/kernel/display", "display") + ".Show(" + text + ")"
-		case strings.Contains(name, "gonum.org/v1/gonum/mat.") && has("Dims", "At", "T") && !has("H"):
-			text = v.pkg("gonum.org/v1/gonum/mat", "mat") + ".Formatted(" + text + ")"
-		}
+	if len(results) != 1 {
+		return v.std("fmt") + ".Println(" + text + ")"
+	}
+	has := func(names ...string) bool {
+		return !slices.ContainsFunc(names, func(name string) bool {
+			method, _, _ := types.LookupFieldOrMethod(results[0], false, nil, name)
+			return method == nil
+		})
+	}
+	switch name := types.TypeString(results[0], nil); {
+	case name == "*gonum.org/v1/plot.Plot" || has("ColorModel", "Bounds", "At"):
+		return "// The notebook shows this picture.\n_ = " + text
+	case strings.Contains(name, modules.OwnPath+"/"):
+		return v.pkg(modules.OwnPath+"/kernel/display", "display") + ".Show(" + text + ")"
+	case strings.Contains(name, "gonum.org/v1/gonum/mat.") && has("Dims", "At", "T") && !has("H"):
+		text = v.pkg("gonum.org/v1/gonum/mat", "mat") + ".Formatted(" + text + ")"
+	case name == "encoding/json.RawMessage":
+		return v.std("fmt") + `.Printf("%s\n", ` + text + ")"
+	case mayHoldFields(results[0]) && !has("String") && !has("Error"):
+		return v.std("fmt") + `.Printf("%+v\n", ` + text + ")"
 	}
 	return v.std("fmt") + ".Println(" + text + ")"
+}
+
+func mayHoldFields(t types.Type) (may bool) {
+	parts(t, map[types.Type]bool{}, func(t types.Type) {
+		_, isStruct := t.Underlying().(*types.Struct)
+		may = may || isStruct || types.IsInterface(t)
+	})
+	return may
 }

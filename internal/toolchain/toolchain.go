@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"go/version"
 	"os"
@@ -23,6 +24,9 @@ import (
 
 // Minimum is the oldest Go that can build cells.
 const Minimum = "go1.26.0"
+
+// Tested is the newest Go with which both loaders are known to work.
+const Tested = "go1.27.3"
 
 // A Toolchain is a Go installation with a C compiler to link for it.
 type Toolchain struct {
@@ -56,7 +60,37 @@ func Find(ctx context.Context, c *cache.Cache) (*Toolchain, error) {
 // FindVersion is like Find, for a Go at least as new as want. The go command
 // may download one, as the user's GOTOOLCHAIN setting allows.
 func FindVersion(ctx context.Context, c *cache.Cache, want string) (*Toolchain, error) {
-	t, err := findGo(ctx, c, want)
+	return find(ctx, c, request{least: want})
+}
+
+// SwitchToTested returns the Tested toolchain, which the go command may download.
+func (t *Toolchain) SwitchToTested(ctx context.Context, c *cache.Cache) (*Toolchain, error) {
+	r := request{least: Minimum, exactly: Tested}
+	switch policy := t.settings["GOTOOLCHAIN"]; {
+	case strings.HasSuffix(policy, "path"):
+		r.exactly += "+path" // never downloads
+	case !strings.HasSuffix(policy, "auto"):
+		return nil, &MissingError{
+			Tool:    "Go",
+			Problem: fmt.Sprintf("It works with %s, but GOTOOLCHAIN=%s forbids the go command to fetch that.", Tested, policy),
+			Remedy:  fmt.Sprintf("Start Jupyter with GOTOOLCHAIN=%s in its environment, or install a newer bvtlab.", Tested),
+		}
+	}
+	tested, err := find(ctx, c, r)
+	if missing, ok := errors.AsType[*MissingError](err); ok && missing.Tool == "Go" {
+		missing.Remedy = fmt.Sprintf("Install %s from https://go.dev/dl/, first on the PATH, or a newer bvtlab.", Tested)
+	}
+	return tested, err
+}
+
+// A request says which Go is wanted.
+type request struct {
+	least   string
+	exactly string // overrules the user's GOTOOLCHAIN, if set
+}
+
+func find(ctx context.Context, c *cache.Cache, r request) (*Toolchain, error) {
+	t, err := findGo(ctx, c, r)
 	if err != nil {
 		return nil, err
 	}
@@ -72,10 +106,10 @@ func FindVersion(ctx context.Context, c *cache.Cache, want string) (*Toolchain, 
 	return t, nil
 }
 
-func findGo(ctx context.Context, c *cache.Cache, want string) (*Toolchain, error) {
+func findGo(ctx context.Context, c *cache.Cache, r request) (*Toolchain, error) {
 	var first error
 	for launcher := range programs("go") {
-		settings, err := settingsOf(ctx, c, launcher, want)
+		settings, err := settingsOf(ctx, c, launcher, r)
 		if err == nil {
 			return &Toolchain{
 				Go:       filepath.Join(settings["GOROOT"], "bin", "go"),
@@ -89,7 +123,7 @@ func findGo(ctx context.Context, c *cache.Cache, want string) (*Toolchain, error
 		}
 		first = cmp.Or(first, err)
 	}
-	return nil, cmp.Or(first, missingGo("Go is not installed, or not on the PATH.", want))
+	return nil, cmp.Or(first, missingGo("Go is not installed, or not on the PATH.", r.least))
 }
 
 // release picks "go1.27" out of a version such as "go1.27-devel_abc X:foo".
@@ -105,9 +139,13 @@ func missingGo(problem, want string) error {
 	return &MissingError{Tool: "Go", Problem: problem, Remedy: remedy}
 }
 
-// settingsOf returns what go env prints in a module that asks for version want.
-func settingsOf(ctx context.Context, c *cache.Cache, launcher, want string) (map[string]string, error) {
-	entry, err := c.Hold("toolchain", append(userSettings(), launcher, stamp(launcher), want)...)
+// toolTags names, among the settings, the build tags that follow from them, such as amd64.v1.
+const toolTags = "tool tags"
+
+// settingsOf returns what go env prints in a module that asks for the least version.
+func settingsOf(ctx context.Context, c *cache.Cache, launcher string, r request) (map[string]string, error) {
+	want := r.least
+	entry, err := c.Hold("toolchain", append(userSettings(), launcher, stamp(launcher), want, r.exactly, toolTags)...)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +164,11 @@ func settingsOf(ctx context.Context, c *cache.Cache, launcher, want string) (map
 	if err := cache.WriteFile(entry.Path("go.mod"), []byte(goMod)); err != nil {
 		return nil, err
 	}
-	environ := append(os.Environ(), "GOWORK=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "PATH="+searchPath())
+	environ := append(os.Environ(), "GOWORK=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	environ = append(environ, "PATH="+searchPath())
+	if r.exactly != "" {
+		environ = append(environ, "GOTOOLCHAIN="+r.exactly)
+	}
 	cmd := command(ctx, environ, launcher, "env", "-json")
 	cmd.Dir = entry.Dir
 	out, err := Output(ctx, cmd, nil)
@@ -139,11 +181,15 @@ func settingsOf(ctx context.Context, c *cache.Cache, launcher, want string) (map
 	if have := release(saved.Settings["GOVERSION"]); version.Compare(have, want) < 0 {
 		return nil, missingGo(fmt.Sprintf("%s is %s, which is too old.", launcher, have), want)
 	}
-	saved.Compiler = compiler()
-	if data, err = json.Marshal(saved); err == nil {
-		err = cache.WriteFile(entry.Path("settings.json"), data)
+	cmd = command(ctx, environ, launcher, "list", "-f", `{{join context.ToolTags " "}}`, "unsafe")
+	cmd.Dir = entry.Dir
+	out, _ = Output(ctx, cmd, nil) // a Go that cannot say this cannot build either
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	return saved.Settings, err
+	saved.Settings[toolTags], saved.Compiler = string(out), compiler()
+	data, _ = json.Marshal(saved) // strings cannot fail
+	return saved.Settings, cache.WriteFile(entry.Path("settings.json"), data)
 }
 
 // userSettings lists all that go env's answer depends on.
@@ -189,7 +235,8 @@ func (t *Toolchain) configure(c *cache.Cache) {
 			fixed = append(fixed, name+"="+value)
 		}
 	}
-	t.Key = cache.Key(append(slices.Clip(fixed), t.settings["GOVERSION"], t.Tags(), stamp(t.Tool("compile")), stamp(t.CC[0]))...)
+	programs := []string{t.settings["GOVERSION"], stamp(t.Tool("compile")), stamp(t.CC[0])}
+	t.Key = cache.Key(slices.Concat(fixed, programs, t.Tags())...)
 	t.environ = slices.Concat(os.Environ(), fixed, []string{
 		"PATH=" + searchPath(), "GOFLAGS=" + keptFlags(t.settings["GOFLAGS"]),
 		"CGO_ENABLED=1", "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on",
@@ -212,16 +259,6 @@ func keptFlags(goFlags string) string {
 	return Quote(kept...)
 }
 
-// Tags returns the build tags in the user's GOFLAGS, joined by commas.
-func (t *Toolchain) Tags() (tags string) {
-	for _, flag := range splitQuoted(t.settings["GOFLAGS"]) {
-		if value, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
-			tags = strings.Join(strings.Fields(value), ",")
-		}
-	}
-	return tags
-}
-
 // Setting returns the user's value of a go env variable, such as GOMODCACHE.
 func (t *Toolchain) Setting(name string) string { return t.settings[name] }
 
@@ -230,5 +267,6 @@ func (t *Toolchain) Tool(name string) string { return filepath.Join(t.settings["
 
 // Folders returns the value of PathVariable that leads back to this toolchain.
 func (t *Toolchain) Folders() string {
-	return strings.Join(slices.Compact([]string{filepath.Dir(t.launcher), filepath.Dir(t.CC[0])}), string(os.PathListSeparator))
+	folders := slices.Compact([]string{filepath.Dir(t.launcher), filepath.Dir(t.CC[0])})
+	return strings.Join(folders, string(os.PathListSeparator))
 }

@@ -20,7 +20,7 @@ func newCache(t *testing.T) *cache.Cache {
 	return c
 }
 
-func find(t *testing.T, c *cache.Cache) *Toolchain {
+func mustFind(t *testing.T, c *cache.Cache) *Toolchain {
 	t.Helper()
 	chain, err := Find(t.Context(), c)
 	if err != nil {
@@ -47,17 +47,17 @@ func script(t *testing.T, path, body string) {
 
 func TestBarePath(t *testing.T) {
 	c := newCache(t)
-	want := find(t, c)
+	want := mustFind(t, c)
 	onlyIn(t, "")
 	t.Setenv(PathVariable, want.Folders())
-	if got := find(t, c); got.Go != want.Go || got.CC[0] != want.CC[0] {
+	if got := mustFind(t, c); got.Go != want.Go || got.CC[0] != want.CC[0] {
 		t.Errorf("found %s and %s", got.Go, got.CC)
 	}
 }
 
 func TestMissingToolsSayWhatToInstall(t *testing.T) {
 	c := newCache(t)
-	real := find(t, c)
+	real := mustFind(t, c)
 	dir := t.TempDir()
 	onlyIn(t, dir)
 	expect := func(tool, words string) {
@@ -83,7 +83,7 @@ func TestAbsentDefaultCompilerIsPassedOver(t *testing.T) {
 	script(t, filepath.Join(dir, "clang"), "")
 	onlyIn(t, dir)
 	t.Setenv("GOENV", "off")
-	if got := find(t, c).CC[0]; got != filepath.Join(dir, "clang") {
+	if got := mustFind(t, c).CC[0]; got != filepath.Join(dir, "clang") {
 		t.Errorf("found %s", got)
 	}
 }
@@ -92,16 +92,16 @@ func TestGoIsAskedOncePerSetting(t *testing.T) {
 	c := newCache(t)
 	dir := t.TempDir()
 	log := filepath.Join(dir, "log")
-	script(t, filepath.Join(dir, "go"), "echo >> '"+log+"'; exec '"+find(t, c).Go+`' "$@"`)
+	script(t, filepath.Join(dir, "go"), "[ $1 = env ] && echo >> '"+log+"'; exec '"+mustFind(t, c).Go+`' "$@"`)
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
-	first, again := find(t, c), find(t, c)
+	first, again := mustFind(t, c), mustFind(t, c)
 	t.Setenv("GOFLAGS", "-race -tags=a,b -mod=vendor")
-	tagged := find(t, c)
+	tagged := mustFind(t, c)
 	if asked, _ := os.ReadFile(log); len(asked) != 2 || first.Key != again.Key || first.Key == tagged.Key {
 		t.Errorf("asked %d times, with keys %s, %s and %s", len(asked), first.Key, again.Key, tagged.Key)
 	}
 	out, err := Output(t.Context(), tagged.Command(t.Context(), tagged.Go, "env", "GOFLAGS"), nil)
-	if string(out) != "-buildvcs=false -tags=a,b\n" || tagged.Tags() != "a,b" {
+	if string(out) != "-buildvcs=false -tags=a,b\n" || !slices.Equal(tagged.Tags(), []string{"a", "b"}) {
 		t.Errorf("GOFLAGS is %q, %v", out, err)
 	}
 }

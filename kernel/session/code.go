@@ -69,7 +69,7 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 	if len(code.Items) == 0 {
 		return o, nil
 	}
-	if err := r.ready(); err != nil {
+	if err := r.reload(); err != nil {
 		return o, err
 	}
 	history := r.worker.history

@@ -20,10 +20,7 @@ func (p packageStore) Compiled(path string) *types.Package {
 	if p.builder == nil {
 		return nil
 	}
-	// With its context over, the builder gives what the cache has and starts nothing.
-	over, cancel := context.WithCancel(p.ctx)
-	cancel()
-	_ = p.builder.ResolveOffline(over, []string{path}) // Import fails too, unless the worker has an older version
+	_ = p.builder.ResolveCached([]string{path}) // Import fails too, unless the worker has an older version
 	pkg, _ := p.builder.Import(path)
 	return pkg
 }

@@ -89,6 +89,9 @@ type run struct {
 	including []string
 	// profiling asks the worker for a CPU profile of the code that runs.
 	profiling bool
+	// progressID names the display of progress, once there is one.
+	progressID    string
+	progressShown bool
 }
 
 // serve calls work with the session to itself, and words its error.
@@ -110,6 +113,7 @@ func (s *Session) serve(ctx context.Context, req Request, work func(*run) error)
 		s.front.use(req.Frontend)
 	}
 	r := &run{Session: s, Request: req, ctx: ctx}
+	defer r.clearProgress()
 	if err := work(r); err != nil {
 		return r.explain(err)
 	}

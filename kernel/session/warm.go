@@ -14,7 +14,7 @@ const bvtPackage = modules.OwnPath + "/bvt"
 // commonPackages are compiled at installation, so that first cells are quick
 // and need no network.
 var commonPackages = []string{
-	bvtPackage, plotsDisplay,
+	bvtPackage, plotsDisplay, modules.OwnPath + "/kernel/display/check",
 
 	"gonum.org/v1/gonum/floats", "gonum.org/v1/gonum/mat", "gonum.org/v1/gonum/stat", "gonum.org/v1/gonum/stat/distuv",
 	"gonum.org/v1/gonum/stat/distmv", // it and optimize need a further module
@@ -34,6 +34,9 @@ func Warm(ctx context.Context, sources fs.FS, progress func(string)) (err error)
 		return err
 	}
 	defer func() { err = errors.Join(err, b.Close()) }()
+	if _, err := b.NewWorker(ctx, progress); err != nil {
+		return err
+	}
 	if err := b.Resolve(ctx, commonPackages, progress); err != nil {
 		return err
 	}
@@ -48,7 +51,7 @@ func Warm(ctx context.Context, sources fs.FS, progress func(string)) (err error)
 }
 
 // Loader returns the name of the loader that kernels use, and the reason. On a
-// cold cache it builds the worker to find out.
+// cold cache it runs their self-checks to find out.
 func Loader(ctx context.Context, sources fs.FS) (name, why string, err error) {
 	b, err := build.Open(ctx, build.Config{Sources: sources, Dir: "/"}, nil)
 	if err != nil {

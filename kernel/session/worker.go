@@ -122,14 +122,6 @@ func (r *run) ready() error {
 	}
 }
 
-func (r *run) progress(line string) {
-	if r.config.Progress != nil {
-		r.config.Progress(line)
-	} else {
-		r.front.warn(line)
-	}
-}
-
 func (s *Session) stopWorker() {
 	if s.worker != nil {
 		s.worker.Close()
@@ -157,6 +149,7 @@ func (r *run) task(task control.Task) (control.Result, error) {
 		prompt = r.Frontend.Input
 	}
 	task.Count, task.Profile = r.Count, r.profiling
+	r.clearProgress()
 	result, err := r.worker.Run(r.ctx, task, prompt)
 	if death, died := errors.AsType[*supervisor.Death](err); died {
 		return result, r.bury(death)

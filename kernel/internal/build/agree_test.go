@@ -23,7 +23,7 @@ func underEachLoader(t *testing.T, test func(*testing.T)) {
 }
 
 // openWithPackages opens a notebook in module "m", which has the given files.
-func openWithPackages(t *testing.T, files ...string) *notebook {
+func openWithPackages(t testing.TB, files ...string) *notebook {
 	dir := t.TempDir()
 	writeFiles(t, dir, append(files, "go.mod", "module m\ngo 1.26.0\n")...)
 	return openNotebook(t, dir)

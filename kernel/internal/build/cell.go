@@ -6,12 +6,10 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/bvtlab/bvtlab/internal/toolchain"
-	"github.com/bvtlab/bvtlab/kernel/internal/build/goobj"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
@@ -32,10 +30,8 @@ func (b *Builder) Cell(ctx context.Context, source []byte) (library load.Library
 		if err := b.compile(ctx, &cell, source); err != nil {
 			return err
 		}
-		if versionSuffix.Match(source) {
-			if err := hideVersions(cell.Archive); err != nil {
-				return err
-			}
+		if err := hideTypeMarks(cell.Archive); err != nil {
+			return err
 		}
 		library, err = b.linker.Cell(ctx, cell)
 		return err
@@ -56,7 +52,8 @@ func (b *Builder) compile(ctx context.Context, cell *linker.Cell, source []byte)
 			return err
 		}
 		flags := append([]string{"-complete"}, b.linker.CompileFlags()...)
-		if err := b.compiler.Set(files, b.kit.CompileCommand("main", config, cell.Archive, flags, files...)...); err != nil {
+		command := b.kit.CompileCommand("main", config, cell.Archive, flags, files...)
+		if err := b.compiler.Set(files, command...); err != nil {
 			return err
 		}
 		b.importConfig = config
@@ -68,23 +65,4 @@ func (b *Builder) compile(ctx context.Context, cell *linker.Cell, source []byte)
 		return &CompileError{Output: failure.Output}
 	}
 	return err
-}
-
-// versionSuffix tells apart the successive definitions of a name in generated code.
-var versionSuffix = regexp.MustCompile(`ʹ[0-9]+`)
-
-// hideVersions keeps version suffixes out of what %T and %+v print.
-func hideVersions(path string) error {
-	archive, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	objects, err := goobj.Read(archive)
-	if err != nil {
-		return nil // under a Go with a new format the suffixes show, and all else works
-	}
-	for _, object := range objects {
-		object.TrimReflectedNames(versionSuffix)
-	}
-	return os.WriteFile(path, archive, 0o600)
 }

@@ -145,7 +145,7 @@ func TestTypesOfANewerGoComeFromSource(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	must(t, n.Resolve(t.Context(), []string{"bufio"}, nil))
 	unreadable := *n.resolved["io"]
-	unreadable.Archive = os.DevNull
+	unreadable.Types = os.DevNull
 	n.resolved["io"] = &unreadable
 	io, err := n.readNewerTypes("io")
 	must(t, err)

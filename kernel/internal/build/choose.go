@@ -2,9 +2,14 @@ package build
 
 import (
 	"context"
+	"embed"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bvtlab/bvtlab/internal/cache"
@@ -19,85 +24,130 @@ import (
 // LoaderVariable names the environment variable that forces a loader.
 const LoaderVariable = "BVTLAB_LOADER"
 
-const (
-	passed = "its self-check passed"
-	// A failure may come from the moment, as when memory ran out.
-	failureLifetime = 24 * time.Hour
-)
+// A failure may come from the moment, as when memory ran out.
+const failureLifetime = 24 * time.Hour
 
-// chooseLinker picks the linker and builds its worker.
-func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
-	var linker linker.Linker = pluginlib.Linker{
-		Kit: b.kit,
+//go:embed names.go goobj pluginlib sharedlib tools
+var linkerSources embed.FS
+
+// linkerVersion changes with the code that links. What that code has made, and
+// the verdict on it, stay valid through every other change to bvtlab.
+var linkerVersion = sync.OnceValue(func() string {
+	inputs := []string{checkCell}
+	_ = fs.WalkDir(linkerSources, ".", func(name string, _ fs.DirEntry, _ error) error {
+		data, _ := linkerSources.ReadFile(name) // a folder has none
+		inputs = append(inputs, string(data))
+		return nil
+	})
+	return cache.Key(inputs...)
+})
+
+// A verdict is the outcome of the self-checks under one toolchain.
+type verdict struct {
+	// Loader names the first loader that passed, and is empty if none did.
+	Loader string
+	// Failures says what was wrong with those before it.
+	Failures []string
+}
+
+// An unfitError says that no loader works with the toolchain.
+type unfitError struct {
+	verdict
+	file string // where to save the verdict, once another toolchain has done better
+}
+
+func (e *unfitError) Error() string { return strings.Join(e.Failures, "\n") }
+
+// linkers returns the linkers for this platform, the best first.
+func (b *Builder) linkers(report Progress) []linker.Linker {
+	plugin := &pluginlib.Linker{
+		Kit: b.kit, Version: fmt.Sprint(linkerVersion(), b.kit.Debug), Finish: hideFunctionMarks,
 		CompileProgram: func(ctx context.Context, path string, flags ...string) ([]*tools.Package, error) {
-			return b.compileApart(ctx, flags, report, path)
+			return catalog.New(b.kit, b.modules, flags, b.context).Resolve(ctx, []string{path}, modules.Required, report.say)
 		},
 	}
+	if !sharedlib.Supported {
+		return []linker.Linker{plugin}
+	}
+	return []linker.Linker{sharedlib.New(b.kit, linkerVersion(), hideFunctionMarks), plugin}
+}
+
+// chooseLinker picks the linker. If none works, the error is an *unfitError.
+func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
+	linkers, name := b.linkers(report), os.Getenv(LoaderVariable)
 	b.why = LoaderVariable + " asks for it"
-	switch forced := os.Getenv(LoaderVariable); {
-	case forced == "plugin":
-	case forced != "" && forced != "shared":
-		return fmt.Errorf("%s is %q, but must be plugin, shared or empty", LoaderVariable, forced)
-	case forced == "shared" && !sharedlib.Supported:
+	if b.kit.Debug {
+		name, b.why = "plugin", "the debugger needs it"
+	}
+	if name == "" {
+		v, err := b.judge(ctx, linkers, report)
+		if err != nil {
+			return err
+		}
+		name, b.why = v.Loader, v.reason()
+	}
+	for _, l := range linkers {
+		if l.Name() == name {
+			b.use(l)
+			return nil
+		}
+	}
+	if name == "shared" {
 		return fmt.Errorf("%s is shared, but that loader is for linux/amd64 only", LoaderVariable)
-	case forced == "shared":
-		linker = sharedlib.New(b.kit, b.modules.OwnKey())
+	}
+	return fmt.Errorf("%s is %q, but must be plugin, shared or empty", LoaderVariable, name)
+}
+
+func (v verdict) reason() string {
+	switch {
 	case !sharedlib.Supported:
-		b.why = "the shared-library loader is for linux/amd64 only"
-	default:
-		return b.chooseByCheck(ctx, linker, report)
+		return "the shared-library loader is for linux/amd64 only"
+	case len(v.Failures) == 0:
+		return "its self-check passed"
 	}
-	_, err := b.use(ctx, linker, report)
-	return err
+	cause, _, _ := strings.Cut(v.Failures[0], "\n")
+	return cause
 }
 
-// chooseByCheck uses the shared-library loader if it passes its self-check. The
-// verdict is cached, in the words that Loader returns.
-func (b *Builder) chooseByCheck(ctx context.Context, linker linker.Linker, report Progress) error {
-	entry, err := b.kit.Hold("self-check", b.modules.OwnKey())
+// judge returns the cached verdict, or runs self-checks until one passes.
+func (b *Builder) judge(ctx context.Context, linkers []linker.Linker, report Progress) (verdict, error) {
+	entry, err := b.kit.Hold("self-check", linkerVersion(), b.modules.OwnKeyOf(loadFolder), b.modules.OwnKeyOf(checkFolder))
 	if err != nil {
-		return err
+		return verdict{}, err
 	}
-	shared := sharedlib.New(b.kit, b.modules.OwnKey())
-	saved := readVerdict(entry.Path("verdict"))
-	if b.why = saved; saved == "" {
-		b.why = b.check(ctx, shared, report)
+	file := entry.Path("verdict")
+	v, saved := readVerdict(file)
+	for i := 0; !saved && v.Loader == "" && i < len(linkers); i++ {
+		err := b.check(ctx, linkers[i], report)
+		switch {
+		case err == nil:
+			v.Loader = linkers[i].Name()
+			return v, v.save(file)
+		case ctx.Err() != nil || errors.Is(err, errDiskFull) || errors.Is(err, errBrokenCC):
+			return v, err // no fault of Go's or of a loader's
+		}
+		v.Failures = append(v.Failures, fmt.Sprintf("the %s loader failed its self-check: %v", linkers[i].Name(), err))
 	}
-	if b.why == passed {
-		linker = shared
+	if v.Loader == "" {
+		if saved {
+			file = ""
+		}
+		return v, &unfitError{v, file}
 	}
-	// What stops both loaders, such as a full disk, is no verdict on either.
-	if _, err := b.use(ctx, linker, report); err != nil || saved != "" {
-		return err
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return cache.WriteFile(entry.Path("verdict"), []byte(b.why+"\n"))
+	return v, nil
 }
 
-func (b *Builder) check(ctx context.Context, shared *sharedlib.Linker, report Progress) (verdict string) {
-	err := shared.Check(ctx, func(paths ...string) ([]*tools.Package, error) {
-		return b.compileApart(ctx, shared.BuildFlags(), report, paths...)
-	})
-	if err == nil {
-		return passed
-	}
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	return "the shared-library loader failed its self-check: " + cause
+func (v verdict) save(file string) error {
+	data, _ := json.Marshal(v) // strings cannot fail
+	return cache.WriteFile(file, data)
 }
 
-// compileApart compiles packages that cells will not see.
-func (b *Builder) compileApart(ctx context.Context, flags []string, report Progress, paths ...string) ([]*tools.Package, error) {
-	return catalog.New(b.kit, b.modules, flags).Resolve(ctx, paths, modules.Required, report.say)
-}
-
-// readVerdict returns "" unless the file holds a whole verdict that still counts.
-func readVerdict(path string) string {
-	data, _ := os.ReadFile(path)
-	verdict, whole := strings.CutSuffix(string(data), "\n")
-	if info, err := os.Stat(path); err != nil || !whole || verdict != passed && time.Since(info.ModTime()) > failureLifetime {
-		return ""
+// readVerdict reports whether the file holds a whole verdict that still counts.
+func readVerdict(file string) (v verdict, ok bool) {
+	data, _ := os.ReadFile(file)
+	info, err := os.Stat(file)
+	if err != nil || json.Unmarshal(data, &v) != nil || len(v.Failures) > 0 && time.Since(info.ModTime()) > failureLifetime {
+		return verdict{}, false
 	}
-	return verdict
+	return v, true
 }

@@ -40,7 +40,8 @@ func TestKernelsThatStartTogetherBuildOnce(t *testing.T) {
 		kernels.Go(func() {
 			b, err := Open(t.Context(), config, nil)
 			if err == nil {
-				err = b.Close()
+				_, err = b.NewWorker(t.Context(), nil)
+				err = errors.Join(err, b.Close())
 			}
 			if err != nil {
 				t.Error(err)
@@ -62,6 +63,8 @@ func TestWarmStartRunsNoProgram(t *testing.T) {
 	must(t, err)
 	defer func() { must(t, b.Close()) }()
 	paths := []string{"fmt", "container/ring"}
+	_, err = b.NewWorker(ended, nil)
+	must(t, err)
 	must(t, b.Resolve(ended, paths, nil))
 	_, err = b.Imports(ended, paths, nil)
 	must(t, err)

@@ -57,7 +57,7 @@ func openOffline(t *testing.T, dir string, requires ...string) *notebook {
 	sources := testSources(t)
 	sources["go.mod"].Data = []byte("module github.com/bvtlab/bvtlab\ngo 1.26.0\n" + strings.Join(requires, "\n"))
 	sources["go.sum"].Data = nil
-	return openSources(t, sources, dir)
+	return openConfig(t, Config{Sources: sources, Dir: dir})
 }
 
 func contents(t *testing.T, dir string) map[string]string {
@@ -75,7 +75,7 @@ var libVersion = printing("example.com/lib", "p.Version()")
 func TestImportFetches(t *testing.T) {
 	newProxy(t)
 	n := openOffline(t, t.TempDir())
-	mustMention(t, n.ResolveOffline(t.Context(), []string{"example.com/lib"}), "example.com/lib")
+	mustMention(t, n.ResolveCached([]string{"example.com/lib"}), "example.com/lib")
 	_, err := n.try(t.Context(), `import (_ "example.com/lib"; _ "example.com/absent")`)
 	if failure, ok := errors.AsType[*ImportError](err); !ok || failure.Path != "example.com/absent" {
 		t.Errorf("blamed %#v", err)
@@ -106,12 +106,13 @@ func TestGetPins(t *testing.T) {
 	must(t, get("example.com/lib@v1.0.0"))
 	n.expect(libVersion, "1.0")
 	must(t, get("example.com/lib@v1.0.0"))
-	mustMention(t, get("example.com/lib@latest"), "restart", "v1.0.0", "v1.1.0")
-	n.expectError(printing("example.com/app", "p.Uses"), "pinned at v1.0.0", "restart", "%get example.com/lib@v1.1.0")
+	mustMention(t, get("example.com/lib@latest"), "%restart", "v1.0.0", "v1.1.0")
+	n.expectError(printing("example.com/app", "p.Uses"), "pinned at v1.0.0", "%get example.com/lib@v1.1.0")
 	n.expect(libVersion, "1.0")
 
+	n.Restarting()
 	n.startWorker()
-	must(t, get("example.com/lib@latest"))
+	n.expect(libVersion, "1.1")
 	n.expect(printing("example.com/app", "p.Uses"), "1.1")
 }
 
@@ -151,34 +152,6 @@ func TestPackageWithCXX(t *testing.T) {
 		"a.cc", `int *start = new int(1); extern "C" int caught() { try { throw 6; } catch (int n) { return n + *start; } }`,
 		"a.go", "package mine\n// int caught();\nimport \"C\"\nfunc Caught() int { return int(C.caught()) }")
 	openOffline(t, dir).expect(printing("mine", "p.Caught()"), "7")
-}
-
-func TestEditedSourceNeedsRestart(t *testing.T) {
-	newProxy(t)
-	dir := t.TempDir()
-	n := openOffline(t, dir)
-	cell := printing("mine", "p.N")
-	writeFiles(t, dir, "go.mod", "module mine\ngo 1.22", "a.go", `package mine; import "mine/b"; var N = b.N`, "b/b.go", "package b; const N = ")
-	n.expectError(cell, "import mine", "b.go:1")
-	writeFiles(t, dir, "b/b.go", "package b; const N = 1")
-	n.expect(cell, "1")
-	writeFiles(t, dir, "b/b.go", "package b; const N = 1 // a comment changes no code")
-	n.expect(cell, "1")
-
-	writeFiles(t, dir, "b/b.go", `package b; const N = "two"`)
-	n.expectError(printing("mine/b", "p.N"), "mine/b has changed", "restart")
-	n.expectError(cell, "mine/b has changed", "restart")
-	n.expect(`func ʹrun() {}`, "")
-	_, err := n.Import("mine")
-	must(t, err)
-	n.startWorker()
-	n.expect(printing("mine/b", "p.N"), "two")
-	n.expect(cell, "two")
-	pkg, err := n.Import("mine")
-	must(t, err)
-	if got := pkg.Scope().Lookup("N").Type().String(); got != "string" {
-		t.Errorf("N is still of type %s", got)
-	}
 }
 
 func TestPanicInInitialiser(t *testing.T) {

@@ -8,6 +8,9 @@ import (
 	"go/version"
 	"maps"
 	"runtime"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // toolchainIsNewer reports whether Go was upgraded after bvtlab was compiled.
@@ -44,9 +47,26 @@ func (b *Builder) checkSource(path string) (*types.Package, error) {
 		}
 		files = append(files, file)
 	}
-	config := types.Config{Importer: b, IgnoreFuncBodies: true, FakeImportC: true, Error: func(error) {}}
+	config := types.Config{
+		Importer: importerFor{b, b.resolved[path]}, IgnoreFuncBodies: true, FakeImportC: true, Error: func(error) {},
+	}
 	pkg, _ := config.Check(path, b.fset, files, nil)
 	pkg.MarkComplete()
 	b.imported[path], b.fromSource[pkg] = pkg, true
 	return pkg, nil
+}
+
+// importerFor gives a package's source the versions that it was compiled against.
+type importerFor struct {
+	builder  *Builder
+	compiled *tools.Package
+}
+
+func (i importerFor) Import(path string) (*types.Package, error) {
+	for _, version := range i.compiled.Imports {
+		if local.PlainPath(version) == path {
+			path = version
+		}
+	}
+	return i.builder.Import(path)
 }

@@ -34,6 +34,9 @@ func TestMain(m *testing.M) {
 // testSources is this module with the small worker of testdata, and only what that needs.
 func testSources(t testing.TB) fstest.MapFS {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs the compiler")
+	}
 	sources := fstest.MapFS{}
 	root := os.DirFS("../../..")
 	add := func(name, from string) {
@@ -65,12 +68,12 @@ type notebook struct {
 
 func openNotebook(t testing.TB, dir string) *notebook {
 	t.Helper()
-	return openSources(t, testSources(t), dir)
+	return openConfig(t, Config{Sources: testSources(t), Dir: dir})
 }
 
-func openSources(t testing.TB, sources fs.FS, dir string) *notebook {
+func openConfig(t testing.TB, c Config) *notebook {
 	t.Helper()
-	b, err := Open(t.Context(), Config{Sources: sources, Dir: dir}, nil)
+	b, err := Open(t.Context(), c, nil)
 	must(t, err)
 	t.Cleanup(func() { must(t, b.Close()) })
 	n := &notebook{Builder: b, t: t}

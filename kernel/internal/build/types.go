@@ -1,16 +1,19 @@
 package build
 
 import (
-	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/go/gcexportdata"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/build/catalog"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/goobj"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
@@ -25,7 +28,7 @@ func (b *Builder) Import(path string) (pkg *types.Package, err error) {
 		return pkg, nil
 	}
 	if b.resolved[path] == nil {
-		return nil, notResolved(path)
+		return nil, catalog.NotCompiled(path)
 	}
 	err = b.mending(context.Background(), func() error {
 		if b.toolchainIsNewer() {
@@ -38,17 +41,30 @@ func (b *Builder) Import(path string) (pkg *types.Package, err error) {
 	return pkg, err
 }
 
-func readExportData(p *tools.Package, fset *token.FileSet, imported map[string]*types.Package) (*types.Package, error) {
-	f, err := os.Open(p.Archive)
+func readExportData(p *tools.Package, fset *token.FileSet, imported map[string]*types.Package,
+) (*types.Package, error) {
+	f, err := os.Open(p.Types)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	data, err := gcexportdata.NewReader(bufio.NewReader(f)) //nolint:staticcheck // its successor needs a second tool run on each package
+	data, err := goobj.ExportData(f)
 	if err != nil {
 		return nil, fmt.Errorf("reading the types of %s: %w", p.Path, err)
 	}
-	return gcexportdata.Read(data, fset, imported, p.Path)
+	return gcexportdata.Read(bytes.NewReader(data), fset, imported, p.Path)
+}
+
+// forgetTypes has the types of packages read again, and all that mention them.
+func (b *Builder) forgetTypes(paths []string) {
+	for i := 0; i < len(paths); i++ {
+		delete(b.imported, paths[i])
+		for importer, p := range b.resolved {
+			if slices.Contains(p.Imports, paths[i]) && !slices.Contains(paths, importer) {
+				paths = append(slices.Clip(paths), importer)
+			}
+		}
+	}
 }
 
 // Files returns the Go files of a resolved package or one of its dependencies.

@@ -3,12 +3,13 @@
 // The go command fetches and compiles. Its archives are then linked into the
 // cache, out of reach of go clean, beside an index that spares later kernels
 // from running it. How long a package stays valid depends on what it is made
-// from, so there is a shelf for each lifetime. Packages from the user's own
-// folders are on none: they are watched for edits instead.
+// from, so there is an index for each lifetime. Packages from the user's own
+// folders are in none: their sources are checked for edits instead.
 package catalog
 
 import (
 	"context"
+	"go/build"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,6 +19,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/bvtlab/bvtlab/internal/cache"
+	"github.com/bvtlab/bvtlab/internal/toolchain"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
@@ -35,9 +38,9 @@ const (
 
 type record struct {
 	tools.Package
-	size     int64
+	size     int64 // of its files together
 	lifetime lifetime
-	watch    *watch // for packages in the user's folders
+	source   *local.Source // if the lifetime is untilEdited
 }
 
 // A Catalog serves one notebook.
@@ -45,10 +48,11 @@ type Catalog struct {
 	kit     *tools.Kit
 	modules *modules.Set
 	flags   []string
+	context *build.Context
 
 	records  map[string]*record
 	versions string // the key of the modules that records hold for
-	shelves  [untilEdited]*shelf
+	indexes  [untilEdited]*index
 	listed   map[string][]string // importable packages, by folder
 }
 
@@ -57,21 +61,43 @@ type ImportError struct{ Path, Reason string }
 
 func (e *ImportError) Error() string { return "import " + e.Path + ": " + e.Reason }
 
-// New returns a catalog of packages compiled with the go command's flags.
-func New(kit *tools.Kit, set *modules.Set, flags []string) *Catalog {
-	flags = append([]string{"-trimpath", "-pgo=off"}, flags...)
-	for i, flag := range flags {
-		if tags := kit.Toolchain.Tags(); tags != "" && strings.HasPrefix(flag, "-tags=") {
-			flags[i] += "," + tags // the flag would displace the user's
-		}
-	}
+// ImportPath returns the path that is to blame.
+func (e *ImportError) ImportPath() string { return e.Path }
+
+// New returns a catalog of packages compiled with the go command's flags and
+// build tags. The context must select the files that the go command does.
+func New(kit *tools.Kit, set *modules.Set, flags []string, context *build.Context) *Catalog {
 	return &Catalog{
 		kit:     kit,
 		modules: set,
-		flags:   flags,
+		flags:   append([]string{"-trimpath", "-pgo=off", "-tags=" + strings.Join(context.BuildTags, ",")}, flags...),
+		context: context,
 		records: map[string]*record{},
 		listed:  map[string][]string{},
 	}
+}
+
+// buildFlags adds, for a debugger, the flags of the modules in the user's folders.
+func (c *Catalog) buildFlags() []string {
+	flags := slices.Clip(c.flags)
+	if !c.kit.Debug {
+		return flags
+	}
+	for path, dir := range c.modules.LocalFolders() {
+		// This keeps absolute file names, and puts them in the key of Go's cache.
+		untrimmed := "-trimpath=" + dir + "=>" + dir
+		flags = append(flags, "-gcflags="+path+"/...="+toolchain.Quote(append(c.kit.DebugFlags(), "-dynlink", untrimmed)...))
+	}
+	return flags
+}
+
+// Source returns what a resolved package was compiled from, if it lies in the
+// user's folders or imports one that does, and otherwise nil.
+func (c *Catalog) Source(path string) *local.Source {
+	if r := c.records[path]; r != nil {
+		return r.source
+	}
+	return nil
 }
 
 // Fixed reports whether all paths are known, and independent of the notebook's modules.
@@ -82,9 +108,28 @@ func (c *Catalog) Fixed(paths []string) bool {
 	})
 }
 
+// Cached is like Resolve, but starts no program: it fails unless all has been compiled.
+func (c *Catalog) Cached(paths []string) ([]*tools.Package, error) {
+	if err := c.followModules(); err != nil {
+		return nil, err
+	}
+	packages, missing := c.collect(paths, true)
+	if len(missing) > 0 {
+		return nil, NotCompiled(missing[0])
+	}
+	return packages, nil
+}
+
+// NotCompiled returns the error for a package that is needed before Resolve has made it.
+func NotCompiled(path string) error {
+	return &ImportError{Path: path, Reason: "it has not been compiled"}
+}
+
 // Resolve returns the packages at paths and all that they import, dependencies
 // first and up to date with their sources.
-func (c *Catalog) Resolve(ctx context.Context, paths []string, reach modules.Reach, report func(string)) ([]*tools.Package, error) {
+func (c *Catalog) Resolve(ctx context.Context, paths []string, reach modules.Reach,
+	report func(string),
+) ([]*tools.Package, error) {
 	if err := c.followModules(); err != nil {
 		return nil, err
 	}
@@ -97,21 +142,20 @@ func (c *Catalog) Resolve(ctx context.Context, paths []string, reach modules.Rea
 			return nil, err
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
 	// Kernels that start together ask for the same, and one compiles for all.
-	unlock, err := c.shelves[withVersions].entry.Lock(ctx, cache.Key(slices.Sorted(slices.Values(missing))...), func() {
+	job := cache.Key(slices.Sorted(slices.Values(missing))...)
+	unlock, err := c.indexes[withVersions].entry.Lock(ctx, job, func() {
 		report("waiting for another kernel to compile " + missing[0])
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	for _, s := range c.shelves {
-		s.forget()
+	for _, index := range c.indexes {
+		index.forget()
 	}
-	if packages, missing = c.collect(paths, true); len(missing) == 0 {
+	packages, missing = c.collect(paths, true)
+	if len(missing) == 0 {
 		return packages, nil
 	}
 	if slices.ContainsFunc(missing, func(path string) bool { return !c.isStandard(path) }) {
@@ -119,10 +163,11 @@ func (c *Catalog) Resolve(ctx context.Context, paths []string, reach modules.Rea
 	} else {
 		reach = modules.Standard
 	}
-	if err := c.list(ctx, missing, reach, report); err != nil {
+	if err := c.add(ctx, missing, reach, report); err != nil {
 		return nil, err
 	}
-	if packages, missing = c.collect(paths, false); len(missing) > 0 {
+	packages, missing = c.collect(paths, false)
+	if len(missing) > 0 {
 		return nil, &ImportError{Path: missing[0], Reason: "the go command did not compile it"}
 	}
 	return packages, nil
@@ -134,12 +179,16 @@ func (c *Catalog) followModules() error {
 		return nil
 	}
 	maps.DeleteFunc(c.records, func(_ string, r *record) bool { return r.lifetime >= withVersions })
-	for life, key := range [...]string{withToolchain: "", withSources: c.modules.OwnKey(), withVersions: c.modules.Key()} {
+	keys := [...]string{withToolchain: "", withSources: c.modules.OwnKey(), withVersions: c.modules.Key()}
+	if c.kit.Debug {
+		keys[withVersions] += "debug" // the patterns of buildFlags may match a downloaded module
+	}
+	for life, key := range keys {
 		entry, err := c.kit.Hold("packages", append([]string{indexFormat, key}, c.flags...)...)
 		if err != nil {
 			return err
 		}
-		c.shelves[life] = &shelf{entry: entry, lifetime: lifetime(life)}
+		c.indexes[life] = &index{entry: entry, lifetime: lifetime(life)}
 	}
 	c.versions = c.modules.Key()
 	return nil
@@ -156,7 +205,7 @@ func (c *Catalog) collect(paths []string, editsCount bool) (packages []*tools.Pa
 		}
 		usable[path] = false
 		r := c.lookUp(path)
-		if r == nil || editsCount && r.watch.changed() {
+		if r == nil || editsCount && r.source != nil && r.source.Edited(c.context) != nil {
 			return false
 		}
 		for _, imported := range r.Imports {
@@ -180,8 +229,8 @@ func (c *Catalog) lookUp(path string) *record {
 	if r := c.records[path]; r != nil {
 		return r
 	}
-	for _, s := range c.shelves {
-		if r := s.find(path); r != nil {
+	for _, index := range c.indexes {
+		if r := index.find(path); r != nil {
 			c.records[path] = r
 			return r
 		}
@@ -201,6 +250,8 @@ func (c *Catalog) DropDamaged() (paths []string) {
 	return paths
 }
 
+var patternNames = []string{"all", "cmd", "main", "std", "tool", "work"}
+
 // check refuses what the go command would take for a flag, a pattern or a file.
 func (c *Catalog) check(path string) error {
 	reason := ""
@@ -208,12 +259,13 @@ func (c *Catalog) check(path string) error {
 	case path == "C":
 		reason = "a cell cannot hold C code; put it in a package of the notebook's module and import that"
 	case strings.HasPrefix(path, ".") || filepath.IsAbs(path):
-		reason = "a package is imported by its module's path, not by its folder; `go mod init NAME` in the notebook's folder makes that a module"
+		reason = "a package is imported by its module's path, not by its folder; " +
+			"`go mod init NAME` in the notebook's folder makes that a module"
 	case strings.Contains(path, "@"):
 		reason = "an import path has no version; choose one with %get " + path
 	case err != nil:
 		reason = err.Error()
-	case strings.Contains(path, "...") || slices.Contains([]string{"all", "cmd", "main", "std", "tool", "work"}, path):
+	case strings.Contains(path, "...") || slices.Contains(patternNames, path):
 		reason = "this is not the path of a package"
 	case !c.isStandard(path) && c.modules.Problem(path) != nil:
 		reason = c.modules.Problem(path).Error()

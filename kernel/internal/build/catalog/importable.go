@@ -31,7 +31,8 @@ func (c *Catalog) Importable(ctx context.Context) ([]string, error) {
 			return nil, ctx.Err()
 		}
 		for _, p := range c.listed[dir] {
-			if module != modules.OwnPath || strings.HasPrefix(p, module+"/bvt") || strings.HasPrefix(p, module+"/kernel/display") {
+			forCells := strings.HasPrefix(p, module+"/bvt") || strings.HasPrefix(p, module+"/kernel/display")
+			if module != modules.OwnPath || forCells {
 				all = append(all, p)
 			}
 		}
@@ -42,7 +43,8 @@ func (c *Catalog) Importable(ctx context.Context) ([]string, error) {
 
 func (c *Catalog) standard(ctx context.Context) ([]string, error) {
 	dir, err := c.kit.Cached(ctx, "standard", nil, func(dir string) error {
-		result, err := c.modules.List(ctx, modules.Standard, func(string) {}, "-f", "{{if .GoFiles}}{{.ImportPath}}{{end}}", "std")
+		const format = "{{if .GoFiles}}{{.ImportPath}}{{end}}"
+		result, err := c.modules.List(ctx, modules.Standard, func(string) {}, "-f", format, "std")
 		if err != nil {
 			return err
 		}
@@ -57,6 +59,8 @@ func (c *Catalog) standard(ctx context.Context) ([]string, error) {
 	}), err
 }
 
+var foreignFolders = []string{"testdata", "vendor", "node_modules"}
+
 // packagesIn walks a module's folder for packages that are not programs.
 func packagesIn(ctx context.Context, module, root string, withInternal bool) (paths []string) {
 	found := map[string]bool{}
@@ -68,7 +72,7 @@ func packagesIn(ctx context.Context, module, root string, withInternal bool) (pa
 		hidden := base[0] == '.' || base[0] == '_'
 		if d.IsDir() {
 			_, notNested := os.Stat(filepath.Join(root, name, "go.mod"))
-			if hidden || notNested == nil || base == "testdata" || base == "vendor" || base == "node_modules" || base == "internal" && !withInternal {
+			if hidden || notNested == nil || slices.Contains(foreignFolders, base) || base == "internal" && !withInternal {
 				return fs.SkipDir
 			}
 			return ctx.Err()

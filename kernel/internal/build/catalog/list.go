@@ -12,65 +12,58 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/mod/module"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // A listing is what go list says of a package.
 type listing struct {
-	ImportPath, Name, Dir, Export, BuildID           string
-	Standard                                         bool
-	GoFiles, CgoFiles, CXXFiles, EmbedFiles, Imports []string
-	Module                                           *listedModule
-	Error                                            *struct{ Pos, Err string }
+	ImportPath, Name, Dir, Export, BuildID       string
+	Standard                                     bool
+	GoFiles, CgoFiles, CXXFiles, SFiles, Imports []string
+	Module                                       *listedModule
+	Error                                        *struct{ Pos, Err string }
+
+	archive string // see findArchives
 }
 
-const listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard,GoFiles,CgoFiles,CXXFiles,EmbedFiles,Imports,Module,Error"
+const listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard," +
+	"GoFiles,CgoFiles,CXXFiles,SFiles,Imports,Module,Error"
 
 type listedModule struct {
 	Path, Version, GoMod string
 	Replace              *listedModule
 }
 
-// list has the go command fetch and compile paths, and records the outcome.
-func (c *Catalog) list(ctx context.Context, paths []string, reach modules.Reach, report func(string)) error {
+func (m *listedModule) version() module.Version {
+	return module.Version{Path: m.Path, Version: m.Version}
+}
+
+// add has the go command fetch and compile paths, and records the outcome.
+func (c *Catalog) add(ctx context.Context, paths []string, reach modules.Reach, report func(string)) error {
 	started := time.Now()
-	listings, result, err := c.runList(ctx, paths, reach, report)
-	if err != nil && reach == modules.Network && modules.Unreachable(err.Error()) {
-		if l, r, offlineErr := c.runList(ctx, paths, modules.Downloaded, report); offlineErr == nil {
-			listings, result, err = l, r, nil
-		}
+	listings, err := c.compile(ctx, paths, reach, report)
+	for err != nil && c.avoidAssembly(listings, err) {
+		listings, err = c.compile(ctx, paths, reach, report)
 	}
 	if err != nil {
 		return err
 	}
-	for _, l := range listings {
-		if m := l.Module; m != nil && result.Raised[m.Path] != "" && c.modules.Pinned(m.Path) != "" {
-			return fmt.Errorf("%[1]s is pinned at %[2]s, but another module needs %[3]s: run `%%get %[1]s@%[3]s`, after a restart if it is already loaded",
-				m.Path, c.modules.Pinned(m.Path), result.Raised[m.Path])
-		}
-	}
-	// The go command also adds requirements that no package here comes from.
-	// Ignoring them keeps the key under which the next kernel will look.
-	if slices.ContainsFunc(listings, func(l listing) bool { return l.Module != nil && result.Raised[l.Module.Path] != "" }) {
-		c.modules.Accept(result)
-		if err := c.followModules(); err != nil {
-			return err
-		}
-	}
-
 	made := map[string]*record{}
 	var byLifetime [untilEdited + 1][]*record
 	for _, l := range listings {
 		if l.ImportPath != "unsafe" {
-			r := l.record(made, started)
+			r := c.record(l, made, started)
 			made[r.Path] = r
 			byLifetime[r.lifetime] = append(byLifetime[r.lifetime], r)
 		}
 	}
 	c.kit.Grew()
-	for life, s := range c.shelves {
-		if err := s.add(ctx, byLifetime[life]); err != nil {
+	for life, index := range c.indexes {
+		if err := index.add(ctx, byLifetime[life]); err != nil {
 			return err
 		}
 	}
@@ -78,25 +71,53 @@ func (c *Catalog) list(ctx context.Context, paths []string, reach modules.Reach,
 		if err := r.moveTo(c.kit.Temp); err != nil {
 			return err
 		}
-	}
-	if slices.ContainsFunc(byLifetime[untilEdited], func(r *record) bool { return c.records[r.Path] == nil || c.records[r.Path].ID != r.ID }) {
-		// Packages outside this list may have been compiled against the old code.
-		maps.DeleteFunc(c.records, func(_ string, r *record) bool { return r.lifetime == untilEdited })
+		if old := c.records[r.Path]; old == nil || old.ID != r.ID {
+			// Packages outside this list may have been compiled against the old code.
+			maps.DeleteFunc(c.records, func(_ string, r *record) bool { return r.lifetime == untilEdited })
+		}
 	}
 	maps.Copy(c.records, made)
 	return nil
 }
 
-func (c *Catalog) runList(ctx context.Context, paths []string, reach modules.Reach, report func(string)) ([]listing, *modules.Result, error) {
-	args := slices.Concat([]string{"-e", "-v", "-export", "-deps", "-json=" + listedFields}, c.flags, []string{"--"}, paths)
-	result, err := c.modules.List(ctx, reach, report, args...)
+// compile returns what it has learnt of the packages even if one fails.
+func (c *Catalog) compile(ctx context.Context, paths []string, reach modules.Reach,
+	report func(string),
+) ([]*listing, error) {
+	command := modules.Command{
+		Verb:    "list",
+		Args:    slices.Concat([]string{"-e", "-v", "-export", "-deps", "-json=" + listedFields}, c.buildFlags(), []string{"--"}),
+		Reach:   reach,
+		Consume: modules.Progress(report),
+	}
+	command.Args = append(command.Args, paths...)
+	offline := command
+	if reach == modules.Network {
+		offline.Reach, offline.Require = modules.Downloaded, c.modules.NewestDownloaded(paths)
+	}
+	listings, result, err := c.list(ctx, offline, paths)
+	notFound := func(l *listing) bool { return l.Error != nil && l.Dir == "" }
+	if reach == modules.Network && (listings == nil || slices.ContainsFunc(listings, notFound)) {
+		listings, result, err = c.list(ctx, command, paths)
+	}
+	if err == nil {
+		err = c.accept(listings, result)
+	}
+	if err == nil {
+		err = c.findArchives(ctx, listings, paths, offline)
+	}
+	return listings, err
+}
+
+func (c *Catalog) list(ctx context.Context, command modules.Command, paths []string) ([]*listing, *modules.Result, error) {
+	result, err := c.modules.Run(ctx, command)
 	if err != nil {
 		return nil, nil, err
 	}
-	var listings []listing
+	var listings []*listing
 	for decoder := json.NewDecoder(bytes.NewReader(result.Output)); decoder.More(); {
-		var l listing
-		if err := decoder.Decode(&l); err != nil {
+		l := new(listing)
+		if err := decoder.Decode(l); err != nil {
 			return nil, nil, err
 		}
 		listings = append(listings, l)
@@ -104,8 +125,29 @@ func (c *Catalog) runList(ctx context.Context, paths []string, reach modules.Rea
 	return listings, result, blame(listings, paths)
 }
 
+// accept takes over the modules that the go command fetched. It also adds
+// requirements that no package here comes from: ignoring a result that has only
+// those keeps the key under which the next kernel will look.
+func (c *Catalog) accept(listings []*listing, result *modules.Result) error {
+	fetched := false
+	for _, l := range listings {
+		if l.Module == nil || result.Raised[l.Module.Path] == "" {
+			continue
+		}
+		fetched = true
+		if pinned := c.modules.Pinned(l.Module.Path); pinned != "" {
+			return fmt.Errorf("%[1]s is pinned at %[2]s, but another module needs %[3]s: run `%%get %[1]s@%[3]s`",
+				l.Module.Path, pinned, result.Raised[l.Module.Path])
+		}
+	}
+	if fetched {
+		c.modules.Accept(result)
+	}
+	return c.followModules()
+}
+
 // blame finds the first of paths that failed, itself or through an import.
-func blame(listings []listing, paths []string) error {
+func blame(listings []*listing, paths []string) error {
 	reasons := map[string]string{}
 	var unexplained error
 	for _, l := range listings { // dependencies come first
@@ -134,13 +176,14 @@ func blame(listings []listing, paths []string) error {
 }
 
 // record describes a package whose imports are in made.
-func (l *listing) record(made map[string]*record, started time.Time) *record {
+func (c *Catalog) record(l *listing, made map[string]*record, started time.Time) *record {
 	r := &record{Package: tools.Package{
 		Path: l.ImportPath,
 		// The build ID's last part hashes the output; the first hashes the
 		// input, which a new comment would change.
 		ID:       filepath.Base(l.BuildID),
-		Archive:  l.Export,
+		Archive:  l.archive,
+		Types:    l.Export,
 		Standard: l.Standard,
 		CXX:      len(l.CXXFiles) > 0,
 		Dir:      l.Dir,
@@ -156,7 +199,9 @@ func (l *listing) record(made map[string]*record, started time.Time) *record {
 		r.lifetime, r.Module = withVersions, m.Path+"@"+m.Replace.Version
 	default:
 		r.lifetime, r.Module = untilEdited, m.Path
-		r.watch = newWatch(l, started)
+		if dir, version := c.modules.Unpatched(m.version(), l.Dir); version != "" {
+			r.lifetime, r.Module, r.Dir = withVersions, m.Path+"@"+version, dir
+		}
 	}
 	if len(l.CgoFiles) > 0 && l.ImportPath != "runtime/cgo" {
 		l.Imports = append(l.Imports, "runtime/cgo", "syscall") // as the code that cgo writes does
@@ -166,6 +211,10 @@ func (l *listing) record(made map[string]*record, started time.Time) *record {
 			r.Imports = append(r.Imports, path)
 			r.lifetime = max(r.lifetime, imported.lifetime)
 		}
+	}
+	if r.lifetime == untilEdited {
+		r.source = local.Read(c.context, r.Dir, l.Module.GoMod)
+		r.source.CompiledSince(started)
 	}
 	return r
 }

@@ -15,8 +15,10 @@ import (
 	"strconv"
 )
 
+// ArchiveMagic starts the file of a compiled package.
+const ArchiveMagic = "!<arch>\n"
+
 const (
-	archiveMagic = "!<arch>\n"
 	memberHeader = 60
 	textHeader   = "go object "
 	cgoHeader    = "\n$$  // cgo\n"
@@ -71,18 +73,18 @@ var ErrFormat = errors.New("not a Go object file in a known format")
 // Read returns the Go objects in a package's archive. It skips those of the C
 // compiler. The objects refer to the archive's memory.
 func Read(archive []byte) ([]Object, error) {
-	rest, ok := bytes.CutPrefix(archive, []byte(archiveMagic))
+	rest, ok := bytes.CutPrefix(archive, []byte(ArchiveMagic))
 	if !ok {
 		return nil, ErrFormat
 	}
 	var objects []Object
 	for len(rest) >= memberHeader {
-		size, err := strconv.Atoi(string(bytes.TrimSpace(rest[48:58])))
-		if err != nil || size < 0 || size > len(rest)-memberHeader {
+		size, ok := memberSize(rest)
+		if !ok || size > len(rest)-memberHeader {
 			return nil, ErrFormat
 		}
 		member := rest[memberHeader:][:size]
-		if !bytes.HasPrefix(rest, []byte("__.PKGDEF")) && bytes.HasPrefix(member, []byte(textHeader)) {
+		if !bytes.HasPrefix(rest, []byte(exportMember)) && bytes.HasPrefix(member, []byte(textHeader)) {
 			object, err := readObject(member)
 			if err != nil {
 				return nil, err
@@ -95,6 +97,15 @@ func Read(archive []byte) ([]Object, error) {
 		return nil, ErrFormat
 	}
 	return objects, nil
+}
+
+// memberSize reads the header of an archive's member.
+func memberSize(header []byte) (size int, ok bool) {
+	if len(header) < memberHeader {
+		return 0, false
+	}
+	size, err := strconv.Atoi(string(bytes.TrimSpace(header[48:58])))
+	return size, err == nil && size >= 0
 }
 
 func readObject(member []byte) (Object, error) {

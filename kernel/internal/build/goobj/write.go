@@ -64,5 +64,6 @@ func Jumps(toolchain string, jumps []Jump, imports ...string) []byte {
 		body = append(body, block...)
 	}
 	member := toolchain + textEnd + string(object) + string(body)
-	return fmt.Appendf(nil, "%s%-16s%-12d%-6d%-6d%-8o%-10d`\n%s", archiveMagic, "_go_.o", 0, 0, 0, 0o644, len(member), member)
+	header := fmt.Sprintf("%-16s%-12d%-6d%-6d%-8o%-10d`\n", "_go_.o", 0, 0, 0, 0o644, len(member))
+	return []byte(ArchiveMagic + header + member)
 }

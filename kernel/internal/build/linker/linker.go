@@ -28,7 +28,8 @@ type Linker interface {
 
 	// Worker returns the command of a worker whose main package is the last of
 	// packages, and forgets earlier workers. The worker must initialise all of packages.
-	Worker(ctx context.Context, packages []*tools.Package) (*exec.Cmd, error)
+	// The flags are for Go's linker.
+	Worker(ctx context.Context, packages []*tools.Package, linkFlags []string) (*exec.Cmd, error)
 	// Imports returns the libraries that add fresh packages to the worker. Their
 	// other dependencies are in loaded. Each library lists its Packages.
 	Imports(ctx context.Context, fresh, loaded []*tools.Package) ([]load.Library, error)

@@ -1,11 +1,9 @@
 package modules
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/mod/module"
@@ -47,17 +45,30 @@ func (s *Set) Get(ctx context.Context, queries []string, report func(string)) er
 
 // find downloads the module that a query means. It asks in an empty module,
 // since among others go get would downgrade or drop those that disagree.
-func (s *Set) find(ctx context.Context, query, path string, report func(string)) (found module.Version, sums []byte, err error) {
-	args := []string{"get", query}
-	r, err := s.run(ctx, []byte(s.header()), nil, Network, report, args)
-	if err != nil && Unreachable(err.Error()) {
-		if offline, offlineErr := s.run(ctx, []byte(s.header()), nil, Downloaded, report, args); offlineErr == nil {
-			r, err = offline, nil
+func (s *Set) find(ctx context.Context, query, path string, report func(string)) (module.Version, []byte, error) {
+	get := func(reach Reach) (*Result, error) {
+		return s.run(ctx, []byte(s.header()), nil, Command{
+			Verb: "get", Args: []string{query}, Reach: reach, Consume: Progress(report),
+		})
+	}
+	// An exact version means the same everywhere. Any other is the network's to
+	// interpret, if that can be reached.
+	_, version, _ := strings.Cut(query, "@")
+	exact := version != "" && module.CanonicalVersion(version) == version
+	first, second := Network, Downloaded
+	if exact {
+		first, second = Downloaded, Network
+	}
+	r, err := get(first)
+	if err != nil && (exact || unreachable(err.Error())) {
+		if again, againErr := get(second); againErr == nil || exact {
+			r, err = again, againErr
 		}
 	}
 	if err != nil {
-		return found, nil, err
+		return module.Version{}, nil, err
 	}
+	var found module.Version
 	for candidate, version := range r.Raised {
 		if within(path, candidate) && len(candidate) > len(found.Path) {
 			found = module.Version{Path: candidate, Version: version}
@@ -68,30 +79,6 @@ func (s *Set) find(ctx context.Context, query, path string, report func(string))
 	}
 	return found, r.sums, nil
 }
-
-// Folders returns where the source of each required module is, or would be
-// once downloaded.
-func (s *Set) Folders() map[string]string {
-	folders := map[string]string{}
-	replacements := s.replacements()
-	for path, version := range s.requirements() {
-		m := module.Version{Path: path, Version: version}
-		m = cmp.Or(replacements[m], replacements[module.Version{Path: path}], m)
-		if m.Version == "" {
-			folders[path] = m.Path
-			continue
-		}
-		escapedPath, pathErr := module.EscapePath(m.Path)
-		escapedVersion, versionErr := module.EscapeVersion(m.Version)
-		if pathErr == nil && versionErr == nil {
-			folders[path] = filepath.Join(s.kit.Toolchain.Setting("GOMODCACHE"), escapedPath+"@"+escapedVersion)
-		}
-	}
-	return folders
-}
-
-// IsMember reports whether a module is the user's own.
-func (s *Set) IsMember(path string) bool { return s.project.members[path] != "" }
 
 // Pinned returns the version that Get chose for a module, or "".
 func (s *Set) Pinned(path string) string { return s.choices.pinned[path] }

@@ -37,6 +37,7 @@ type Set struct {
 	choices Choices
 	goMod   []byte
 	key     string
+	patches map[module.Version]patch
 }
 
 // Choices are the versions that a notebook has fetched and pinned.
@@ -51,7 +52,7 @@ func New(kit *tools.Kit, sources fs.FS) (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading bvtlab's sources: %w", err)
 	}
-	s := &Set{kit: kit, own: own}
+	s := &Set{kit: kit, own: own, patches: map[module.Version]patch{}}
 	if s.ownCopy, err = kit.Hold("sources", own.key); err != nil {
 		return nil, err
 	}
@@ -65,9 +66,11 @@ func (s *Set) Follow(dir string) {
 	flags := s.kit.Toolchain.Setting("GOFLAGS")
 	p, err := readProject(dir, !strings.Contains(flags, "-mod=mod") && !strings.Contains(flags, "-mod=readonly"))
 	if have := s.kit.Toolchain.Version; err == nil && version.Compare(p.goVersion, have) > 0 {
-		err = fmt.Errorf("the notebook's module needs %s and the kernel runs %s: install the newer Go and restart the kernel", p.goVersion, have)
+		err = fmt.Errorf("the notebook's module needs %s and the kernel runs %s: install the newer Go and restart the kernel",
+			p.goVersion, have)
 	}
-	if s.problem = err; err != nil {
+	s.problem = err
+	if err != nil {
 		p, _ = readProject("", false)
 	}
 	if !slices.Equal(p.inputs, s.project.inputs) {
@@ -106,13 +109,16 @@ func (s *Set) Key() string { return s.key }
 // OwnKey identifies the sources of this project's own packages.
 func (s *Set) OwnKey() string { return s.own.key }
 
+// OwnKeyOf is like OwnKey, for the packages under one folder.
+func (s *Set) OwnKeyOf(folder string) string { return s.own.keyOf(folder) }
+
 // Choices returns the present choices, so that Choose can go back to them.
 func (s *Set) Choices() Choices { return s.choices }
 
 // Choose adopts choices.
 func (s *Set) Choose(c Choices) {
 	s.choices = c
-	s.goMod = s.format()
+	s.goMod = s.format(s.replacements())
 	s.key = cache.Key(append([]string{string(s.goMod), s.kit.Toolchain.Setting("GOMODCACHE")}, s.project.inputs...)...)
 }
 
@@ -198,13 +204,13 @@ func (s *Set) header() string {
 	return fmt.Sprintf("module bvtlab.notebook\n\ngo %s\n\n", strings.TrimPrefix(s.kit.Toolchain.Version, "go"))
 }
 
-func (s *Set) format() []byte {
+func (s *Set) format(replacements map[module.Version]module.Version) []byte {
 	spell := func(m module.Version) string { return modfile.AutoQuote(m.Path) + " " + m.Version }
 	var lines []string
 	for path, least := range s.requirements() {
 		lines = append(lines, "require "+spell(module.Version{Path: path, Version: least}))
 	}
-	for old, with := range s.replacements() {
+	for old, with := range replacements {
 		lines = append(lines, "replace "+spell(old)+" => "+spell(with))
 	}
 	for _, m := range s.exclusions() {

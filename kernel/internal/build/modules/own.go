@@ -73,18 +73,25 @@ func readOwn(sources fs.FS) (*own, error) {
 	// The notebook's go.mod holds the requirements, where a user's can overrule them.
 	o.files["go.mod"] = fmt.Appendf(nil, "module %s\n\ngo %s\n", OwnPath, parsed.Go.Version)
 
-	inputs := []string{string(goMod)}
 	for _, folder := range CellFolders {
 		if err := o.readFolder(sources, folder); err != nil {
 			return nil, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(o.files)) {
-		sum := sha256.Sum256(o.files[name])
-		inputs = append(inputs, name, string(sum[:]))
-	}
-	o.key = cache.Key(inputs...)
+	o.key = cache.Key(string(goMod), o.keyOf(""))
 	return o, nil
+}
+
+// keyOf hashes the files whose names start with prefix.
+func (o *own) keyOf(prefix string) string {
+	var inputs []string
+	for _, name := range slices.Sorted(maps.Keys(o.files)) {
+		if strings.HasPrefix(name, prefix) {
+			sum := sha256.Sum256(o.files[name])
+			inputs = append(inputs, name, string(sum[:]))
+		}
+	}
+	return cache.Key(inputs...)
 }
 
 // readFolder adds the files under a folder, without tests.

@@ -17,6 +17,7 @@ import (
 // A project is what the user's module or workspace says. It is only ever read.
 type project struct {
 	goVersion string            // the newest go line, as "go1.26.0"
+	godebug   []string          // the godebug lines, as "panicnil=1"
 	members   map[string]string // the folder of each main module
 	requires  map[string]string
 	replaces  map[module.Version]module.Version
@@ -122,6 +123,7 @@ func (p *project) readWorkspace(goWork, goMod string) (root string, err error) {
 	}
 	p.addReplaces(root, work.Replace)
 	p.noteGo(work.Go)
+	p.noteGodebug(work.Godebug) // in a workspace, those of its modules do not count
 	p.sumFiles = append(p.sumFiles, goWork+".sum")
 	return root, nil
 }
@@ -147,7 +149,8 @@ func (p *project) readModule(dir string) error {
 		p.excludes = append(p.excludes, e.Mod)
 	}
 	p.addReplaces(dir, file.Replace)
-	p.noteGo(file.Go)
+	p.noteGo(cmp.Or(file.Go, &modfile.Go{Version: "1.16"})) // as the go command assumes
+	p.noteGodebug(file.Godebug)
 	p.sumFiles = append(p.sumFiles, filepath.Join(dir, "go.sum"))
 	return nil
 }
@@ -165,6 +168,13 @@ func (p *project) addReplaces(dir string, replaces []*modfile.Replace) {
 func (p *project) noteGo(line *modfile.Go) {
 	if line != nil && version.Compare("go"+line.Version, p.goVersion) > 0 {
 		p.goVersion = "go" + line.Version
+	}
+}
+
+func (p *project) noteGodebug(lines []*modfile.Godebug) {
+	p.godebug = nil
+	for _, line := range lines {
+		p.godebug = append(p.godebug, line.Key+"="+line.Value)
 	}
 }
 

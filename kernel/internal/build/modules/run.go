@@ -35,6 +35,23 @@ const (
 	Standard
 )
 
+// An Overlay holds what a go command is to see in place of the files at some
+// paths. A file without content is hidden.
+type Overlay map[string][]byte
+
+// A Command is a run of the go command in the notebook's module.
+type Command struct {
+	// Verb is "list" or "build", and Args are what follows it.
+	Verb  string
+	Args  []string
+	Reach Reach
+	// Require holds further modules, by their least version.
+	Require map[string]string
+	Overlay Overlay
+	// Consume takes lines of standard error, as for toolchain.Output.
+	Consume func(line string) bool
+}
+
 // A Result is what a go command printed, and did to its copy of go.mod.
 type Result struct {
 	Output []byte
@@ -43,23 +60,30 @@ type Result struct {
 	sums   []byte
 }
 
-// List runs go list. The Set stays as it is, unless given the result in Accept.
+// List runs go list.
 func (s *Set) List(ctx context.Context, reach Reach, report func(string), args ...string) (*Result, error) {
-	if reach == Standard {
-		return s.run(ctx, []byte(s.header()), nil, reach, report, append([]string{"list"}, args...))
+	return s.Run(ctx, Command{Verb: "list", Args: args, Reach: reach, Consume: Progress(report)})
+}
+
+// Run runs a command. The Set stays as it is, unless given the result in Accept.
+func (s *Set) Run(ctx context.Context, c Command) (*Result, error) {
+	if c.Reach == Standard {
+		return s.run(ctx, []byte(s.header()), nil, c)
 	}
 	if err := s.own.extract(ctx, s.ownCopy); err != nil {
 		return nil, err
 	}
-	flags := []string{"list", "-mod=mod"}
-	if vendored := s.vendored(); len(vendored) > 0 {
-		overlay, err := s.writeOverlay(vendored)
-		if err != nil {
-			return nil, err
-		}
-		flags = append(flags, "-overlay="+overlay)
+	overlay := Overlay{}
+	for path, v := range s.vendored() { // a vendor folder lacks go.mod files
+		overlay[filepath.Join(v.dir, "go.mod")] = fmt.Appendf(nil, "module %q\n\ngo %s\n", path, v.goVersion)
 	}
-	return s.run(ctx, s.goMod, s.requirements(), reach, report, append(flags, args...))
+	goMod := s.format(s.applyPatches(overlay))
+	for path, least := range c.Require {
+		goMod = fmt.Appendf(goMod, "require %s %s\n", modfile.AutoQuote(path), least)
+	}
+	maps.Copy(overlay, c.Overlay)
+	c.Args, c.Overlay = append([]string{"-mod=mod"}, c.Args...), overlay
+	return s.run(ctx, goMod, s.requirements(), c)
 }
 
 // Accept keeps the modules that a command fetched.
@@ -70,58 +94,73 @@ func (s *Set) Accept(r *Result) {
 	s.Choose(Choices{fetched: fetched, pinned: s.choices.pinned, sums: r.sums})
 }
 
-// writeOverlay supplies the go.mod files that a vendor folder lacks.
-func (s *Set) writeOverlay(modules map[string]vendored) (string, error) {
-	files := map[string]string{}
-	for path, v := range modules {
-		name := filepath.Join(s.kit.Temp, "vendored"+strconv.Itoa(len(files))+".mod")
-		if err := os.WriteFile(name, fmt.Appendf(nil, "module %q\n\ngo %s\n", path, v.goVersion), 0o600); err != nil {
-			return "", err
-		}
-		files[filepath.Join(v.dir, "go.mod")] = name
-	}
-	data, err := json.Marshal(map[string]any{"Replace": files})
-	if err != nil {
-		return "", err
-	}
-	overlay := filepath.Join(s.kit.Temp, "overlay.json")
-	return overlay, os.WriteFile(overlay, data, 0o600)
-}
-
-func (s *Set) run(ctx context.Context, goMod []byte, required map[string]string, reach Reach, report func(string), args []string) (*Result, error) {
-	// The command's temporary files go here too, as it leaves them when killed.
+// run runs a command in a module of its own, which requires the given versions.
+func (s *Set) run(ctx context.Context, goMod []byte, required map[string]string, c Command) (*Result, error) {
 	dir, err := os.MkdirTemp(s.kit.Temp, "go")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	modPath, sumPath, work := filepath.Join(dir, "go.mod"), filepath.Join(dir, "go.sum"), filepath.Join(dir, "_work")
-	if err := errors.Join(os.WriteFile(modPath, goMod, 0o600), os.WriteFile(sumPath, s.sums(), 0o600), os.Mkdir(work, 0o700)); err != nil {
+	// The command's temporary files go here too, as it leaves them when killed.
+	work := filepath.Join(dir, "_work")
+	modPath, sumPath := filepath.Join(dir, "go.mod"), filepath.Join(dir, "go.sum")
+	err = errors.Join(os.WriteFile(modPath, goMod, 0o600), os.WriteFile(sumPath, s.sums(), 0o600), os.Mkdir(work, 0o700))
+	if err != nil {
 		return nil, err
 	}
-	cmd := s.kit.Toolchain.In(work).Command(ctx, s.kit.Toolchain.Go, args...)
+	flags, err := c.Overlay.write(work)
+	if err != nil {
+		return nil, err
+	}
+	cmd := s.kit.Toolchain.In(work).Command(ctx, s.kit.Toolchain.Go, slices.Concat([]string{c.Verb}, flags, c.Args)...)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Env, s.environment(reach)...)
-	r := &Result{Raised: map[string]string{}}
-	if r.Output, err = toolchain.Output(ctx, cmd, progress(report)); err != nil {
+	cmd.Env = append(cmd.Env, s.environment(c.Reach)...)
+	r := &Result{}
+	if r.Output, err = toolchain.Output(ctx, cmd, c.Consume); err != nil {
 		return nil, err
 	}
 	if r.sums, err = os.ReadFile(sumPath); err != nil {
 		return nil, err
 	}
-	if goMod, err = os.ReadFile(modPath); err != nil {
-		return nil, err
+	r.Raised, err = raisedIn(modPath, required)
+	return r, err
+}
+
+// write puts the overlay in a folder, and returns the flags that name it.
+func (o Overlay) write(dir string) (flags []string, err error) {
+	if len(o) == 0 {
+		return nil, nil
 	}
-	after, err := modfile.ParseLax(modPath, goMod, nil)
+	files := map[string]string{}
+	for path, content := range o {
+		files[path] = ""
+		if content != nil {
+			files[path] = filepath.Join(dir, "overlay"+strconv.Itoa(len(files)))
+			err = errors.Join(err, os.WriteFile(files[path], content, 0o600))
+		}
+	}
+	data, _ := json.Marshal(map[string]any{"Replace": files}) // strings cannot fail
+	name := filepath.Join(dir, "overlay.json")
+	return []string{"-overlay=" + name}, errors.Join(err, os.WriteFile(name, data, 0o600))
+}
+
+// raisedIn returns the requirements of a go.mod file that exceed those it had.
+func raisedIn(goMod string, had map[string]string) (map[string]string, error) {
+	data, err := os.ReadFile(goMod)
 	if err != nil {
 		return nil, err
 	}
-	for _, req := range after.Require {
-		if semver.Compare(req.Mod.Version, required[req.Mod.Path]) > 0 {
-			r.Raised[req.Mod.Path] = req.Mod.Version
+	file, err := modfile.ParseLax(goMod, data, nil)
+	if err != nil {
+		return nil, err
+	}
+	raised := map[string]string{}
+	for _, r := range file.Require {
+		if semver.Compare(r.Mod.Version, had[r.Mod.Path]) > 0 {
+			raised[r.Mod.Path] = r.Mod.Version
 		}
 	}
-	return r, nil
+	return raised, nil
 }
 
 func (s *Set) environment(reach Reach) []string {
@@ -156,9 +195,9 @@ func (s *Set) sums() []byte {
 	return []byte(strings.Join(slices.Compact(lines), ""))
 }
 
-// progress passes on the go command's news of downloads, and once a second the
+// Progress passes on the go command's news of downloads, and once a second the
 // name of a package that it compiles.
-func progress(report func(string)) func(line string) bool {
+func Progress(report func(string)) func(line string) bool {
 	last, said := time.Now(), ""
 	return func(line string) bool {
 		news, _ := strings.CutPrefix(line, "go: ")
@@ -181,8 +220,10 @@ func progress(report func(string)) func(line string) bool {
 	}
 }
 
-// Unreachable reports whether a go command's message blames the network.
-func Unreachable(message string) bool {
-	signs := []string{"dial tcp", "proxyconnect", "GOPROXY=off", "timeout", "Could not resolve host", "Bad Gateway", "Service Unavailable"}
+// unreachable reports whether a go command's message blames the network.
+func unreachable(message string) bool {
+	signs := []string{
+		"dial tcp", "proxyconnect", "GOPROXY=off", "timeout", "Could not resolve host", "Bad Gateway", "Service Unavailable",
+	}
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(message, sign) })
 }

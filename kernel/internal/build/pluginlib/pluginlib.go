@@ -26,6 +26,10 @@ import (
 // plugins that do nothing but import them.
 type Linker struct {
 	Kit *tools.Kit
+	// Version changes whenever what the Linker has cached may be unfit.
+	Version string
+	// Finish is called with the path of each library as soon as it is linked.
+	Finish func(path string) error
 	// CompileProgram compiles a package and all that it imports with the go
 	// command's flags, and returns them with dependencies first.
 	CompileProgram func(ctx context.Context, path string, flags ...string) ([]*tools.Package, error)
@@ -51,10 +55,11 @@ func (Linker) Preload() []string { return nil }
 // Worker implements linker.Linker. It compiles the packages again, as an ordinary
 // program: started from code built with -dynlink, the runtime gets a wrong
 // pointer mask for the frames of functions that reflection makes.
-func (p Linker) Worker(ctx context.Context, packages []*tools.Package) (*exec.Cmd, error) {
+func (p Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlags []string) (*exec.Cmd, error) {
 	const program = "bvtlab-worker"
-	dir, err := p.Kit.Cached(ctx, "host", tools.Identify(packages), func(dir string) error {
-		packages, err := p.CompileProgram(ctx, packages[len(packages)-1].Path, "-gcflags=all=-dwarf=false")
+	inputs := slices.Concat(tools.Identify(packages), linkFlags, []string{p.Version})
+	dir, err := p.Kit.Cached(ctx, "host", inputs, func(dir string) error {
+		packages, err := p.CompileProgram(ctx, packages[len(packages)-1].Path, fmt.Sprint("-gcflags=all=-dwarf=", p.Kit.Debug))
 		if err != nil {
 			return err
 		}
@@ -63,7 +68,8 @@ func (p Linker) Worker(ctx context.Context, packages []*tools.Package) (*exec.Cm
 			return err
 		}
 		main := packages[len(packages)-1]
-		return p.Kit.Link(ctx, "exe", nil, "-importcfg", config, "-o", filepath.Join(dir, program), main.Archive)
+		args := []string{"-importcfg", config, "-o", filepath.Join(dir, program), main.Archive}
+		return p.Kit.Link(ctx, "exe", nil, slices.Concat(linkFlags, args)...)
 	})
 	if err != nil {
 		return nil, err
@@ -81,7 +87,7 @@ func (p Linker) Imports(ctx context.Context, fresh, loaded []*tools.Package) ([]
 	const library = "imports.so"
 	all := slices.Concat(loaded, fresh)
 	roots := append(tools.Paths(fresh), alwaysImported...)
-	inputs := tools.Identify(withDependencies(roots, all))
+	inputs := append(tools.Identify(withDependencies(roots, all)), p.Version)
 	dir, err := p.Kit.Cached(ctx, "plugin", inputs, func(dir string) error {
 		config, err := p.Kit.WriteImportConfig("imports.cfg", all)
 		if err != nil {
@@ -146,12 +152,16 @@ func (p Linker) link(ctx context.Context, name, config, archive, output string, 
 	if runtime.GOOS == "linux" {
 		ccFlags = append(ccFlags, "-Wl,-z,norelro") // for itabs.Unify
 	}
-	return p.Kit.Link(ctx, "plugin", ccFlags, "-s", "-pluginpath", name, "-importcfg", config, "-o", output, archive)
+	err := p.Kit.Link(ctx, "plugin", ccFlags, fmt.Sprint("-s=", !p.Kit.Debug), "-pluginpath", name, "-importcfg", config, "-o", output, archive)
+	if err != nil {
+		return err
+	}
+	return p.Finish(output)
 }
 
 // Loaded implements linker.Linker.
-func (Linker) Loaded(library load.Library) {
-	if library.Entry != "" {
+func (p Linker) Loaded(library load.Library) {
+	if library.Entry != "" && !p.Kit.Debug {
 		_ = os.Remove(library.Path) // else it goes with the notebook's folder
 	}
 }

@@ -18,7 +18,7 @@ const (
 	// types and variables have other names, and bind to the first definition.
 	versionScript = `{ global: "` + entrySymbol + `"; local: main.*; };`
 
-	cellFolder  = "shlib"
+	cellFolder  = "cell-link"
 	gateFile    = "gate.shlibname"
 	scriptFile  = "versions"
 	archiveFile = "cell.a"
@@ -32,7 +32,7 @@ type cellLinker struct {
 	ready        bool // whether goLinker knows all loaded packages
 }
 
-func (c *cellLinker) link(ctx context.Context, output, archive string, s searchPath, loaded []string) (err error) {
+func (c *cellLinker) link(ctx context.Context, j job, archive string) (err error) {
 	defer func() { c.ready = err == nil }() // After a failure its files may be gone.
 	defer surviveBadFiles(&err, debug.SetPanicOnFault(true))
 	data, err := os.ReadFile(archive)
@@ -43,30 +43,25 @@ func (c *cellLinker) link(ctx context.Context, output, archive string, s searchP
 	if err != nil {
 		return err
 	}
-	j := job{dir: filepath.Join(c.kit.Temp, cellFolder), loaded: loaded}
+	j.dir = filepath.Join(c.kit.Temp, cellFolder)
 	j.archives = []string{"main=" + j.path(archiveFile)}
 	if !c.ready {
 		if err := c.standBy(j, objects[0].Toolchain); err != nil {
 			return err
 		}
 	}
-	defer func() {
-		// On ext4, overwriting a file would wait for the disk.
-		for _, name := range []string{archiveFile, stubFile, jumpsFile, objectFile, "trivial.c"} {
-			_ = os.Remove(j.path(name))
-		}
-	}()
+	defer tools.Remove(j.path(archiveFile), j.path(stubFile), j.path(jumpsFile), j.path(objectFile), j.path("trivial.c"))
 	if err := os.WriteFile(j.path(archiveFile), data, 0o600); err != nil {
 		return err
 	}
-	if err := j.writeStub(s, objects, false); err != nil {
+	if err := j.writeStub(objects, false); err != nil {
 		return err
 	}
 	if err := linked(c.goLinker.Run(ctx, []byte(j.path(stubFile)))); err != nil {
 		return err
 	}
 	return c.kit.Run(ctx, c.systemLinker, slices.Concat(elfFlags, []string{
-		"-shared", "--version-script", j.path(scriptFile), "-o", output, j.path(objectFile),
+		"-shared", "--version-script", j.path(scriptFile), "-o", j.output, j.path(objectFile),
 	})...)
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 // linkPackages links the worker, if nothing is loaded, or else a library.
-func (l *Linker) linkPackages(ctx context.Context, output string, packages []*tools.Package, s searchPath, loaded []string, ccFlags ...string) (err error) {
+func (l *Linker) linkPackages(ctx context.Context, j job, packages []*tools.Package) (err error) {
 	defer surviveBadFiles(&err, debug.SetPanicOnFault(true))
 	dir, err := os.MkdirTemp(l.kit.Temp, "link")
 	if err != nil {
@@ -26,7 +26,7 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*to
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	j := job{dir: dir, loaded: loaded}
+	j.dir = dir
 	var objects []goobj.Object
 	for i, p := range packages {
 		archive, err := mapFile(p.Archive)
@@ -45,13 +45,13 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*to
 				return err
 			}
 		}
-		if len(s) == 0 && i == len(packages)-1 {
+		if len(j.images) == 0 && i == len(packages)-1 {
 			path = "main"
 		}
 		objects, j.archives = append(objects, more...), append(j.archives, path+"="+file)
 	}
-	if len(s) > 0 {
-		if err := j.writeStub(s, objects, true); err != nil {
+	if len(j.images) > 0 {
+		if err := j.writeStub(objects, true); err != nil {
 			return err
 		}
 	}
@@ -69,7 +69,7 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*to
 		return err
 	}
 	cc := l.kit.Toolchain.CC
-	args := slices.Concat(cc[1:], []string{"-o", output, "-Wl," + strings.Join(elfFlags, ",")})
+	args := slices.Concat(cc[1:], []string{"-o", j.output, "-Wl," + strings.Join(elfFlags, ",")})
 	for _, file := range slices.Backward(left) {
 		if filepath.Ext(file.Name()) == ".o" {
 			args = append(args, j.path(file.Name()))
@@ -78,7 +78,7 @@ func (l *Linker) linkPackages(ctx context.Context, output string, packages []*to
 	for _, o := range objects {
 		args = append(args, o.CFlags...)
 	}
-	return l.kit.Run(ctx, cc[0], append(args, ccFlags...)...) // libraries must follow their users
+	return l.kit.Run(ctx, cc[0], append(args, j.ccFlags...)...) // libraries must follow their users
 }
 
 // readArchive returns an archive's objects, and whether it had to mend them in place.
@@ -109,13 +109,18 @@ const noLinker = "bvtlab-no-linker"
 type job struct {
 	dir      string
 	archives []string // as path=file
-	loaded   []string // the packages that the stub stands for
+	// The stub stands for these files, and the packages in them.
+	images searchPath
+	loaded []string
+	// output is the file that the system's linker is to make of the object.
+	output           string
+	goFlags, ccFlags []string
 }
 
 func (j job) path(name string) string { return filepath.Join(j.dir, name) }
 
-func (j job) writeStub(s searchPath, objects []goobj.Object, isLibrary bool) error {
-	v := newStub(s, objects, isLibrary)
+func (j job) writeStub(objects []goobj.Object, isLibrary bool) error {
+	v := newStub(j.images, objects, isLibrary)
 	return errors.Join(
 		os.WriteFile(j.path(stubFile), v.file(), 0o600),
 		os.WriteFile(j.path(jumpsFile), goobj.Jumps(objects[0].Toolchain, v.jumps), 0o600),
@@ -129,6 +134,7 @@ func (j job) prepare(kit *tools.Kit, objectHeader, runtimeLibrary string) ([]str
 		kit.Toolchain.Tool("link"), "-buildmode=shared", "-w", "-checklinkname=false",
 		"-extld", noLinker, "-tmpdir", j.dir, "-importcfg", j.path(configFile),
 	}
+	command = append(command, j.goFlags...)
 	var config strings.Builder
 	for _, archive := range j.archives {
 		fmt.Fprintf(&config, "packagefile %s\n", archive)
@@ -146,14 +152,16 @@ func (j job) prepare(kit *tools.Kit, objectHeader, runtimeLibrary string) ([]str
 		if err := os.WriteFile(j.path(fillerFile), archive, 0o600); err != nil {
 			return nil, err
 		}
-		command = append(command, "-o", j.path(libraryName), "-linkshared", "go:filler="+j.path(fillerFile), "go:jumps="+j.path(jumpsFile))
+		command = append(command, "-o", j.path(libraryName), "-linkshared")
+		command = append(command, "go:filler="+j.path(fillerFile), "go:jumps="+j.path(jumpsFile))
 	}
 	return append(command, j.archives...), os.WriteFile(j.path(configFile), []byte(config.String()), 0o600)
 }
 
 // linked turns the outcome of a job into nil if its only failure was noLinker.
 func linked(err error) error {
-	if failure, ok := errors.AsType[*toolchain.RunError](err); ok && strings.Contains(failure.Output, "running "+noLinker+" failed") {
+	failure, ok := errors.AsType[*toolchain.RunError](err)
+	if ok && strings.Contains(failure.Output, "running "+noLinker+" failed") {
 		return nil
 	}
 	return err

@@ -10,7 +10,7 @@
 // a stub. The system's linker then makes the program or the library. No file
 // names another, so a library fits any worker that has loaded its imports.
 //
-// Go does not promise that any of this works, so Check must pass first.
+// Go does not promise that any of this works, so a self-check must pass first.
 package sharedlib
 
 import (
@@ -18,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -35,6 +36,9 @@ const (
 	dynamicPath = modules.OwnPath + "/kernel/internal/worker/load/dynamic"
 )
 
+// Supported says whether the loader is meant for this platform.
+const Supported = runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
+
 // elfFlags suit GNU ld, gold, lld and mold. Binding lazily would overrun a
 // goroutine's stack, and itabs.Unify writes to relocated data.
 var elfFlags = []string{"-s", "-z", "now", "-z", "norelro", "--hash-style=gnu"}
@@ -43,6 +47,7 @@ var elfFlags = []string{"-s", "-z", "now", "-z", "norelro", "--hash-style=gnu"}
 type Linker struct {
 	kit     *tools.Kit
 	version string
+	finish  func(path string) error
 	cells   cellLinker
 
 	searchPath searchPath        // what the worker has loaded, but for cells
@@ -50,9 +55,10 @@ type Linker struct {
 	images     map[string]*image // all that are open, by path
 }
 
-// New returns a Linker. What it caches is valid for one version of bvtlab.
-func New(kit *tools.Kit, version string) *Linker {
-	return &Linker{kit: kit, version: version, cells: cellLinker{kit: kit, goLinker: kit.NewStandby()}}
+// New returns a Linker. What it caches is valid for one version of its own
+// code. It calls finish with the path of each library as soon as that is linked.
+func New(kit *tools.Kit, version string, finish func(path string) error) *Linker {
+	return &Linker{kit: kit, version: version, finish: finish, cells: cellLinker{kit: kit, goLinker: kit.NewStandby()}}
 }
 
 // Name implements linker.Linker.
@@ -80,15 +86,17 @@ func (*Linker) Preload() []string {
 func (*Linker) Glue(string) []byte { return nil }
 
 // Worker implements linker.Linker.
-func (l *Linker) Worker(ctx context.Context, packages []*tools.Package) (*exec.Cmd, error) {
+func (l *Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlags []string) (*exec.Cmd, error) {
 	l.Close()
-	dir, err := l.kit.Cached(ctx, "worker", append(tools.Identify(packages), l.version), func(dir string) error {
+	inputs := slices.Concat(tools.Identify(packages), linkFlags, []string{l.version})
+	dir, err := l.kit.Cached(ctx, "worker", inputs, func(dir string) error {
 		if err := l.findSystemLinker(ctx, filepath.Join(dir, linkerNote)); err != nil {
 			return err
 		}
 		// Linked as a library it keeps all its code, and as a program of fixed
 		// address it starts without being relocated.
-		return l.linkPackages(ctx, filepath.Join(dir, workerName), packages, nil, nil, "-no-pie", "-rdynamic")
+		j := job{output: filepath.Join(dir, workerName), goFlags: linkFlags, ccFlags: []string{"-no-pie", "-rdynamic"}}
+		return l.linkPackages(ctx, j, packages)
 	})
 	if err != nil {
 		return nil, err
@@ -110,7 +118,8 @@ func (l *Linker) Worker(ctx context.Context, packages []*tools.Package) (*exec.C
 // compiler, which cells call directly.
 func (l *Linker) findSystemLinker(ctx context.Context, note string) error {
 	cc := l.kit.Toolchain.CC
-	name, err := toolchain.Output(ctx, l.kit.Toolchain.Command(ctx, cc[0], append(slices.Clip(cc[1:]), "-print-prog-name=ld")...), nil)
+	cmd := l.kit.Toolchain.Command(ctx, cc[0], append(slices.Clip(cc[1:]), "-print-prog-name=ld")...)
+	name, err := toolchain.Output(ctx, cmd, nil)
 	if err != nil {
 		return err
 	}
@@ -123,7 +132,8 @@ func (l *Linker) findSystemLinker(ctx context.Context, note string) error {
 
 // Imports implements linker.Linker. Standard packages get a library of their own,
 // so that the cached one of the others fits whichever of them came earlier.
-func (l *Linker) Imports(ctx context.Context, fresh, _ []*tools.Package) (libraries []load.Library, err error) {
+func (l *Linker) Imports(ctx context.Context, fresh, _ []*tools.Package) ([]load.Library, error) {
+	var libraries []load.Library
 	searchPath, loaded := slices.Clip(l.searchPath), slices.Clip(l.packages)
 	for _, standard := range []bool{true, false} {
 		group := slices.DeleteFunc(slices.Clone(fresh), func(p *tools.Package) bool { return p.Standard != standard })
@@ -131,7 +141,12 @@ func (l *Linker) Imports(ctx context.Context, fresh, _ []*tools.Package) (librar
 			continue
 		}
 		dir, err := l.kit.Cached(ctx, "library", append(tools.Identify(group), l.version), func(dir string) error {
-			return l.linkPackages(ctx, filepath.Join(dir, libraryName), group, searchPath, loaded, append(tools.SystemLibraries(group), "-shared")...)
+			j := job{output: filepath.Join(dir, libraryName), images: searchPath, loaded: loaded}
+			j.ccFlags = append(tools.SystemLibraries(group), "-shared")
+			if err := l.linkPackages(ctx, j, group); err != nil {
+				return err
+			}
+			return l.finish(j.output)
 		})
 		if err != nil {
 			return nil, err
@@ -141,7 +156,8 @@ func (l *Linker) Imports(ctx context.Context, fresh, _ []*tools.Package) (librar
 		if err != nil {
 			return nil, err
 		}
-		libraries, searchPath, loaded = append(libraries, library), append(searchPath, m), append(loaded, library.Packages...)
+		libraries = append(libraries, library)
+		searchPath, loaded = append(searchPath, m), append(loaded, library.Packages...)
 	}
 	return libraries, nil
 }
@@ -149,7 +165,11 @@ func (l *Linker) Imports(ctx context.Context, fresh, _ []*tools.Package) (librar
 // Cell implements linker.Linker.
 func (l *Linker) Cell(ctx context.Context, cell linker.Cell) (load.Library, error) {
 	library := load.Library{Path: filepath.Join(l.kit.Temp, cell.Name+".so"), Entry: entrySymbol}
-	return library, l.cells.link(ctx, library.Path, cell.Archive, l.searchPath, l.packages)
+	j := job{output: library.Path, images: l.searchPath, loaded: l.packages}
+	if err := l.cells.link(ctx, j, cell.Archive); err != nil {
+		return library, err
+	}
+	return library, l.finish(library.Path)
 }
 
 // Loaded implements linker.Linker.

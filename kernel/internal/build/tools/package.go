@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 )
@@ -9,8 +10,10 @@ import (
 type Package struct {
 	Path string
 	// ID is a hash of the compiled code, which covers what it uses of its imports.
-	ID      string
-	Archive string
+	ID string
+	// Archive is the compiler's output. Types is the file with the package's
+	// export data, which up to Go 1.27 is the same.
+	Archive, Types string
 	// Imports holds the paths of the packages that it imports, but for unsafe.
 	Imports  []string
 	Standard bool
@@ -21,6 +24,14 @@ type Package struct {
 	// Dir holds the source, of which GoFiles are the base names.
 	Dir     string
 	GoFiles []string
+}
+
+// ImportConfig returns the content of a file for the -importcfg flag.
+func ImportConfig(packages []*Package) (config []byte) {
+	for _, p := range packages {
+		config = fmt.Appendf(config, "packagefile %s=%s\n", p.Path, p.Archive)
+	}
+	return config
 }
 
 // Identify returns cache inputs that stand for the code of packages.

@@ -4,13 +4,12 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
 	"sync"
 
 	"github.com/bvtlab/bvtlab/internal/cache"
@@ -23,6 +22,8 @@ type Kit struct {
 	Cache     *cache.Cache
 	// Temp is a folder that lasts as long as the notebook.
 	Temp string
+	// Debug makes cells and the user's packages fit for a debugger.
+	Debug bool
 
 	held     map[string]*cache.Entry
 	grew     bool
@@ -94,10 +95,18 @@ func (k *Kit) Compile(ctx context.Context, path, importConfig, archive string, f
 
 // CompileCommand returns the command that Compile runs.
 func (k *Kit) CompileCommand(path, importConfig, archive string, flags []string, files ...string) []string {
-	return slices.Concat([]string{k.Toolchain.Tool("compile")}, flags, []string{
+	return slices.Concat([]string{k.Toolchain.Tool("compile")}, flags, k.DebugFlags(), []string{
 		"-p", path, "-lang", version.Lang(k.Toolchain.Version), "-importcfg", importConfig,
-		"-trimpath", k.Temp, "-dwarf=false", "-nolocalimports", "-pack", "-o", archive,
+		"-trimpath", k.Temp, "-nolocalimports", "-pack", "-o", archive,
 	}, files)
+}
+
+// DebugFlags returns the compiler's flags for the user's own code that follow from Debug.
+func (k *Kit) DebugFlags() []string {
+	if k.Debug {
+		return []string{"-N", "-l"}
+	}
+	return []string{"-dwarf=false"}
 }
 
 // Link runs Go's linker, which ends by running the C compiler with ccFlags.
@@ -111,7 +120,7 @@ func (k *Kit) Link(ctx context.Context, mode string, ccFlags []string, args ...s
 		cc = append([]string{"/usr/bin/env"}, cc...)
 	}
 	return k.Run(ctx, k.Toolchain.Tool("link"), append([]string{
-		"-buildmode", mode, "-w", "-linkmode", "external",
+		"-buildmode", mode, "-w=" + strconv.FormatBool(!k.Debug), "-linkmode", "external",
 		"-extld", toolchain.Quote(cc...), "-extldflags", toolchain.Quote(ccFlags...),
 	}, args...)...)
 }
@@ -131,10 +140,14 @@ func (k *Kit) command(ctx context.Context, program string, args ...string) *exec
 
 // WriteImportConfig writes, in Temp, a file for the -importcfg flag.
 func (k *Kit) WriteImportConfig(name string, packages []*Package) (path string, err error) {
-	var config strings.Builder
-	for _, p := range packages {
-		fmt.Fprintf(&config, "packagefile %s=%s\n", p.Path, p.Archive)
-	}
 	path = filepath.Join(k.Temp, name)
-	return path, os.WriteFile(path, []byte(config.String()), 0o600)
+	return path, os.WriteFile(path, ImportConfig(packages), 0o600)
+}
+
+// Remove removes files that will be written again: on ext4, overwriting a file
+// waits for the disk.
+func Remove(paths ...string) {
+	for _, path := range paths {
+		_ = os.Remove(path) // else it goes with the notebook's folder
+	}
 }

@@ -1,4 +1,4 @@
-// Check is the worker of the shared-library loader's self-check. It loads and
+// Selfcheck is the worker of a loader's self-check. It loads and
 // runs the libraries on its standard input, and says when it has passed them all.
 package main
 
@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
+	_ "github.com/bvtlab/bvtlab/kernel/internal/worker/load/plugins"
 )
 
 func main() {

@@ -1,0 +1,184 @@
+package build
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
+)
+
+// A localPackage is a package from the user's folders that the worker has loaded.
+type localPackage struct {
+	// current is the version that cells use, and compiled its source.
+	current  *tools.Package
+	compiled *local.Source
+	// onDisk is the source as it was last seen.
+	onDisk *local.Source
+	// problem says why current is out of date.
+	problem error
+	// lastVersion is the number of the newest version made, used or not.
+	lastVersion int
+}
+
+// reloadState is what a Builder knows of the user's edits.
+type reloadState struct {
+	locals map[string]*localPackage // by plain path
+	// reloadDue says that Reload has work to do even if no file has changed.
+	reloadDue bool
+	// reloadedModules is the key of the modules at the last Reload.
+	reloadedModules string
+	// refusedSinceReload says that a cell has wanted a package with a problem.
+	refusedSinceReload bool
+	// adopting is set between Reload and Reloaded, while stored code is compiled
+	// again. That must not fail over a package that has no new version.
+	adopting bool
+}
+
+// A Reload is what the user's edits have come to.
+type Reload struct {
+	// Versions maps the path of each package that was compiled again to the path of its new version.
+	Versions map[string]string
+	// Problems holds, by path, why a package keeps its old code, if that is news.
+	Problems map[string]error
+
+	packages map[string]*tools.Package
+}
+
+// IsLocal reports whether path is that of a resolved package from the user's
+// folders, or of a version of one: a package whose code Reload can change.
+func (b *Builder) IsLocal(path string) bool {
+	path = local.PlainPath(path)
+	return b.sources[path] != nil && reloadable(path, b.sources[path]) == nil
+}
+
+// Reload compiles new versions of the loaded packages that were edited, and of
+// those that import them. If there are any, load them and then call Reloaded.
+//
+// A package that fails keeps its version, and Resolve refuses that until the
+// fault is mended. The error is only ever that of ctx.
+func (b *Builder) Reload(ctx context.Context, report Progress) (*Reload, error) {
+	reload := &Reload{Versions: map[string]string{}, Problems: map[string]error{}, packages: map[string]*tools.Package{}}
+	edited := b.findEdits()
+	if !edited && !b.reloadDue {
+		return reload, nil
+	}
+	p := b.newPlan(ctx, modules.Network, report)
+	p.reloading = true
+	if !edited && !b.refusedSinceReload {
+		p.reach = modules.Required // or a misspelt import would cost every cell a request
+	}
+	b.reloadDue, b.refusedSinceReload = true, false
+	paths := slices.Sorted(maps.Keys(b.locals))
+	for _, path := range paths {
+		_, _ = p.version(path) // read again below, unless the work is interrupted
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
+		next, err := p.version(path)
+		l := b.locals[path]
+		if err != nil && (l.problem == nil || l.problem.Error() != err.Error()) {
+			reload.Problems[path] = err
+		}
+		l.problem = err
+		if err == nil && next != l.current {
+			reload.Versions[path], reload.packages[path] = next.Path, next
+		}
+	}
+	b.adopt(p.packages)
+	b.adopting = len(reload.Versions) > 0
+	b.reloadDue = p.importFailed
+	return reload, nil
+}
+
+// Reloaded records whether the notebook has gone over to the new versions. After
+// a failure, they are tried again at the next edit; after an interrupt, at once.
+func (b *Builder) Reloaded(ctx context.Context, reload *Reload, failure error) {
+	b.adopting = false
+	for path, next := range reload.packages {
+		switch l := b.locals[path]; {
+		case failure == nil:
+			l.current, l.compiled = next, l.onDisk
+		case ctx.Err() != nil:
+			b.reloadDue = true
+		default:
+			l.problem = failure
+		}
+	}
+}
+
+// findEdits reports whether a loaded package has changed since the last look.
+func (b *Builder) findEdits() (edited bool) {
+	if len(b.locals) == 0 {
+		return false
+	}
+	b.modules.Follow(b.dir)
+	if key := b.modules.Key(); key != b.reloadedModules {
+		b.reloadedModules, b.reloadDue = key, true
+	}
+	for _, l := range b.locals {
+		if now := l.onDisk.Edited(b.context); now != nil {
+			l.onDisk, edited = now, true
+		}
+	}
+	return edited
+}
+
+// follow starts to look for edits to a package that the worker has just loaded.
+func (b *Builder) follow(path string) {
+	if source := b.sources[path]; source != nil {
+		b.locals[path] = &localPackage{current: b.resolved[path], compiled: source, onDisk: source, lastVersion: 1}
+	}
+}
+
+// followed returns the package of which path is a version, or nil.
+func (b *Builder) followed(path string) *localPackage { return b.locals[local.PlainPath(path)] }
+
+// outsideLocals replaces each version of a loaded local package in paths by what
+// it imports, and so leaves what the catalog has a say in. It fails if one of
+// paths stands for code that has been edited and could not be reloaded.
+func (b *Builder) outsideLocals(paths []string) (others []string, err error) {
+	for _, path := range paths {
+		l := b.followed(path)
+		if l != nil && l.problem != nil && l.current.Path == path && !b.adopting {
+			b.refusedSinceReload = true
+			return nil, &ImportError{Path: path, Reason: l.problem.Error()}
+		}
+	}
+	seen := map[string]bool{}
+	var visit func(paths []string)
+	visit = func(paths []string) {
+		for _, path := range paths {
+			switch p := b.resolved[path]; {
+			case seen[path]:
+			case p != nil && b.followed(path) != nil:
+				visit(p.Imports)
+			default:
+				others = append(others, path)
+			}
+			seen[path] = true
+		}
+	}
+	visit(paths)
+	return others, nil
+}
+
+// forgetLocals is for a new worker, which starts from the sources as they are.
+func (b *Builder) forgetLocals() {
+	isVersion := func(path string) bool { return local.PlainPath(path) != path }
+	var gone []string
+	for path, p := range b.resolved {
+		if isVersion(path) || slices.ContainsFunc(p.Imports, isVersion) {
+			gone = append(gone, path)
+		}
+	}
+	b.forgetTypes(gone)
+	for _, path := range gone {
+		delete(b.resolved, path)
+	}
+	b.reloadState, b.importConfig = reloadState{locals: map[string]*localPackage{}}, ""
+}

@@ -1,0 +1,96 @@
+package session
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/internal/celltext"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+)
+
+// maxNamed bounds the lists in the line that reports a reload.
+const maxNamed = 8
+
+// reload brings the user's edited packages into the worker, and passes on what
+// the builder has to say. A package that fails to reload fails only the cells
+// that use it.
+func (r *run) reload() error {
+	if err := r.ready(); err != nil {
+		return err
+	}
+	reload, err := r.builder.Reload(r.ctx, r.progress)
+	if err != nil {
+		return err
+	}
+	for _, notice := range r.builder.Notices(r.ctx) {
+		r.front.warn(notice)
+	}
+	r.warnOfOldCode(reload.Problems)
+	if len(reload.Versions) == 0 {
+		return nil
+	}
+
+	worker, paths := r.worker, slices.Sorted(maps.Keys(reload.Versions))
+	stale, err := r.adoptVersions(reload.Versions)
+	if r.worker != worker {
+		return err // it has died, and the builder is busy with the next
+	}
+	if err != nil && r.ctx.Err() == nil {
+		err = fmt.Errorf("its new version failed to load: %s\n%s", strings.Join(r.explain(err).Traceback, "\n"),
+			"If that is because it runs its init a second time, %restart starts afresh.")
+		r.front.warn(listOf(paths) + " was edited and keeps its old code, since " + err.Error())
+	}
+	r.builder.Reloaded(r.ctx, reload, err)
+	if err == nil {
+		r.front.warn(reloadedLine(paths, stale))
+	}
+	return r.ctx.Err()
+}
+
+// warnOfOldCode gives a line to each cause, which packages share with their importers.
+func (r *run) warnOfOldCode(problems map[string]error) {
+	byCause := map[string][]string{}
+	for _, path := range slices.Sorted(maps.Keys(problems)) {
+		cause := strings.TrimPrefix(problems[path].Error(), "# ")
+		byCause[cause] = append(byCause[cause], path)
+	}
+	for _, cause := range slices.Sorted(maps.Keys(byCause)) {
+		r.front.warn("Not reloaded, and so out of date: " + listOf(byCause[cause]) + ". " + cause)
+	}
+}
+
+func reloadedLine(paths []string, stale []*scope.Variable) string {
+	line := "Reloaded " + listOf(paths) + "."
+	if len(stale) == 0 {
+		return line
+	}
+	names := make([]string, len(stale))
+	for i, v := range stale {
+		names[i] = v.Name + " (" + v.Cell + ")"
+	}
+	return line + " What the old code made may still be in " + listOf(names) + "."
+}
+
+func listOf(names []string) string {
+	if len(names) > maxNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
+	}
+	return strings.Join(names, ", ")
+}
+
+// restart is the way to code that cannot be loaded beside its old version.
+func (r *run) restart(celltext.Segment) error {
+	if err := r.ready(); err != nil {
+		return err
+	}
+	r.stopWorker()
+	r.scope = r.scope.WithoutVariables()
+	r.builder.Restarting()
+	r.start()
+	if len(r.ran) == 0 {
+		return r.ready()
+	}
+	return r.replayAll()
+}

@@ -36,6 +36,7 @@ var cellModules = []string{
 	"git.sr.ht/~sbinet/gg",
 	"github.com/ajstarks/svgo",
 	"github.com/golang/freetype",
+	"github.com/google/renameio/v2",
 	"golang.org/x/image",
 	"golang.org/x/sys",
 	"golang.org/x/text",

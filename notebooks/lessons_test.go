@@ -3,7 +3,6 @@ package notebooks_test
 import (
 	"flag"
 	"fmt"
-	"go/format"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,142 +11,119 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bvtlab/bvtlab/bvt"
 	"github.com/bvtlab/bvtlab/notebooks"
 	"github.com/bvtlab/bvtlab/publish"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
-var otherSeed = flag.Int("seed", 0, "run the lessons and their exercises under this seed, and ignore their saved outputs")
+var seeds = flag.Int("seeds", defaultSeeds(), "run each lesson under the seeds from 1 to this")
 
-var (
-	seedLine = regexp.MustCompile(`(?m)^seed := \d+`)
-	goBlock  = regexp.MustCompile("(?s)```go\n(.*?)\n```")
-	// Magics, shell commands, requests for help and a last ";" are not Go's.
-	notGo = regexp.MustCompile(`(?m)^[%!].*$|^\S+\?$|;\z`)
-	// On a page, a figure that could not be drawn is a block of text.
-	undrawn = regexp.MustCompile(`<pre class=[^<]*\nbvt: .*`)
-)
-
-func eachLesson(t *testing.T, test func(t *testing.T, l lesson)) {
-	for _, name := range bvt.Must(fs.Glob(notebooks.FS, "*.ipynb")) {
-		t.Run(strings.TrimSuffix(name, ".ipynb"), func(t *testing.T) {
-			t.Parallel()
-			test(t, readLesson(t, name))
-		})
+func defaultSeeds() int {
+	if os.Getenv("BVTLAB_LONG_TESTS") != "" {
+		return 5
 	}
+	return 1
 }
 
-// copyOfCourse keeps what lessons write out of the checkout.
-func copyOfCourse(t *testing.T) string {
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, notebooks.FS); err != nil {
+// claimsCell runs a lesson's claims, and prints each that does not hold.
+const claimsCell = `func() {
+	rising := func(what string, values ...float64) {
+		for i := 1; i < len(values); i++ {
+			if !(values[i-1] < values[i]) {
+				fmt.Printf("%s: want rising values, got %.4g\n", what, values)
+				return
+			}
+		}
+	}
+	near := func(what string, got, want, tolerance float64) {
+		if !(math.Abs(got-want) <= tolerance) {
+			fmt.Printf("%s = %.5g, want %.5g ± %.2g\n", what, got, want, tolerance)
+		}
+	}
+	column := func(rows any, j int) (values []float64) {
+		for _, row := range reflect.ValueOf(rows).Seq2() {
+			values = append(values, bvt.Must(strconv.ParseFloat(fmt.Sprint(row.Index(j)), 64)))
+		}
+		return values
+	}
+	_, _, _ = rising, near, column
+CLAIMS
+}()`
+
+// An attempt is an answer to an exercise, and the run of its check.
+type attempt struct {
+	answer, check *notebook.Cell
+	want          string
+}
+
+// TestLessons runs each lesson once for each seed, and in the same kernel its
+// claims and then every answer to its exercises.
+func TestLessons(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a compiler")
+	}
+	t.Parallel()
+	eachLesson(t, func(t *testing.T, saved lesson) {
+		for seed := 1; seed <= *seeds; seed++ {
+			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { runLesson(t, saved, seed) })
+		}
+	})
+}
+
+func runLesson(t *testing.T, saved lesson, seed int) {
+	l := parseLesson(t, saved.name, saved.file)
+	exercises := l.exercises(t)
+	inOrder := slices.Clone(l.Cells)
+	l.Cells = l.Cells[:slices.Index(l.ids, "exercise-1")]
+	for _, cell := range l.Cells {
+		cell.Source = seedLine.ReplaceAllString(cell.Source, fmt.Sprint("seed := ", seed))
+	}
+	claims := l.AddCode(strings.Replace(claimsCell, "CLAIMS", l.section(t, "claims"), 1))
+	attempts := addAttempts(t, l, exercises)
+
+	if err := (publish.Runner{Sources: os.DirFS("..")}).Execute(t.Context(), l.Notebook, copyOfCourse(t)); err != nil {
 		t.Fatal(err)
 	}
-	return dir
-}
 
-func TestLayout(t *testing.T) {
-	eachLesson(t, func(t *testing.T, l lesson) {
-		if l.size >= 1_000_000 {
-			t.Errorf("the file has %d bytes, want under 1 MB", l.size)
-		}
-		if !strings.HasPrefix(l.Cells[0].Source, "# ") {
-			t.Error("the first cell is not a title")
-		}
-		for _, heading := range []string{"## Recap\n", "## Exercises\n"} {
-			if !strings.Contains(l.source(notebook.Markdown), heading) {
-				t.Errorf("there is no %q", heading)
-			}
-		}
-		if n := len(l.exercises(t)); n < 2 || n > 3 {
-			t.Errorf("there are %d exercises, want two or three", n)
-		}
-		if n := len(seedLine.FindAllString(l.source(notebook.Code), -1)); n != 1 && !strings.HasPrefix(l.name, "00") {
-			t.Errorf("seed is set %d times, want once", n)
-		}
-		for i, id := range l.ids {
-			if id == "" || slices.Index(l.ids, id) != i {
-				t.Errorf("cell %d has a missing or repeated id %q", i+1, id)
-			}
-		}
-	})
-}
-
-func TestCodeIsFormatted(t *testing.T) {
-	eachLesson(t, func(t *testing.T, l lesson) {
-		for i, cell := range l.Cells {
-			// These may be broken on purpose, or in another language.
-			if cell.Type == notebook.Code && !cell.HasTag("raises-exception") && !strings.HasPrefix(cell.Source, "%%") {
-				checkFormat(t, l.ids[i], cell.Source)
-			}
-		}
-		for i, e := range l.exercises(t) {
-			checkFormat(t, fmt.Sprint("solution-", i+1), e.solution)
-		}
-	})
-}
-
-// checkFormat gives gofmt the shortest runs of paragraphs that parse, since it
-// cannot take declarations and statements together, as a cell can.
-func checkFormat(t *testing.T, id, source string) {
-	t.Helper()
-	var piece string
-	var err error
-	for paragraph := range strings.SplitSeq(notGo.ReplaceAllString(source, ""), "\n\n") {
-		piece = strings.TrimSpace(piece + "\n\n" + paragraph)
-		var formatted []byte
-		if formatted, err = format.Source([]byte(piece)); err != nil {
-			continue
-		}
-		if strings.TrimSpace(string(formatted)) != piece {
-			t.Errorf("cell %s is not as gofmt has it:\n%s", id, formatted)
-		}
-		piece = ""
+	l.Cells = inOrder
+	if err := notebook.Stale(saved.Notebook, l.Notebook); err != nil && seed == 1 {
+		t.Errorf("%v\nIf the change is meant: go run . run notebooks/%s", err, l.name)
 	}
-	if err != nil {
-		t.Errorf("cell %s: %v (is there a blank line between declarations and statements?)", id, err)
+	for i, cell := range l.Cells {
+		checkOutputs(t, l.ids[i], cell)
+	}
+	if failures := claims.Text(); failures != "" {
+		t.Errorf("the run does not bear out the text:\n%s", failures)
+	}
+	for _, a := range attempts {
+		if verdict := a.check.Text(); !strings.HasPrefix(verdict, a.want) || strings.Contains(verdict, "%!") {
+			t.Errorf("%s\ngets %q, want %q", a.answer.Source, verdict, a.want)
+		}
 	}
 }
 
-// TestRun runs each lesson as saved, and then each solution and its check.
-func TestRun(t *testing.T) {
-	t.Parallel()
-	eachLesson(t, func(t *testing.T, l lesson) {
-		exercises := l.exercises(t)
-		var solved []*notebook.Cell
-		for _, e := range exercises {
-			l.AddCode(e.solution)
-			solved = append(solved, l.AddCode(e.check.Source))
+// addAttempts adds the solutions first, so that each runs as for a learner who
+// has typed it over the starter, and has never run the check.
+func addAttempts(t *testing.T, l lesson, exercises []exercise) (attempts []attempt) {
+	add := func(e exercise, want string, answers ...string) {
+		for _, answer := range answers {
+			attempts = append(attempts, attempt{l.AddCode(strings.TrimSpace(answer)), l.AddCode(e.check.Source), want})
 		}
-		if *otherSeed != 0 {
-			for _, cell := range l.Cells {
-				cell.Source = seedLine.ReplaceAllString(cell.Source, fmt.Sprint("seed := ", *otherSeed))
-			}
-		}
-		if err := (publish.Runner{Sources: os.DirFS("..")}).Execute(t.Context(), l.Notebook, copyOfCourse(t)); err != nil {
-			t.Fatal(err)
-		}
-
-		if err := notebook.Stale(readLesson(t, l.name).Notebook, l.Notebook); err != nil && *otherSeed == 0 {
-			t.Errorf("%v\nIf the change is meant: go run . run notebooks/%s", err, l.name)
-		}
-		for i, cell := range l.Cells {
-			checkOutputs(t, i+1, cell)
-		}
-		for i, e := range exercises {
-			if text := e.check.Text(); !strings.HasPrefix(text, "Not yet") {
-				t.Errorf(`exercise %d, undone, gets %q, want "Not yet"`, i+1, text)
-			}
-			if text := solved[i].Text(); !strings.HasPrefix(text, "Right") {
-				t.Errorf(`exercise %d, solved, gets %q, want "Right"`, i+1, text)
-			}
-		}
-	})
+	}
+	for _, e := range exercises {
+		add(e, "Right", e.solution)
+	}
+	for _, e := range exercises {
+		l.Cells = append(l.Cells, e.starter, e.check)
+		attempts = append(attempts, attempt{e.starter, e.check, "Not yet"})
+		add(e, "Right", strings.Split(l.section(t, fmt.Sprint(e.number, " right")), "// or\n")...)
+		add(e, "Not yet", strings.Split(l.section(t, fmt.Sprint(e.number, " wrong")), "// or\n")...)
+	}
+	return attempts
 }
 
 // checkOutputs looks for the faults that do not stop a cell.
-func checkOutputs(t *testing.T, number int, cell *notebook.Cell) {
+func checkOutputs(t *testing.T, id string, cell *notebook.Cell) {
 	t.Helper()
 	failed := false
 	for _, o := range cell.Outputs {
@@ -157,23 +133,29 @@ func checkOutputs(t *testing.T, number int, cell *notebook.Cell) {
 		case o.ErrorName != "":
 			failed = true
 		case o.Name == "stderr" && !cell.HasTag("stderr"):
-			t.Errorf(`cell %d has no tag "stderr", but wrote there: %s`, number, text)
+			t.Errorf(`cell %s has no tag "stderr", but wrote there: %s`, id, text)
 		case o.Data != nil && strings.Contains("\n"+text, "\nbvt: "):
-			t.Errorf("cell %d could not draw its figure: %s", number, text)
+			t.Errorf("cell %s could not draw its figure: %s", id, text)
 		case isFigure && strings.HasPrefix(text, "Figure"):
-			t.Errorf("cell %d has a figure with no alt text of its own: %s", number, text)
+			t.Errorf("cell %s has a figure with no alt text of its own: %s", id, text)
 		case strings.Contains(text, "%!"):
-			t.Errorf("cell %d has a mistake in a format: %s", number, text)
+			t.Errorf("cell %s has a mistake in a format: %s", id, text)
 		}
 	}
 	if cell.HasTag("raises-exception") && !failed {
-		t.Errorf("cell %d is meant to fail, and did not", number)
+		t.Errorf("cell %s is meant to fail, and did not", id)
 	}
 }
 
-// TestPublish covers what only the site has: every frame of each slider, links
+// On a page, a figure that could not be drawn is a block of text.
+var undrawn = regexp.MustCompile(`<pre class=[^<]*\nbvt: .*`)
+
+// TestPublish covers what only the site has: every frame of each panel, links
 // between lessons, and typeset formulas.
 func TestPublish(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a compiler")
+	}
 	t.Parallel()
 	site := t.TempDir()
 	var log strings.Builder
@@ -184,8 +166,8 @@ func TestPublish(t *testing.T) {
 	if strings.Contains(log.String(), "warning") {
 		t.Error(log.String())
 	}
-	for _, name := range bvt.Must(fs.Glob(notebooks.FS, "*.ipynb")) {
-		page := bvt.Must(os.ReadFile(filepath.Join(site, strings.TrimSuffix(name, ".ipynb")+".html")))
+	for _, name := range must(fs.Glob(notebooks.FS, "*.ipynb")) {
+		page := must(os.ReadFile(filepath.Join(site, strings.TrimSuffix(name, ".ipynb")+".html")))
 		for _, fault := range undrawn.FindAll(page, -1) {
 			t.Errorf("%s could not draw a figure: %s", name, fault)
 		}

@@ -38,6 +38,7 @@ func Main(cellSources fs.FS) {
 	root.AddCommand(
 		labCommand(),
 		lessonsCommand(),
+		assignmentCommand(),
 		runCommand(),
 		publishCommand(),
 		installCommand(),

@@ -87,7 +87,7 @@ func sharedStates(awake bool) map[string]object {
 		sharedColumn: model(baseModule, "Layout", object{"display": display, "width": "min(100%, 40em)"}),
 		sharedNotice: model(controlsModule, "HTML", object{"value": notice}),
 		wakeNotice:   model(controlsModule, "HTML", object{"value": advice}),
-		wideLayout:   model(baseModule, "Layout", object{"width": "auto"}),
+		wideLayout:   model(baseModule, "Layout", object{"width": "auto", "padding": "0 10px 0 0"}), // room for the handle
 		narrowLayout: model(baseModule, "Layout", object{"width": "fit-content"}),
 		wholeLabel:   label,
 	}

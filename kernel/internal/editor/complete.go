@@ -23,9 +23,12 @@ type Match struct{ Text, Kind, Signature string }
 // before it imports itself.
 const placeholder = "X" + syntax.Mark
 
+// A StringCompleter completes the text of a string, of which it keeps skip bytes.
+type StringCompleter func(typed string) (skip int, matches []Match)
+
 // Complete returns what may replace code[start:cursor], the likeliest first. In
 // a string that is not an import path, it asks inString.
-func (n Notebook) Complete(code string, cursor int, inString func(typed string) (skip int, matches []Match)) (start int, matches []Match) {
+func (n Notebook) Complete(code string, cursor int, inString StringCompleter) (start int, matches []Match) {
 	if q, found := quotationAt(code, cursor); found {
 		start = q.start + 1
 		switch typed := code[start:cursor]; {
@@ -179,7 +182,8 @@ func memberNames(t types.Type, names map[string]bool, seen map[types.Type]bool) 
 		}
 	case *types.Struct:
 		for field := range t.Fields() {
-			if names[field.Name()] = true; field.Embedded() {
+			names[field.Name()] = true
+			if field.Embedded() {
 				memberNames(field.Type(), names, seen)
 			}
 		}
@@ -302,7 +306,8 @@ func declaredSignature(d scope.Declaration) string {
 	case *ast.GenDecl:
 		for _, spec := range node.Specs {
 			spec := spec.(*ast.ValueSpec)
-			if i := slices.IndexFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == d.Name }); i >= 0 && i < len(spec.Values) {
+			i := slices.IndexFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == d.Name })
+			if i >= 0 && i < len(spec.Values) {
 				return "= " + types.ExprString(spec.Values[i])
 			}
 		}

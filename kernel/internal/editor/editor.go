@@ -45,7 +45,8 @@ func (n Notebook) visit(code string, cursor int, use func(*site)) {
 	draft, discard := n.Scope.Draft()
 	defer discard()
 	s := &site{Notebook: n}
-	parsed, err := syntax.Parse(draft.Fset(), syntax.Mend(code, cursor), token.Position{Filename: thisCell, Line: 1, Column: 1})
+	start := token.Position{Filename: thisCell, Line: 1, Column: 1}
+	parsed, err := syntax.Parse(draft.Fset(), syntax.Mend(code, cursor), start)
 	if err != nil {
 		parsed = &syntax.Code{}
 	}
@@ -139,5 +140,6 @@ func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 
 // wordAround returns the bounds of the letters and digits that touch cursor.
 func wordAround(code string, cursor int) (start, end int) {
-	return len(strings.TrimRightFunc(code[:cursor], isNamePart)), len(code) - len(strings.TrimLeftFunc(code[cursor:], isNamePart))
+	before, after := strings.TrimRightFunc(code[:cursor], isNamePart), strings.TrimLeftFunc(code[cursor:], isNamePart)
+	return len(before), len(code) - len(after)
 }

@@ -25,7 +25,8 @@ type Help struct {
 
 func (h Help) parsed() (*comment.Doc, *comment.Printer) {
 	var parser comment.Parser
-	printer := &comment.Printer{HeadingID: func(*comment.Heading) string { return "" }, HeadingLevel: 4, TextCodePrefix: "    "}
+	printer := &comment.Printer{HeadingLevel: 4, TextCodePrefix: "    "}
+	printer.HeadingID = func(*comment.Heading) string { return "" }
 	if h.pkg != nil {
 		parser.LookupSym = func(receiver, name string) bool { return h.pkg.Scope().Lookup(cmp.Or(receiver, name)) != nil }
 	}
@@ -101,9 +102,11 @@ func (n Notebook) packageHelp(pkg *types.Package) []Help {
 // fromSource takes the help for a built-in from the file that documents it.
 func (h *Help) fromSource(files []string, name string) {
 	for _, file := range files {
-		h.read(file, nil, types.NewLabel(token.NoPos, nil, name), func(token.Position) bool { return true })
+		h.read(file, nil, types.NewLabel(token.NoPos, nil, name), anywhere)
 	}
 }
+
+func anywhere(token.Position) bool { return true }
 
 // read finds the declaration of obj in a file, or in text if that is not nil. It
 // takes its comment, and for a function or type its signature as written.
@@ -115,7 +118,9 @@ func (h *Help) read(filename string, text any, obj types.Object, here func(token
 	}
 	name, found := syntax.Unmark(obj.Name()), false
 	declares := func(names ...*ast.Ident) bool {
-		found = slices.ContainsFunc(names, func(id *ast.Ident) bool { return id.Name == name && here(fset.Position(id.Pos())) })
+		found = slices.ContainsFunc(names, func(id *ast.Ident) bool {
+			return id.Name == name && here(fset.Position(id.Pos()))
+		})
 		return found
 	}
 	ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
@@ -131,7 +136,8 @@ func (h *Help) read(filename string, text any, obj types.Object, here func(token
 		case *ast.TypeSpec:
 			if declares(node.Name) {
 				h.Doc = specDoc(stack, node.Doc, node.Comment)
-				if node.Doc, node.Comment = nil, nil; text == nil && node.Name.IsExported() {
+				node.Doc, node.Comment = nil, nil
+				if text == nil && node.Name.IsExported() {
 					ast.FileExports(&ast.File{Decls: []ast.Decl{&ast.GenDecl{Tok: token.TYPE, Specs: []ast.Spec{node}}}})
 				}
 				h.Signature = "type " + printed(fset, node)

@@ -158,9 +158,10 @@ func (s *site) fromNotebook(h *Help, obj types.Object) {
 			head, tail = "func _() {", "\n}"
 		}
 		head = "package p\n\n" + it.Doc + "\n" + head
-		h.read("", head+it.Text+tail, obj, func(at token.Position) bool { return at.Offset-len(head) == it.Offset(obj.Pos()) })
+		offset := len(head) + it.Offset(obj.Pos())
+		h.read("", head+it.Text+tail, obj, func(at token.Position) bool { return at.Offset == offset })
 		if _, isVariable := obj.(*types.Var); isVariable && obj.Parent() == s.unit.Package.Scope() {
-			h.read("", "package p\n\n"+it.Doc+"\nvar "+syntax.Unmark(obj.Name())+" int", obj, func(token.Position) bool { return true })
+			h.read("", "package p\n\n"+it.Doc+"\nvar "+syntax.Unmark(obj.Name())+" int", obj, anywhere)
 		}
 	}
 }
@@ -176,7 +177,8 @@ func objectText(obj types.Object) string {
 	text := types.ObjectString(obj, qualify)
 	switch obj := obj.(type) {
 	case *types.Const:
-		text = strings.Replace(text, " "+obj.Type().String(), "", strings.Count(text, " untyped ")) + " = " + obj.Val().String()
+		text = strings.Replace(text, " "+obj.Type().String(), "", strings.Count(text, " untyped "))
+		text += " = " + obj.Val().String()
 	case *types.Func:
 		if receiver := obj.Signature().Recv(); receiver != nil {
 			text = "func (" + strings.TrimSpace(receiver.Name()+" "+types.TypeString(receiver.Type(), qualify)) + ") " +

@@ -100,7 +100,8 @@ func (l *Library) find(path string) *types.Package {
 	}
 	p := &sourcePackage{} // it stays empty while in the making, which ends an import cycle
 	l.read[path] = p
-	if l.readSource(path, p); l.ctx.Err() != nil {
+	l.readSource(path, p)
+	if l.ctx.Err() != nil {
 		delete(l.read, path)
 	}
 	return p.Package

@@ -56,7 +56,9 @@ func keepInterface(files []*ast.File) {
 			if !ok || group.Tok == token.CONST {
 				return !kept[decl]
 			}
-			group.Specs = slices.DeleteFunc(group.Specs, func(spec ast.Spec) bool { return !kept[spec] && !reached[importedName(spec)] })
+			group.Specs = slices.DeleteFunc(group.Specs, func(spec ast.Spec) bool {
+				return !kept[spec] && !reached[importedName(spec)]
+			})
 			return len(group.Specs) == 0
 		})
 	}

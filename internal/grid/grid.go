@@ -6,6 +6,7 @@
 package grid
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -31,6 +32,8 @@ type Grid struct {
 	Cell          func(row, column int) Cell
 	// Numbered puts each row's index before it.
 	Numbered bool
+	// RowLimit, if set, stands for MaxRows, for a table that is of use only whole.
+	RowLimit int
 	// Notes are lines below the table.
 	Notes []string
 }
@@ -61,14 +64,16 @@ func Figures(text string) Cell { return Cell{kind: figures, text: text} }
 func Number(v float64) Cell { return Cell{kind: number, number: v} }
 
 // IsCut reports whether rows or columns are left out.
-func (g Grid) IsCut() bool { return g.Rows > MaxRows || g.Columns > MaxColumns }
+func (g Grid) IsCut() bool { return g.Rows > g.rowLimit() || g.Columns > MaxColumns }
+
+func (g Grid) rowLimit() int { return cmp.Or(g.RowLimit, MaxRows) }
 
 // Size counts the rows and columns in words.
 func (g Grid) Size() string { return Count(g.Rows, "row") + ", " + Count(g.Columns, "column") }
 
 // ShownRows lists the rows whose cells will be read.
 func (g Grid) ShownRows() []int {
-	return slices.DeleteFunc(shown(g.Rows, MaxRows, endRows), func(i int) bool { return i == gap })
+	return slices.DeleteFunc(shown(g.Rows, g.rowLimit(), endRows), func(i int) bool { return i == gap })
 }
 
 // gap stands for the rows or columns that are left out.
@@ -95,7 +100,7 @@ type column struct {
 }
 
 func (g Grid) layout() []column {
-	rows := shown(g.Rows, MaxRows, endRows)
+	rows := shown(g.Rows, g.rowLimit(), endRows)
 	var columns []column
 	if g.Numbered && g.Columns > 0 {
 		columns = append(columns, newColumn("", rows, func(i int) Cell { return Figures(strconv.Itoa(i)) }))

@@ -110,7 +110,8 @@ func TestOnlyVisibleCellsAreRead(t *testing.T) {
 		return Text(strings.Repeat("x", 1000))
 	}}
 	lines := g.Lines()
-	if reads != 4*endRows*endColumns || len(lines) != 2*endRows+2 || !strings.HasPrefix(lines[len(lines)-1], "999999999 ") {
+	last := lines[len(lines)-1]
+	if reads != 4*endRows*endColumns || len(lines) != 2*endRows+2 || !strings.HasPrefix(last, "999999999 ") {
 		t.Errorf("read %d cells for %.20q", reads, lines)
 	}
 	if !g.IsCut() || g.Size() != "1,000,000,000 rows, 1,000,000,000 columns" || !strings.Contains(lines[1], "x…") {

@@ -36,13 +36,21 @@ func (p packageStore) Folder(path string) string {
 	if p.builder == nil || !filepath.IsLocal(path) {
 		return ""
 	}
-	module, dir := "", filepath.Join(p.builder.Files("builtin")[0], "..", "..")
-	for candidate, folder := range p.folders() {
+	if module := moduleOf(path, p.folders()); module != "" {
+		return filepath.Join(p.folders()[module], path[len(module):])
+	}
+	return filepath.Join(p.builder.Files("builtin")[0], "..", "..", path)
+}
+
+// moduleOf returns which of the modules in folders holds a package, or "" if that
+// is left to the standard library.
+func moduleOf(path string, folders map[string]string) (module string) {
+	for candidate := range folders {
 		if strings.HasPrefix(path+"/", candidate+"/") && len(candidate) > len(module) {
-			module, dir = candidate, folder
+			module = candidate
 		}
 	}
-	return filepath.Join(dir, path[len(module):])
+	return module
 }
 
 func (p packageStore) Importable() []string {

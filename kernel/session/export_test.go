@@ -79,6 +79,38 @@ func checkExport(t *testing.T, cells string) string {
 	return program
 }
 
+// The folder is moved away from the notebook, and nothing is fetched.
+func TestExportWithModulesBuildsByItsSteps(t *testing.T) {
+	t.Parallel()
+	n := newNotebook(t)
+	n.run("%%writefile go.work\ngo 1.26")
+	const pinned = "github.com/google/uuid@v1.6.0"
+	shown := n.run("%get " + pinned + "\nimport \"github.com/google/uuid\"\nfmt.Println(uuid.Nil)\nbvt.Penguins().Head(2)")
+	n.run(`%export "it's new/my analysis.go"`)
+	_, steps, _ := strings.Cut(n.run(`%export "it's new/my analysis.go"`), "To run it:\n\n")
+	run := func(script, dir string) string {
+		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOPROXY=off", "GOFLAGS=")
+		got, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%s\n\nfails: %v\n%s", script, err, got)
+		}
+		return strings.TrimSpace(string(got))
+	}
+	if got := run(steps, "/"); got != shown || !strings.Contains(got, "Adelie") {
+		t.Errorf("the program prints\n%s\nwhere the notebook shows\n%s", got, shown)
+	}
+	moved := filepath.Join(t.TempDir(), "moved")
+	if err := os.Rename(filepath.Join(n.dir, "it's new"), moved); err != nil {
+		t.Fatal(err)
+	}
+	_, afterCd, _ := strings.Cut(steps, "\n")
+	got := run("rm *.bin\n"+afterCd+"\ngo version -m *.bin", moved)
+	if !strings.HasPrefix(got, shown) || !strings.Contains(got, "=>\t"+strings.Replace(pinned, "@", "\t", 1)) {
+		t.Errorf("once moved, the program and its versions are\n%s", got)
+	}
+}
+
 func TestExportOfRandomRedefinitions(t *testing.T) {
 	t.Parallel()
 	changes := []string{
@@ -132,7 +164,8 @@ func TestExportLosesNoFile(t *testing.T) {
 	if !strings.Contains(first, "y := 2") || strings.Contains(first, "go:build") {
 		t.Errorf("exporting again gives\n%s", first)
 	}
-	if n.run("%export b.go\n%export b.go"); !strings.Contains(n.read("b.go"), "\n//go:build ignore\n") {
+	n.run("%export b.go\n%export b.go")
+	if !strings.Contains(n.read("b.go"), "\n//go:build ignore\n") {
 		t.Errorf("a second program in the folder clashes with the first:\n%s", n.read("b.go"))
 	}
 	n.run("!echo '// mine' >> a.go; echo 'package mine' > mine.go; mkdir folder.go")
@@ -140,7 +173,8 @@ func TestExportLosesNoFile(t *testing.T) {
 		"a.go": "was edited", "mine.go": "did not write it", "folder.go": "did not write it", "notes.txt": "would not run", "a_test.go": "would not run",
 	} {
 		out := &outputs{}
-		if n.execute("%export "+name, out); out.failure == nil || !strings.Contains(out.everything(), want) {
+		n.execute("%export "+name, out)
+		if out.failure == nil || !strings.Contains(out.everything(), want) {
 			t.Errorf("%s gives %s, want %q in it", name, out.everything(), want)
 		}
 	}

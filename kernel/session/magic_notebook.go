@@ -1,8 +1,10 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -69,6 +71,18 @@ func (r *run) get(segment celltext.Segment) error {
 		return err
 	}
 	return r.builder.Get(r.ctx, celltext.Fields(segment.Text), r.progress)
+}
+
+func (r *run) goflags(segment celltext.Segment) error {
+	if err := r.ready(); err != nil {
+		return err
+	}
+	if segment.Text == "" {
+		r.front.printf("%s\n", cmp.Or(strings.Join(r.builder.Flags(), " "), "No flag is set."))
+		return nil
+	}
+	flags := slices.DeleteFunc(celltext.Fields(segment.Text), func(flag string) bool { return flag == "" })
+	return r.builder.SetFlags(r.ctx, flags, r.progress)
 }
 
 func (r *run) reset(celltext.Segment) error {

@@ -3,6 +3,7 @@ package bvt
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -38,6 +39,9 @@ type Dataset struct {
 
 	// fromTable says that even the names "x" and "y" are the user's own.
 	fromTable bool
+	// resampled marks the training rows of a fold or a round, which may lack a
+	// category by mere chance. A fit to them does not refuse it.
+	resampled bool
 }
 
 // XY returns a dataset with the single feature x. It copies its arguments.
@@ -179,6 +183,47 @@ func (d Dataset) Select(features ...string) (Dataset, error) {
 	return d, nil
 }
 
+// DropUnused returns the dataset without the classes, and the levels of categories,
+// that no row has. Its X and Y are then coded differently from those of the table that
+// it was derived from.
+func (d Dataset) DropUnused() (Dataset, error) {
+	if err := d.Check(); err != nil {
+		return Dataset{}, err
+	}
+	t := pooling(d, 1)
+	x, err := learntStep{Transform: t, features: t.Features}.rows(d.X)
+	if err != nil {
+		return Dataset{}, fmt.Errorf("bvt: %w", err)
+	}
+	d.X, d.Features, d.Categories = x, t.Features, t.categories
+	if d.Classes == nil {
+		return d, nil
+	}
+	return d.withClassesOf(Dataset{Classes: pick(d.Classes, d.occurringClasses())}), nil
+}
+
+// known returns the values of feature j that are not missing.
+func (d Dataset) known(j int) []float64 { return slices.DeleteFunc(d.Column(j), math.IsNaN) }
+
+func (d Dataset) occurringClasses() []int {
+	occurs := make([]bool, len(d.Classes))
+	for _, class := range d.Y {
+		occurs[int(class)] = true
+	}
+	return indexesWhere(len(occurs), func(class int) bool { return occurs[class] })
+}
+
+// secondOfTwoClasses returns the later class if just two occur, and else 0.
+func (d Dataset) secondOfTwoClasses() int {
+	if d.Classes == nil {
+		return 0
+	}
+	if classes := d.occurringClasses(); len(classes) == 2 {
+		return classes[1]
+	}
+	return 0
+}
+
 // withNames returns d with every name filled in.
 func (d Dataset) withNames() Dataset {
 	if len(d.Features) == 0 {
@@ -194,7 +239,9 @@ func (d Dataset) withNames() Dataset {
 
 // subset returns the given rows, in memory of their own.
 func (d Dataset) subset(rows []int) Dataset {
-	return new(draw).pick(d, len(rows), func(k int) int { return rows[k] })
+	picked := new(draw).pick(d, len(rows), func(k int) int { return rows[k] })
+	picked.resampled = d.resampled
+	return picked
 }
 
 // followedBy returns the rows of d and then those of other, which is coded alike
@@ -239,3 +286,11 @@ func asRows(flat []float64, n, width int) [][]float64 {
 	return rows
 }
 
+// rowNumbers counts from one number up to another. Unlike [Range] it has no limit.
+func rowNumbers(from, to int) []int {
+	numbers := make([]int, to-from)
+	for k := range numbers {
+		numbers[k] = from + k
+	}
+	return numbers
+}

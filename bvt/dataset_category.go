@@ -56,6 +56,17 @@ func (c Category) SetLevel(x []float64, level int) {
 	}
 }
 
+// codes reports whether the category's features in a row are a gap or one level.
+func (c Category) codes(x []float64) bool {
+	level := c.Level(x)
+	for k, v := range x[c.First:][:c.Width()] {
+		if v != 0 && k != level-1 && level != MissingLevel {
+			return false
+		}
+	}
+	return true
+}
+
 // featureNames are like "origin=Japan".
 func (c Category) featureNames() []string {
 	if len(c.Levels) < 2 {

@@ -169,14 +169,16 @@ func (f FeatureFunc) learn(train Dataset, _ bool) (*expansion, error) {
 			}
 			return nil
 		},
-		names: func([]string) []string {
-			names := make([]string, width)
-			for k := range names {
-				names[k] = "f" + strconv.Itoa(k+1)
-			}
-			return names
-		},
+		names: func([]string) []string { return numberedTerms(width) },
 	}, nil
+}
+
+func numberedTerms(count int) []string {
+	names := make([]string, count)
+	for k := range names {
+		names[k] = "f" + strconv.Itoa(k+1)
+	}
+	return names
 }
 
 // Expand returns the dataset with its features replaced by terms learnt from all
@@ -186,7 +188,13 @@ func (d Dataset) Expand(features Features) (expanded Dataset, err error) {
 	if err := d.Check(); err != nil {
 		return Dataset{}, err
 	}
+	if i, j := d.firstGap(); i >= 0 {
+		return Dataset{}, gapError("Expand", d, i, j)
+	}
 	expanded = d.withNames()
+	if features != nil {
+		expanded.Categories = nil
+	}
 	if err := parallel.Guard(func() error {
 		e, rows, err := new(rowBuffer).learn(features, d, false)
 		expanded.X, expanded.Features, expanded.Truth = rows, e.termNames(expanded.Features), nil

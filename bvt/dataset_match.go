@@ -30,7 +30,10 @@ func (d Dataset) matching(train Dataset, takesUnseen bool) (Dataset, error) {
 	if err != nil {
 		return Dataset{}, err
 	}
-	d.X, d.Features, d.Categories = x, train.Features, train.Categories
+	d.X = x
+	if train.namesFeatures() {
+		d.Features, d.Categories = train.Features, train.Categories
+	}
 	return d.withClassesOf(train), nil
 }
 
@@ -39,7 +42,7 @@ func (d Dataset) namesTarget() bool { return d.fromTable || d.TargetName() != "y
 
 // namesFeatures reports whether the features have names other than the defaults.
 func (d Dataset) namesFeatures() bool {
-	defaults := Dataset{X: d.X}.withNames().Features
+	defaults := Dataset{X: newRows(1, d.Width())}.withNames().Features
 	return d.fromTable || len(d.Features) > 0 && !slices.Equal(d.Features, defaults)
 }
 

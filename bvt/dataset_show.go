@@ -2,7 +2,6 @@ package bvt
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -15,16 +14,7 @@ func (d Dataset) Table() Table {
 	for j := range d.Width() {
 		t.addNumbers(d.FeatureName(j), d.Column(j))
 	}
-	if d.Classes == nil {
-		t.addNumbers(d.TargetName(), slices.Clone(d.Y))
-	} else {
-		labels := make([]string, d.Len())
-		for i, class := range d.Y {
-			labels[i] = d.Classes[int(class)]
-		}
-		t.addTexts(d.TargetName(), labels)
-		t.columns[d.Width()].categorical = true
-	}
+	t.addTargets(d.TargetName(), d.Y, d.Classes)
 	t.note("%s", d.size())
 	return t
 }

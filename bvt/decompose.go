@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"sync/atomic"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
@@ -65,11 +64,17 @@ func DecomposeSizes(ctx context.Context, l Learner, world World, sizes []int, op
 const sizeSetting = "training rows"
 
 func decompose(ctx context.Context, name string, learners []Learner, source Source, opts []Option) ([]*Decomposition, error) {
-	e, o, err := prepare(source, opts...)
+	o, err := newOptions("a decomposition", opts,
+		roundsOption, seedOption, pointsOption, testAtOption, testOnOption, keepFitsOption, exactOption)
 	if err != nil {
 		return nil, err
 	}
-	fit, err := newFitter(learners, e.shape.loss())
+	o.takesUnseen = allTakeUnseen(learners)
+	e, err := newExperiment(source, o)
+	if err != nil {
+		return nil, err
+	}
+	fit, err := e.fitter(learners)
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +89,9 @@ func decompose(ctx context.Context, name string, learners []Learner, source Sour
 		}
 	}
 	if o.exact {
+		if e.finite {
+			source = Population{}
+		}
 		err = solveExactly(ctx, steps, learners, fit, source, e)
 	} else {
 		err = simulate(ctx, steps, fit, e, o)
@@ -196,19 +204,16 @@ func (d *Decomposition) summarise(sums *tally.Tally, learner int, e *experiment)
 // Refit fits a learner to many samples from a source, and keeps every fit. Real
 // data is resampled whole, and its own rows serve as test points.
 func Refit(ctx context.Context, l Learner, source Source, opts ...Option) (*Refits, error) {
-	switch source := source.(type) {
-	case Dataset:
-		opts = slices.Insert(slices.Clone(opts), 0, TestOn(source))
-	case Population:
-		if source.world == nil {
-			opts = slices.Insert(slices.Clone(opts), 0, TestOn(source.Data))
-		}
-	}
-	e, o, err := prepare(source, opts...)
+	o, err := newOptions("Refit", opts, roundsOption, seedOption, pointsOption, testAtOption, testOnOption)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := newFitter([]Learner{l}, e.shape.loss()); err != nil {
+	o.ownRows, o.takesUnseen = true, takesUnseen(l)
+	e, err := newExperiment(source, o)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := e.fitter([]Learner{l}); err != nil {
 		return nil, err
 	}
 	refits, err := refit(ctx, l, e, o)

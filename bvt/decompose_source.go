@@ -19,6 +19,7 @@ type Source interface {
 type experiment struct {
 	shape  Dataset // names, classes and Truth
 	n      int
+	finite bool // samples come from a Population
 	sample func(d *draw) (Dataset, error)
 
 	points [][]float64
@@ -26,15 +27,21 @@ type experiment struct {
 	world  *World // nil for real data, where truth.Best holds observed targets
 }
 
-func prepare(source Source, opts ...Option) (e *experiment, o options, err error) {
-	if o, err = newOptions(opts); err != nil {
-		return nil, o, err
+func newExperiment(source Source, o options) (*experiment, error) {
+	if isNil(source) {
+		return nil, errors.New("bvt: the source is nil")
 	}
-	if source == nil {
-		return nil, o, errors.New("bvt: the source is nil")
+	return guarded(func() (*experiment, error) { return source.experiment(o) })
+}
+
+// fitter checks the learners against all the rows that they may be given.
+func (e *experiment) fitter(learners []Learner) (fitter, error) {
+	if _, err := checkedFitter(learners, e.shape); err != nil {
+		return nil, err
 	}
-	e, err = guarded(func() (*experiment, error) { return source.experiment(o) })
-	return e, o, err
+	points := e.shape
+	points.X, points.AllowMissing = e.points, e.world == nil
+	return checkedFitter(learners, points)
 }
 
 // guarded calls f, which may run a user's function, and reports a panic as an error.
@@ -86,10 +93,16 @@ func holdOutPoints(data Dataset, o options) (train Dataset, e *experiment, err e
 	case o.at != nil:
 		return Dataset{}, nil, errors.New("bvt: TestAt needs a World, whose truth is known at any x; for real data use TestOn")
 	case o.on != nil:
-		if test, err = o.on.matching(train, false); err != nil {
+		test, err = o.on.matching(train, o.takesUnseen)
+		if err != nil {
 			return Dataset{}, nil, err
 		}
 		train.Classes = test.Classes
+	case o.ownRows && o.has(pointsOption):
+		return Dataset{}, nil, errors.New("bvt: Refit tests real data on its own rows, so it does not use TestPoints; " +
+			"give other rows with TestOn")
+	case o.ownRows:
+		test = train
 	case count >= data.Len():
 		return Dataset{}, nil, fmt.Errorf("bvt: testing on %d of %d rows leaves none to train on", count, data.Len())
 	default:
@@ -103,7 +116,10 @@ func (p Population) experiment(o options) (e *experiment, err error) {
 	rows := p.Data
 	if p.world == nil {
 		rows, e, err = holdOutPoints(p.Data, o)
-	} else if e, err = p.world.experiment(o); err == nil {
+	} else {
+		e, err = p.world.experiment(o)
+	}
+	if err == nil && p.world != nil {
 		rows, err = rows.matching(e.shape, false)
 	}
 	if err != nil {
@@ -112,7 +128,7 @@ func (p Population) experiment(o options) (e *experiment, err error) {
 	if err := within("the population's N", p.N, 1, rows.Len()); err != nil {
 		return nil, fmt.Errorf("bvt: %w", err)
 	}
-	e.shape, e.n = rows.withNames(), p.N
+	e.shape, e.n, e.finite = rows.withNames(), p.N, true
 	e.sample = func(d *draw) (Dataset, error) { return d.choose(e.shape, p.N), nil }
 	return e, nil
 }
@@ -123,7 +139,7 @@ func (p Population) Sample(seed int) (Dataset, error) { return firstSample(p.Sam
 // Samples draws count samples: those that [Refit] and [Decompose] train on, with
 // the same seed, in their first rounds.
 func (p Population) Samples(count int, opts ...Option) (Samples, error) {
-	return samples(p, count, append([]Option{TestOn(p.Data)}, opts...))
+	return samples(p, count, opts)
 }
 
 // Sample draws N rows. Each seed gives another sample.
@@ -132,15 +148,21 @@ func (w World) Sample(seed int) (Dataset, error) { return firstSample(w.Samples(
 // Samples draws count samples: those that [Refit] and [Decompose] train on, with
 // the same seed, in their first rounds.
 func (w World) Samples(count int, opts ...Option) (Samples, error) {
-	return samples(w, count, append([]Option{TestPoints(1)}, opts...))
+	return samples(w, count, opts)
 }
 
 func samples(source Source, count int, opts []Option) (Samples, error) {
-	e, o, err := prepare(source, opts...)
+	o, err := newOptions("Samples", opts, seedOption)
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(notNegative("the number of samples", count), checkCells(count, e.n*(e.shape.Width()+4))); err != nil {
+	o.points, o.ownRows = 1, true // nothing is tested
+	e, err := newExperiment(source, o)
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(notNegative("the number of samples", count), checkCells(count, e.n*(e.shape.Width()+4)))
+	if err != nil {
 		return nil, fmt.Errorf("bvt: %w", err)
 	}
 	return guarded(func() (Samples, error) {

@@ -102,16 +102,21 @@ func (s Setting) mark(key, label string, c Choice, styles ...Style) []chart.Laye
 		return nil
 	}
 	l := namedLayer(key, chart.Layer{Kind: chart.Mark, X: []float64{c.Value}, Y: []float64{c.Error}}, styles...)
-	l.Label = label + ": " + s.describe(c)
+	l.Label = label + ": " + s.describeStep(c.Index)
 	return []chart.Layer{l}
 }
 
 // Figure draws the U curve: the layers "bias²", "variance", "noise" and "total",
 // each in a band of one standard error, and a ring on the "best" step. Under 0-1
-// loss the first is "bias"; for real data it is "bias² + noise".
+// loss the first is "bias"; for real data it is "bias² + noise". A [Grid] gives a
+// heat map of the total.
 func (s *Sweep) Figure() Figure {
 	if s == nil || !complete(s.Setting, s.Learners, s.Steps) {
 		return failedFigure("the sweep is nil or incomplete")
+	}
+	if s.Setting.Axes != nil {
+		totals := collect(s.Steps, func(d *Decomposition) float64 { return d.Total })
+		return s.Setting.heatMap(totals, string(s.Steps[0].Loss), s.Best()).Title(s.Name)
 	}
 	var layers []chart.Layer
 	for _, term := range append(s.Steps[0].terms(), totalTerm) {
@@ -137,48 +142,6 @@ func complete[Step any](s Setting, learners []Learner, steps []*Step) bool {
 	n := len(steps)
 	return n > 0 && len(s.Values) == n && len(learners) == n &&
 		(s.Labels == nil || len(s.Labels) == n) && !slices.Contains(steps, nil)
-}
-
-// Figure draws the layers "training" and "validation", each in a band of one
-// standard error. A validation curve also has rings on the "best" step and, if
-// it is another, the "one SE" step.
-func (c *Curve) Figure() Figure {
-	if c == nil || !complete(c.Setting, c.Learners, c.Steps) {
-		return failedFigure("the curve is nil or incomplete")
-	}
-	return errorFigure(c.figure(identity), false)
-}
-
-// AccuracyFigure is [Curve.Figure] with accuracy in place of the error rate.
-func (c *Curve) AccuracyFigure() Figure {
-	if f := c.Figure(); f.err != nil {
-		return f
-	}
-	if c.Steps[0].Loss != ZeroOneLoss {
-		return failedFigure("only classes have an accuracy")
-	}
-	return c.figure(func(loss float64) float64 { return 1 - loss }).YLabel("accuracy")
-}
-
-func (c *Curve) figure(score func(loss float64) float64) Figure {
-	training := stepped(namedLayer("training", c.Setting.line(
-		collect(c.Steps, func(v *Validation) float64 { return score(v.Train) }),
-		collect(c.Steps, func(v *Validation) float64 { return v.TrainSE }),
-	), Blue))
-	training.Minor = score(0) == 0 // an error near 0 must not call for a logarithmic axis
-	layers := []chart.Layer{training, stepped(namedLayer("validation", c.Setting.line(
-		collect(c.Steps, func(v *Validation) float64 { return score(v.Mean) }),
-		collect(c.Steps, func(v *Validation) float64 { return v.SE }),
-	), Orange))}
-	if !c.Learning {
-		best, simplest := c.Best(), c.OneSE()
-		best.Error, simplest.Error = score(best.Error), score(simplest.Error)
-		layers = append(layers, c.Setting.mark("best", "best", best)...)
-		if simplest.Index != best.Index {
-			layers = append(layers, c.Setting.mark("one SE", "simplest within one SE", simplest, Dotted)...)
-		}
-	}
-	return c.Setting.figure(string(c.Steps[0].Loss), layers...).Title(c.Name)
 }
 
 // Figure draws the terms at each point along one feature: the layers "bias²",
@@ -232,29 +195,4 @@ func (d *Decomposition) Bars() Figure {
 		layers = append(layers, withErrors(l, slices.Repeat([]float64{term.of(d.SE)}, len(terms))))
 	}
 	return barFigure(names, layers...).YLabel(string(d.Loss)).Title(d.Name)
-}
-
-// Figure draws the layers "folds", with the error on each held-out set, and
-// their "mean". Many folds make a histogram.
-func (v Validation) Figure() Figure {
-	f := Plot(Histogram(v.Folds, Orange, Label("folds")), VLine(v.Mean, Label("mean"))).XLabel(string(v.Loss))
-	if len(v.Folds) <= markedSteps {
-		f = Plot(Points(countingTo(len(v.Folds)), v.Folds, Orange, Thick, Label("folds")), HLine(v.Mean, Label("mean"))).
-			XLabel("fold").YLabel(string(v.Loss))
-	}
-	return f.Title(v.Name + ", " + v.Method)
-}
-
-// Figure draws the learning curve, with the error of the best "rival" learner.
-func (d *Diagnosis) Figure() Figure {
-	if d == nil {
-		return failedFigure("the diagnosis is nil")
-	}
-	f := d.Curve.Figure()
-	if d.Rival != nil {
-		rule := chart.Layer{Kind: chart.HLine, Y: []float64{d.Rival.Mean}, Look: ruleLook}
-		rival := namedLayer("rival", rule, Label("best rival: "+d.Rival.Name))
-		f = Plot(f, newFigure("", "", rival))
-	}
-	return f.Title(d.Name + ": " + string(d.Verdict))
 }

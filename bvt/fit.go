@@ -2,13 +2,10 @@ package bvt
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
-	"gonum.org/v1/gonum/floats"
 )
 
 // Fit fits a learner to all rows of data.
@@ -17,7 +14,7 @@ func Fit(ctx context.Context, l Learner, data Dataset) (*Fitted, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newFitted(l, f, data), nil
+	return guarded(func() (*Fitted, error) { return newFitted(l, f, data), nil })
 }
 
 // fitModel is the Fit method of every learner in this package.
@@ -33,20 +30,40 @@ func fitChecked(ctx context.Context, name string, learners []Learner, data Datas
 	if err := data.Check(); err != nil {
 		return nil, err
 	}
-	fit, err := newFitter(learners, data.loss())
+	fit, err := checkedFitter(learners, data)
 	if err != nil {
 		return nil, err
 	}
-	if err = ctx.Err(); err == nil {
-		err = parallel.Guard(func() (err error) {
-			f, err = fit(ctx, data)
+	err = parallel.Guard(func() (err error) {
+		if err := ctx.Err(); err != nil {
 			return err
-		})
-	}
+		}
+		f, err = fit(ctx, data)
+		return err
+	})
 	if err != nil {
 		return nil, failed(ctx, name, err)
 	}
 	return f, nil
+}
+
+// checkedFitter checks the learners' settings, and that they can take the gaps in data.
+func checkedFitter(learners []Learner, data Dataset) (fitter, error) {
+	fit, err := newFitter(learners, data.loss())
+	if err != nil {
+		return nil, err
+	}
+	if l := firstRefusingGaps(learners); l != nil {
+		if i, j := data.firstGap(); i >= 0 {
+			return nil, gapError(Describe(l), data, i, j)
+		}
+	}
+	return fit, nil
+}
+
+func gapError(learner string, data Dataset, row, feature int) error {
+	return fmt.Errorf("bvt: %s is NaN in row %d, a gap that %s cannot take; %s",
+		data.variableAt(feature), row, learner, imputeAdvice)
 }
 
 // weighted are fits that have coefficients.
@@ -56,9 +73,16 @@ type weighted interface {
 }
 
 func newFitted(l Learner, f fits, data Dataset) *Fitted {
-	fitted := &Fitted{Name: Describe(l), Data: data.withNames(), Model: newModel(l, f, data), Converged: f.converged(0)}
-	if w, ok := f.(weighted); ok {
-		fitted.Coefficients = w.coefficients(fitted.Data)
+	fitted := &Fitted{
+		Name: Describe(l), Data: data.withNames(), Model: newModel(l, f, data), Converged: f.converged(0),
+		takesUnseen: takesUnseen(l),
+	}
+	for _, c := range data.Categories {
+		fitted.levelCounts = append(fitted.levelCounts, c.counts(data.X))
+	}
+	inner, seen := fitted.innermost()
+	if w, ok := inner.(weighted); ok {
+		fitted.Coefficients, fitted.weightsFor = w.coefficients(seen), seen.Target
 	}
 	return fitted
 }
@@ -81,12 +105,11 @@ func (f *Fitted) Predict(x ...float64) (float64, error) {
 	return predictions[0], nil
 }
 
-// PredictAll returns the prediction for each row of features.
+// PredictAll returns the prediction for each row of features. The rows must be coded
+// as those of f.Data are; for rows from another file, use [Fitted.PredictTable].
 func (f *Fitted) PredictAll(rows [][]float64) ([]float64, error) {
-	for i, row := range rows {
-		if err := f.checkRow(i, row); err != nil {
-			return nil, err
-		}
+	if err := f.checkRows(rows); err != nil {
+		return nil, err
 	}
 	ctx := context.Background()
 	predictions, err := predictAll(ctx, f.fits(), rows)
@@ -96,6 +119,18 @@ func (f *Fitted) PredictAll(rows [][]float64) ([]float64, error) {
 	return predictions, nil
 }
 
+// Probabilities returns the probability of each class at x.
+func (f *Fitted) Probabilities(x ...float64) ([]float64, error) {
+	if f.Data.Classes == nil {
+		return nil, fmt.Errorf("bvt: %s gives no probabilities, since the target is numeric", f.Name)
+	}
+	p, err := f.predictions(context.Background(), [][]float64{x}, []float64{0}, true)
+	if err != nil {
+		return nil, err
+	}
+	return p.Probabilities[0], nil
+}
+
 func (f *Fitted) fits() fits {
 	if own, ok := f.Model.(model); ok {
 		return own.fits
@@ -103,81 +138,55 @@ func (f *Fitted) fits() fits {
 	return foreign{f.Model, len(f.Data.Classes)}
 }
 
-func (f *Fitted) checkRow(i int, row []float64) error {
-	if len(row) != f.Data.Width() {
-		return fmt.Errorf("bvt: the model was fitted to %s, but row %d has %d", counted(f.Data.Width(), "feature"), i, len(row))
-	}
-	if j := firstNonFinite(row); j >= 0 {
-		return fmt.Errorf("bvt: %s is %v in row %d", f.Data.FeatureName(j), row[j], i)
+func (f *Fitted) takesGaps() bool {
+	own, ok := f.Model.(model)
+	return ok && own.gaps
+}
+
+func (f *Fitted) checkRows(rows [][]float64) error {
+	gaps := f.takesGaps()
+	for i, row := range rows {
+		if len(row) != f.Data.Width() {
+			return fmt.Errorf("bvt: the model was fitted to %s, but row %d has %d",
+				counted(f.Data.Width(), "feature"), i, len(row))
+		}
+		switch j := firstInvalid(row, gaps); {
+		case j >= 0 && math.IsNaN(row[j]):
+			return gapError(f.Name, f.Data, i, j)
+		case j >= 0:
+			return fmt.Errorf("bvt: %s is %v in row %d", f.Data.FeatureName(j), row[j], i)
+		}
+		if err := f.checkLevels(row); err != nil {
+			return fmt.Errorf("bvt: row %d: %w", i, err)
+		}
 	}
 	return nil
 }
 
-// Probabilities returns the probability of each class at x.
-func (f *Fitted) Probabilities(x ...float64) ([]float64, error) {
-	if f.Data.Classes == nil {
-		return nil, fmt.Errorf("bvt: %s gives no probabilities, since the target is numeric", f.Name)
+func (f *Fitted) checkLevels(row []float64) error {
+	if f.takesUnseen || f.Data.resampled {
+		return nil
 	}
-	if err := f.checkRow(0, x); err != nil {
-		return nil, err
+	for k, c := range f.Data.Categories[:min(len(f.Data.Categories), len(f.levelCounts))] {
+		if level := c.Level(row); level >= 0 && f.levelCounts[k][level] == 0 {
+			return c.unseenError(c.Levels[level])
+		}
 	}
-	out := linalg.New(len(f.Data.Classes), 1)
-	if err := parallel.Guard(func() error { return predictProbabilities(f.fits(), out, [][]float64{x}) }); err != nil {
-		return nil, fmt.Errorf("bvt: %s: %w", f.Name, err)
-	}
-	return out.Column(0), nil
+	return nil
 }
 
-// Residuals returns target − prediction for each row of data.
-func (f *Fitted) Residuals(data Dataset) ([]float64, error) {
-	if data.loss() != SquaredLoss {
-		return nil, errors.New("bvt: classes have no residuals")
-	}
-	y, predictions, err := f.against(data)
-	if err != nil {
-		return nil, err
-	}
-	return floats.SubTo(predictions, y, predictions), nil
+func (f *Fitted) predictions(ctx context.Context, rows [][]float64, actual []float64, probabilities bool,
+) (*Predictions, error) {
+	p := newPredictions(f.Name, f.Data, actual, probabilities)
+	return p, f.fill(ctx, rows, p)
 }
 
-// MeanDistance returns the mean absolute residual on data.
-func (f *Fitted) MeanDistance(data Dataset) (float64, error) {
-	residuals, err := f.Residuals(data)
-	if err != nil {
-		return 0, err
+func (f *Fitted) fill(ctx context.Context, rows [][]float64, p *Predictions) error {
+	if err := f.checkRows(rows); err != nil {
+		return err
 	}
-	return floats.Norm(residuals, 1) / float64(len(residuals)), nil
-}
-
-// Loss returns the mean squared error on data or, for classes, the error rate.
-func (f *Fitted) Loss(data Dataset) (float64, error) {
-	y, predictions, err := f.against(data)
-	if err != nil {
-		return 0, err
+	if err := fillPredictions(ctx, f.fits(), rows, []*Predictions{p}, len(f.Data.Classes)); err != nil {
+		return failed(ctx, f.Name, err)
 	}
-	sum, loss := 0.0, data.loss()
-	for i, prediction := range predictions {
-		sum += loss.of(prediction, y[i])
-	}
-	return sum / float64(len(y)), nil
-}
-
-// Accuracy returns the share of the rows of data whose class is predicted correctly.
-func (f *Fitted) Accuracy(data Dataset) (float64, error) {
-	if data.loss() != ZeroOneLoss {
-		return 0, errors.New("bvt: accuracy is for classes; use Loss for a numeric target")
-	}
-	rate, err := f.Loss(data)
-	if err != nil {
-		return 0, err
-	}
-	return 1 - rate, nil
-}
-
-func (f *Fitted) against(data Dataset) (y, predictions []float64, err error) {
-	if data, err = data.matching(f.Data, false); err != nil {
-		return nil, nil, err
-	}
-	predictions, err = f.PredictAll(data.X)
-	return data.Y, predictions, err
+	return nil
 }

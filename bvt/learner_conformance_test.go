@@ -61,7 +61,7 @@ func conform(t *testing.T, l bvt.Learner, world bvt.World) {
 
 	fit := bvt.Must(bvt.Fit(ctx, l, data))
 	refuses(t, errorOf(fit.Predict(1, 2)), "fitted to 3 features")
-	refuses(t, errorOf(fit.Predict(1, math.NaN(), 3)), "x2 is NaN")
+	refuses(t, errorOf(fit.Predict(1, math.Inf(1), 3)), "x2 is +Inf")
 	if !math.IsNaN(model.Predict([]float64{1})) || !math.IsNaN(fit.At(1, 2, 3, 4)) {
 		t.Error("a row of the wrong length has a prediction")
 	}

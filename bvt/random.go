@@ -61,6 +61,7 @@ func (d *draw) pick(data Dataset, n int, row func(k int) int) Dataset {
 	d.x, d.y = linalg.Sized(d.x, n), linalg.Sized(d.y, n)
 	picked := data
 	picked.X, picked.Y, picked.Groups, picked.Times = d.x, d.y, nil, nil
+	picked.resampled = true
 	hasGroups, hasTimes := len(data.Groups) == data.Len(), len(data.Times) == data.Len()
 	for k := range n {
 		i := row(k)

@@ -1,5 +1,7 @@
 package bvt
 
+import "math"
+
 // Fitted is a model together with the data that it was fitted to.
 type Fitted struct {
 	Name  string // of the learner, as by [Describe]
@@ -7,11 +9,16 @@ type Fitted struct {
 	Model Model
 
 	// Coefficients are set for the learners that have them: Linear,
-	// Polynomial, Ridge, Lasso, ElasticNet and Logistic.
+	// Polynomial, Ridge, Lasso, ElasticNet and Logistic. With steps before the
+	// learner, they are of what comes out of the steps.
 	Coefficients
 	// Converged is false if an iterative solver stopped short of the optimum,
 	// as unpenalised Logistic must on classes that a plane separates.
 	Converged bool
+
+	takesUnseen bool
+	levelCounts [][]int // of each of Data.Categories
+	weightsFor  string  // the target of the coefficients, which a step may have transformed
 }
 
 // Coefficients describe the function Intercept + Σ Weights[j]·Terms[j].
@@ -133,6 +140,9 @@ type Setting struct {
 	Log bool
 	// LargerIsSimpler is true for settings such as λ and k.
 	LargerIsSimpler bool
+	// Axes, if not nil, are the settings of a [Grid], the outermost first. Each step
+	// then has a label.
+	Axes []Setting
 }
 
 // A Sweep is a decomposition at each value of a setting.
@@ -143,26 +153,58 @@ type Sweep struct {
 	Steps    []*Decomposition
 }
 
-// A Validation is the error of a learner on rows held out from its training.
+// A Validation is the score of a learner on rows held out from its training.
 type Validation struct {
 	Name   string // of the learner
 	Method string // such as "10-fold" or "leave-one-out"
 	Loss   Loss
+	Metric Metric // of all the scores here; by default, the Loss
 
 	// Mean is the mean of Folds. SE is its standard error: from the spread of
 	// Folds or, if there is only one, from the spread of its rows (NaN for one).
 	Mean, SE float64
-	// Train is the mean error on the training rows. For leave-one-out it is
-	// the error of one fit to all rows.
+	// Train is the mean score on the training rows. For leave-one-out it is
+	// the score of one fit to all rows.
 	Train, TrainSE float64
-	// Folds holds the error on each held-out set.
+	// Folds holds the score on each held-out set.
 	Folds []float64
+	// Pooled says that some held-out set was too small for the metric, as one row is
+	// for AUC. Folds then holds one score, of all held-out rows together.
+	Pooled bool
 	// Unconverged counts the fits whose solver stopped short.
 	Unconverged int
+	// Unseen counts the held-out rows with a category that their fold's training rows
+	// lack, unless the learner has a step for those.
+	Unseen int
+
+	accuracy float64      // if the metric is another
+	repeats  int          // of the folds
+	overlap  float64      // see plan.overlap
+	held     *Predictions // if a comparison needs them
 }
 
-// Accuracy returns 1 − Mean, the share of classes predicted correctly.
-func (v Validation) Accuracy() float64 { return 1 - v.Mean }
+// Accuracy returns the share of classes predicted correctly, whatever the metric.
+// For a numeric target it is NaN.
+func (v Validation) Accuracy() float64 {
+	switch {
+	case v.Loss != ZeroOneLoss:
+		return math.NaN()
+	case v.byLoss():
+		return 1 - v.Mean
+	}
+	return v.accuracy
+}
+
+// byLoss reports whether the scores are mean squared errors or error rates.
+func (v Validation) byLoss() bool { return v.Metric.isZero() || v.Metric.isLoss() }
+
+// measure names the scores.
+func (v Validation) measure() string {
+	if v.byLoss() {
+		return string(v.Loss)
+	}
+	return v.Metric.String()
+}
 
 // A Curve is a validation at each value of a setting: a validation curve, or a
 // learning curve if the setting is the number of training rows.
@@ -180,7 +222,9 @@ type Choice struct {
 	Index     int
 	Value     float64 // of the setting
 	Learner   Learner
-	Error, SE float64
+	Error, SE float64 // or the score, if the curve is by a Metric
+
+	metric *Metric // nil for an error
 }
 
 // A Path is the coefficients of a family at each value of its setting.
@@ -200,6 +244,9 @@ const (
 	Overfitting  Verdict = "overfitting"
 	GoodFit      Verdict = "a good fit"
 	NoSignal     Verdict = "no signal found"
+	// WorseLater is for rows in order of time: the learner fills in between rows that
+	// it has seen much better than it predicts later ones.
+	WorseLater Verdict = "worse on later rows"
 )
 
 // A Diagnosis says in plain words how a learner fares on a dataset.
@@ -210,10 +257,15 @@ type Diagnosis struct {
 	// Findings are whole sentences: the evidence, then what to try.
 	Findings []string
 
+	// These are mean squared errors or, for classes, Brier scores.
 	Validation *Validation // of the learner
 	Baseline   *Validation // of Constant
 	Rival      *Validation // of the best of a few standard learners
 	Curve      *Curve      // the learner's learning curve
+
+	// If the rows are in order of time, Forward scores the learner on later rows, and
+	// Shuffled scores it on shuffled folds. Otherwise both are nil.
+	Forward, Shuffled *Validation
 }
 
 // Samples are datasets drawn from one source.

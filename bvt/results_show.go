@@ -3,11 +3,9 @@ package bvt
 import (
 	"cmp"
 	"fmt"
-	"github.com/bvtlab/bvtlab/internal/grid"
-	"html"
 	"math"
 	"slices"
-	"strings"
+	"strconv"
 )
 
 func (t *Table) noteUnconverged(fits int) {
@@ -16,24 +14,37 @@ func (t *Table) noteUnconverged(fits int) {
 	}
 }
 
+// table starts a table with a column for the setting, or for each setting of a grid.
 func (s Setting) table(caption string) Table {
 	t := resultTable(caption, len(s.Values))
-	if s.Labels != nil {
-		t.addTexts(s.Name, s.Labels)
-	} else {
-		t.addNumbers(s.Name, slices.Clone(s.Values))
+	for k, axis := range s.axes() {
+		places := settings(rowNumbers(0, len(s.Values)), func(step int) int { return s.places(step)[k] })
+		if axis.Labels != nil {
+			t.addTexts(axis.Name, pick(axis.Labels, places))
+		} else {
+			t.addNumbers(axis.Name, pick(axis.Values, places))
+		}
 	}
 	return t
 }
 
-func (s Setting) describe(c Choice) string {
+// describeStep gives a step's label, or else something like "degree = 3".
+func (s Setting) describeStep(step int) string {
 	if s.Labels != nil {
-		return s.Labels[c.Index]
+		return s.Labels[step]
 	}
-	if c.Value == math.Trunc(c.Value) || c.Value > 1000 {
-		return s.Name + " = " + rounded(c.Value)
+	return s.Name + " = " + s.valueText(step)
+}
+
+func (s Setting) valueText(step int) string {
+	switch value := s.Values[step]; {
+	case s.Labels != nil:
+		return s.Labels[step]
+	case value == math.Trunc(value) || value > 1000:
+		return rounded(value)
+	default:
+		return strconv.FormatFloat(value, 'g', 3, 64)
 	}
-	return fmt.Sprintf("%s = %.3g", s.Name, c.Value)
 }
 
 // Table returns the terms, their sum, the measured total and the training
@@ -92,7 +103,7 @@ func (s *Sweep) Table() Table {
 	for _, d := range s.Steps {
 		unconverged += d.Unconverged
 	}
-	t.note("Least total: %s.", s.Setting.describe(best))
+	t.note("Least total: %s.", s.Setting.describeStep(best.Index))
 	t.noteUnconverged(unconverged)
 	return t
 }
@@ -102,56 +113,6 @@ func (s *Sweep) String() string { return s.Table().String() }
 
 // MIMEBundle shows [Sweep.Figure] in a notebook.
 func (s *Sweep) MIMEBundle() (data, metadata map[string]any) { return shown(s) }
-
-// Table returns the validation and training errors.
-func (v Validation) Table() Table {
-	t := resultTable(v.Name+", "+v.Method, 2)
-	t.addTexts("rows", []string{"validation", "training"})
-	t.addErrors(string(v.Loss), v.Mean, []float64{v.Mean, v.Train})
-	t.addErrors("SE", v.Mean, []float64{v.SE, v.TrainSE})
-	if v.Loss == ZeroOneLoss {
-		t.addErrors("accuracy", 0.5, []float64{1 - v.Mean, 1 - v.Train})
-	}
-	t.noteUnconverged(v.Unconverged)
-	return t
-}
-
-// String returns [Validation.Table] as text.
-func (v Validation) String() string { return v.Table().String() }
-
-// HTML returns [Validation.Table] as HTML.
-func (v Validation) HTML() string { return v.Table().HTML() }
-
-// Table returns the training and validation errors at each step.
-func (c *Curve) Table() Table {
-	if c == nil || !complete(c.Setting, c.Learners, c.Steps) {
-		return Table{}
-	}
-	best := c.Best()
-	t, unconverged := c.Setting.table(fmt.Sprintf("%s, %s: %s", c.Name, c.Steps[0].Method, c.Steps[0].Loss)), 0
-	t.addErrors("training", best.Error, collect(c.Steps, func(v *Validation) float64 { return v.Train }))
-	t.addErrors("validation", best.Error, collect(c.Steps, func(v *Validation) float64 { return v.Mean }))
-	t.addErrors("SE", best.Error, collect(c.Steps, func(v *Validation) float64 { return v.SE }))
-	for _, v := range c.Steps {
-		unconverged += v.Unconverged
-	}
-	if !c.Learning {
-		t.note("Best: %s. Simplest within one SE: %s.", c.Setting.describe(best), c.Setting.describe(c.OneSE()))
-	}
-	t.noteUnconverged(unconverged)
-	return t
-}
-
-// String returns [Curve.Table] as text.
-func (c *Curve) String() string { return c.Table().String() }
-
-// MIMEBundle shows [Curve.Figure] in a notebook.
-func (c *Curve) MIMEBundle() (data, metadata map[string]any) { return shown(c) }
-
-// String names the chosen learner and its error.
-func (c Choice) String() string {
-	return fmt.Sprintf("%s: error %s, SE %s", Describe(c.Learner), grid.RoundBeside(c.Error, c.Error), grid.RoundBeside(c.SE, c.Error))
-}
 
 // Table returns the scaled weights at each step, and how many are not zero.
 func (p *Path) Table() Table {
@@ -174,26 +135,6 @@ func (p *Path) String() string { return p.Table().String() }
 
 // MIMEBundle shows [Path.Figure] in a notebook.
 func (p *Path) MIMEBundle() (data, metadata map[string]any) { return shown(p) }
-
-// String returns the verdict and the findings, one on each line.
-func (d *Diagnosis) String() string {
-	if d == nil {
-		return "no diagnosis"
-	}
-	return strings.Join(append([]string{d.Name + ": " + string(d.Verdict)}, d.Findings...), "\n- ")
-}
-
-// HTML returns the verdict and a list of the findings.
-func (d *Diagnosis) HTML() string {
-	if d == nil {
-		return d.String()
-	}
-	text := "<div><strong>" + html.EscapeString(d.Name+": "+string(d.Verdict)) + "</strong></div><ul>"
-	for _, finding := range d.Findings {
-		text += "<li>" + html.EscapeString(finding) + "</li>"
-	}
-	return grid.Literal(text + "</ul>")
-}
 
 // Table returns the intercept and each weight, plain and scaled.
 func (c Coefficients) Table() Table {
@@ -235,6 +176,9 @@ func (f *Fitted) Table() Table {
 	t.caption = f.Name + ", fitted to " + counted(f.Data.Len(), "row")
 	for class := range min(len(f.ByClass), len(f.Data.Classes), len(t.columns)-1) {
 		t.columns[1+class].Name = f.Data.Classes[class]
+	}
+	if f.weightsFor != "" && f.weightsFor != f.Data.Target {
+		t.note("These weights predict %s.", f.weightsFor)
 	}
 	if !f.Converged {
 		t.note("The solver stopped short of the optimum.")

@@ -1,58 +1,108 @@
 package bvt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
-// Diagnose says whether a learner underfits or overfits data, and whether more
-// rows would help.
+// Diagnose says whether a learner underfits or overfits data, and whether more rows
+// would help. Its one option is [Seed].
 //
 // Training and validation errors alone cannot tell bias from noise, so it also
-// cross-validates a constant and a few standard learners on the same ten folds. A
-// learner that one of those clearly beats is underfitting if it does worse even
-// on its own training rows, and overfitting otherwise. The verdict is a rule of
-// thumb; the evidence comes with it. Of the options, it uses Seed.
+// cross-validates a constant and a few standard learners on the same ten folds, by
+// mean squared error or, for classes, by Brier score. A learner that one of those
+// clearly beats is underfitting if it does worse even on its own training rows, and
+// overfitting otherwise. The evidence comes with the verdict.
+//
+// Rows with [Dataset.Groups] are held out by group. Rows in order of their
+// [Dataset.Times] are predicted from earlier rows only.
 func Diagnose(ctx context.Context, l Learner, data Dataset, opts ...Option) (*Diagnosis, error) {
-	o, err := newOptions(opts)
+	o, err := newOptions("Diagnose", opts, seedOption)
+	if err := cmp.Or(err, data.Check()); err != nil {
+		return nil, err
+	}
+	if data.Len() < diagnosisFolds {
+		return nil, fmt.Errorf("bvt: a diagnosis needs at least %d rows, not %d", diagnosisFolds, data.Len())
+	}
+	e := &examination{Diagnosis: &Diagnosis{Name: Describe(l)}, learner: l, data: data, metric: MSE, seed: o.seed}
+	if data.Classes != nil {
+		e.metric = Brier
+	}
+	if err := e.measure(ctx); err != nil {
+		return nil, err
+	}
+	e.judgeFit()
+	e.judgeTime()
+	e.judgeSize()
+	if own := e.Validation; own.Unconverged > 0 {
+		e.say("In %d of %d folds the solver did not converge; a penalty would mend that.", own.Unconverged, len(own.Folds))
+	}
+	return e.Diagnosis, nil
+}
+
+const diagnosisFolds = 10
+
+// An examination is a Diagnosis in the making.
+type examination struct {
+	*Diagnosis
+	learner Learner
+	data    Dataset
+	metric  Metric
+	seed    int
+	rivals  []*Validation
+}
+
+func (e *examination) measure(ctx context.Context) (err error) {
+	folds := e.data.usualFolds(diagnosisFolds, e.seed)
+	e.Validation, err = e.validate(ctx, folds)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := data.Check(); err != nil {
-		return nil, err
-	}
-	if data.Len() < 10 {
-		return nil, fmt.Errorf("bvt: a diagnosis needs at least 10 rows, not %d", data.Len())
-	}
-	folds := KFold{Stratified: data.Classes != nil, Seed: o.seed}
-	d := &Diagnosis{Name: Describe(l)}
-	if d.Validation, err = CrossValidate(ctx, l, data, folds); err != nil {
-		return nil, err
-	}
-	if d.Curve, err = LearningCurve(ctx, l, data, folds); err != nil {
-		return nil, err
-	}
-	rivals, err := ValidationCurve(ctx, Compare(rivalsFor(data)...), data, folds)
+	e.Curve, err = LearningCurveBy(ctx, e.learner, e.data, folds, e.metric)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	d.Baseline, d.Rival = rivals.Steps[0], rivals.Steps[rivals.Best().Index]
-	for _, v := range []*Validation{d.Baseline, d.Validation} {
+	trainRows := int(slices.Max(e.Curve.Setting.Values))
+	e.rivals, err = validateRows(ctx, "the standard learners", rivalsFor(e.data, trainRows), e.data, folds, e.metric)
+	if err != nil {
+		return err
+	}
+	e.Baseline = e.rivals[0]
+	e.Rival = slices.MinFunc(e.rivals, func(a, b *Validation) int { return cmp.Compare(a.Mean, b.Mean) })
+	for _, v := range []*Validation{e.Baseline, e.Validation} {
 		if !finite(v.Mean) {
-			return nil, fmt.Errorf("bvt: the squared errors of %s overflow, so they cannot be compared; use larger units for the target, or a less wild learner", v.Name)
+			return fmt.Errorf("bvt: the squared errors of %s overflow, so they cannot be compared; "+
+				"use larger units for the target, or a less wild learner", v.Name)
 		}
 	}
-	d.judge()
-	return d, nil
+	if !e.data.inTimeOrder() {
+		return nil
+	}
+	e.Forward = e.Validation
+	if e.data.Groups != nil {
+		e.Forward, err = e.validate(ctx, e.data.laterHalf(diagnosisFolds))
+	}
+	if err == nil {
+		e.Shuffled, err = e.validate(ctx, e.data.shuffledFolds(diagnosisFolds, e.seed))
+	}
+	return err
+}
+
+func (e *examination) validate(ctx context.Context, folds Splitter) (*Validation, error) {
+	steps, err := validateRows(ctx, e.Name, []Learner{e.learner}, e.data, folds, e.metric)
+	if err != nil {
+		return nil, err
+	}
+	return steps[0], nil
 }
 
 // rivalsFor returns Constant, and then learners that between them suit most data.
-func rivalsFor(data Dataset) []Learner {
+func rivalsFor(data Dataset, trainRows int) []Learner {
 	n, width := data.Len(), data.Width()
 	linear := func(lambda float64, features Features) Learner {
 		if data.Classes != nil {
@@ -73,65 +123,16 @@ func rivalsFor(data Dataset) []Learner {
 		rivals = append(rivals, Lasso{Lambda: noise / 4})
 	}
 	if n <= 20_000 {
-		rivals = append(rivals, KNN{K: min(max(int(math.Sqrt(float64(n))/2), 2), 25)})
+		rivals = append(rivals, KNN{K: min(max(int(math.Sqrt(float64(n))/2), 2), 25, trainRows)})
 	}
-	return append(rivals, Bagging{Learner: Tree{MinLeaf: max(2, n/2000)}, Bags: min(max(2_000_000/(n*width), 5), 25)})
-}
-
-// beats reports whether a is better than b, on the same folds, by a tenth of b's
-// error or more, and by more than the luck of the folds explains.
-func beats(a, b *Validation) bool {
-	gains := floats.SubTo(make([]float64, len(a.Folds)), b.Folds, a.Folds)
-	gain, se := meanAndSE(gains)
-	// One wild fold inflates the standard error, so most folds agreeing also counts.
-	wins := floats.Count(func(gain float64) bool { return gain > 0 }, gains)
-	return gain > b.Mean/10 && (gain > 2*se || 10*wins >= 8*len(gains) || b.Mean > 5*a.Mean && b.Loss == SquaredLoss)
-}
-
-func (d *Diagnosis) judge() {
-	own, rival := d.Validation, d.Rival
-	gap := own.Mean - own.Train
-	say := func(format string, args ...any) { d.Findings = append(d.Findings, fmt.Sprintf(format, args...)) }
-	say("Its %s is %.3g on its training rows and %.3g ± %.2g on held-out rows. Ignoring the features gives %.3g.", own.Loss, own.Train, own.Mean, own.SE, d.Baseline.Mean)
-
-	perfect := own.Mean <= 1e-12*d.Baseline.Mean
-	beaten := !perfect && beats(rival, own)
-	switch {
-	case beaten && own.Train-rival.Mean > gap:
-		d.Verdict = Underfitting
-		say("%s does better on held-out rows (%.3g) than this learner does even on its training rows, so there is a pattern that it cannot follow: its bias is high.", rival.Name, rival.Mean)
-		say("Try a more flexible learner, more features or a weaker penalty.")
-	case beaten:
-		d.Verdict = Overfitting
-		say("It does worse on new rows than on its own, and %s does better on held-out rows (%.3g), so it is following noise: its variance is high.", rival.Name, rival.Mean)
-		say("Try a simpler learner, fewer features, a stronger penalty or bagging.")
-	case !perfect && !beats(own, d.Baseline) && !beats(rival, d.Baseline):
-		d.Verdict = NoSignal
-		say("Neither it nor any standard learner does clearly better than that, so these features may say little about the target, or there are too few rows to tell.")
-	default:
-		d.Verdict = GoodFit
-		say("No standard learner does clearly better: the best, %s, has %.3g. The error that remains may be mostly noise.", rival.Name, rival.Mean)
+	bags := min(max(2_000_000/(n*width), 5), 25)
+	rivals = append(rivals, Bagging{Learner: Tree{MinLeaf: max(2, n/2000)}, Bags: bags})
+	if row, _ := data.firstGap(); row >= 0 {
+		for k, rival := range rivals {
+			if !takesGaps(rival) {
+				rivals[k] = Prepare(rival, Impute{Marker: true})
+			}
+		}
 	}
-
-	steps, sizes := d.Curve.Steps, d.Curve.Setting.Values
-	last := len(steps) - 1
-	half := min(slices.IndexFunc(sizes, func(size float64) bool { return size >= 0.45*sizes[last] }), last)
-	falling, open := beats(steps[last], steps[half]), gap > own.Mean/5
-	d.MoreDataHelps = !perfect && open && (d.Verdict != Underfitting || falling)
-	switch {
-	case open && !d.MoreDataHelps && !perfect:
-		say("More rows would help little: they do not lower bias.")
-	case !d.MoreDataHelps:
-		say("More rows would help little: held-out error can fall only about as far as the training error, and the gap between them is small.")
-	case falling:
-		say("More rows would help: from %.0f rows to %.0f, held-out error fell from %.3g to %.3g, and it is still well above the training error.", sizes[half], sizes[last], steps[half].Mean, steps[last].Mean)
-	case steps[last].Train-steps[0].Train > rival.Mean/20:
-		say("More rows should help: held-out error is well above the training error, and the more rows it has, the less closely it follows their noise.")
-	default:
-		d.MoreDataHelps = false
-		say("There is little sign that more rows would help this learner: held-out error did not clearly fall from %.0f rows to %.0f, and it follows its training rows as closely as ever.", sizes[half], sizes[last])
-	}
-	if own.Unconverged > 0 {
-		say("In %d of %d folds the solver did not converge; a penalty would mend that.", own.Unconverged, len(own.Folds))
-	}
+	return rivals
 }

@@ -14,7 +14,7 @@ import (
 // Population draws size rows, from which samples of the world's N are then taken.
 // Its x is always drawn at random.
 func (w World) Population(size int, opts ...Option) (Population, error) {
-	o, err := newOptions(opts)
+	o, err := newOptions("Population", opts, seedOption)
 	if err != nil {
 		return Population{}, err
 	}
@@ -23,7 +23,7 @@ func (w World) Population(size int, opts ...Option) (Population, error) {
 	}
 	whole := w
 	whole.N, whole.FixedX = size, false
-	e, _, err := prepare(whole, TestPoints(1))
+	e, err := newExperiment(whole, options{points: 1})
 	if err != nil {
 		return Population{}, err
 	}

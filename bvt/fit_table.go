@@ -1,0 +1,88 @@
+package bvt
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
+)
+
+// PredictTable returns t with a column "predicted NAME" and, for classes, a column
+// "probability CLASS" for each. It finds the features by their names, codes categories
+// as the training data did, and needs no target.
+func (f *Fitted) PredictTable(t Table) (Table, error) {
+	rows, err := f.rowsOf(t)
+	if err != nil {
+		return Table{}, err
+	}
+	p, err := f.predictions(context.Background(), rows, make([]float64, len(rows)), true)
+	if err != nil {
+		return Table{}, err
+	}
+	var added Table
+	p.addPredicted(&added)
+	// Only the very name is replaced: loosely, "probability -1" is "probability 1".
+	t.columns = slices.DeleteFunc(slices.Clone(t.columns), func(c tableColumn) bool {
+		return slices.Contains(added.Names(), c.Name)
+	})
+	t.columns = append(t.columns, added.columns...)
+	return t, nil
+}
+
+// rowsOf returns the features of t, coded as those of the training data are.
+func (f *Fitted) rowsOf(t Table) ([][]float64, error) {
+	if err := checkCells(t.Len(), f.Data.Width()); err != nil {
+		return nil, t.errorf("too many rows to predict at once: %w", err)
+	}
+	rows := newRows(t.Len(), f.Data.Width())
+	for _, v := range f.Data.variables() {
+		c, err := t.featureColumn(v.name)
+		if err != nil {
+			return nil, fmt.Errorf("%w; the model needs %s", err, f.Data.variableList())
+		}
+		if gaps := indexesWhere(t.Len(), c.missing); gaps != nil && !f.takesGaps() {
+			return nil, t.cellErrorf(c, gaps[0], "the value is missing, which %s cannot take; %s", f.Name, imputeAdvice)
+		}
+		if v.category != nil {
+			if i, err := v.category.code(rows, c.text, f.Data.X, f.takesUnseen); err != nil {
+				return nil, t.errorf("%s: %w", t.place(i), err)
+			}
+			continue
+		}
+		values, err := t.featureValues(c)
+		if err != nil {
+			return nil, err
+		}
+		for i, value := range values {
+			rows[i][v.first] = value
+		}
+	}
+	return rows, nil
+}
+
+// featureColumn also makes a feature like "origin=Japan", which [Dataset.Select] may
+// have parted from the rest of its category.
+func (t Table) featureColumn(name string) (tableColumn, error) {
+	c, err := t.column(name)
+	category, level, isLevel := strings.Cut(name, "=")
+	if err == nil || !isLevel {
+		return c, err
+	}
+	whole, err := t.column(category)
+	if err != nil {
+		return c, err
+	}
+	values := make([]float64, t.Len())
+	for i := range values {
+		switch whole.text(i) {
+		case level:
+			values[i] = 1
+		case "":
+			values[i] = math.NaN()
+		}
+	}
+	return tableColumn{Name: category, Column: &column.Column{Numbers: values}}, nil
+}

@@ -1,0 +1,168 @@
+package bvt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// A Step prepares data for a learner: [Impute], [PoolRare], [Scale], [LogTarget],
+// any [Features], a [StepFunc], or a type of your own. Learn sees only training
+// rows, and may be called from several goroutines at once, each time with a copy.
+//
+// A step that can deal with [UnseenLevel] says so with a method TakesUnseen() bool.
+type Step interface {
+	Learn(ctx context.Context, train Dataset) (Transform, error)
+}
+
+// A StepFunc is a function used as a Step.
+type StepFunc func(train Dataset) Transform
+
+// Learn returns f(train).
+func (f StepFunc) Learn(_ context.Context, train Dataset) (Transform, error) { return f(train), nil }
+
+// A Transform is what a step has learnt. It is applied to the training rows, and to
+// every row that is predicted. The zero value changes nothing.
+type Transform struct {
+	// Row returns the new features of a row. It may change x and return it, and is
+	// called from several goroutines at once.
+	Row func(x []float64) []float64
+	// Features names what Row returns. It is not needed while their number stays the same.
+	Features []string
+
+	// Target changes a numeric target before learning, and Restore changes a
+	// prediction back. Scores are of the restored predictions.
+	Target, Restore func(y float64) float64
+
+	categories []Category // if the step has recoded them
+	targetName string
+}
+
+// Prepared is a learner with steps before it. They are learnt in turn from the
+// training rows of each fit, and so anew in every fold, and the fit remembers them.
+type Prepared struct {
+	Learner Learner
+	Steps   []Step
+
+	err error
+}
+
+// Prepare returns the learner with steps before it, in the order given.
+func Prepare(l Learner, steps ...Step) Prepared {
+	return Prepared{Learner: l, Steps: slices.Clone(steps)}
+}
+
+// Fit implements Learner.
+func (p Prepared) Fit(ctx context.Context, train Dataset) (Model, error) {
+	return fitModel(ctx, p, train)
+}
+
+// String names the learner and then its steps.
+func (p Prepared) String() string {
+	if len(p.Steps) == 0 {
+		return Describe(p.Learner)
+	}
+	return Describe(p.Learner) + " after " + strings.Join(settings(p.Steps, describeStep), ", ")
+}
+
+func describeStep(s Step) string { return describe(reflect.ValueOf(s), 2) }
+
+func (p Prepared) check(loss Loss) error {
+	if k := slices.IndexFunc(p.Steps, func(s Step) bool { return isNil(s) }); k >= 0 {
+		return fmt.Errorf("step %d is nil", k+1)
+	}
+	return cmp.Or(p.err, checkLearner(p.Learner, loss))
+}
+
+// takesGaps is true since a step may fill them. What is left is found row by row.
+func (Prepared) takesGaps() bool { return true }
+
+func (p Prepared) takesUnseen() bool {
+	return slices.ContainsFunc(p.Steps, stepTakesUnseen) || takesUnseen(p.Learner)
+}
+
+func (p Prepared) fewestRows() int { return fewestRows(p.Learner) }
+
+func (p Prepared) stiffness() float64 { return stiffness(p.Learner) }
+
+func (p Prepared) withLambda(lambda float64) Learner {
+	family := Lambdas(p.Learner, []float64{lambda})
+	if family.err != nil {
+		p.err = unprefixed(family.err)
+		return p
+	}
+	p.Learner = family.Learners[0]
+	return p
+}
+
+func (p Prepared) lambdaName() string { return cmp.Or(Lambdas(p.Learner, nil).Setting.Name, "λ") }
+
+func (p Prepared) batch(learners []Learner) batch {
+	all, ok := allOf(learners, func(a, b Prepared) bool { return reflect.DeepEqual(a.Steps, b.Steps) })
+	if !ok {
+		return nil
+	}
+	inner := settings(all, func(p Prepared) Learner { return p.Learner })
+	return fitter(func(ctx context.Context, train Dataset) (fits, error) {
+		learnt, train, err := p.learn(ctx, train)
+		if err != nil {
+			return nil, err
+		}
+		f := &preparedFits{steps: learnt, refusesGaps: firstRefusingGaps(inner)}
+		if err := f.checkGaps(train.X); err != nil {
+			return nil, err
+		}
+		f.fits, err = newBatch(inner).fit(ctx, train)
+		return f, err
+	})
+}
+
+// learn returns what the steps learn, and the rows that come out of them.
+func (p Prepared) learn(ctx context.Context, train Dataset) (preparation, Dataset, error) {
+	train = train.withNames()
+	learnt := preparation{{features: train.Features, categories: train.Categories, target: train.Target}}
+	for k, step := range p.Steps {
+		one, prepared, err := learnStep(ctx, step, train)
+		if err != nil {
+			return nil, Dataset{}, fmt.Errorf("%s: %w", describeStep(step), err)
+		}
+		pooledLater := slices.ContainsFunc(p.Steps[k+1:], stepTakesUnseen) || takesUnseen(p.Learner)
+		if pooledLater && len(prepared.Categories) < len(train.Categories) {
+			return nil, Dataset{}, fmt.Errorf("%s takes categories apart, so the step for unseen ones must come before it",
+				describeStep(step))
+		}
+		learnt, train = append(learnt, one), prepared
+	}
+	return learnt, train, nil
+}
+
+// firstRefusingGaps returns the first learner that cannot take gaps, or nil.
+func firstRefusingGaps(learners []Learner) Learner {
+	for _, l := range learners {
+		if !takesGaps(l) {
+			return l
+		}
+	}
+	return nil
+}
+
+func stepTakesUnseen(s Step) bool {
+	able, ok := s.(interface{ TakesUnseen() bool })
+	return ok && able.TakesUnseen()
+}
+
+// takesUnseen reports whether a learner may be given a row with [UnseenLevel].
+func takesUnseen(l Learner) bool {
+	if bagging, ok := ability[Bagging](l); ok {
+		return takesUnseen(bagging.Learner)
+	}
+	able, ok := ability[interface{ takesUnseen() bool }](l)
+	return ok && able.takesUnseen()
+}
+
+func allTakeUnseen(learners []Learner) bool {
+	return !slices.Contains(settings(learners, takesUnseen), false)
+}

@@ -85,7 +85,7 @@ func (p part) label(i int) string {
 }
 
 func (n *treeNode) write(b *strings.Builder, attributes string) {
-	line := "<code>" + html.EscapeString(n.text) + "</code>"
+	line := `<code style="background-color:transparent">` + html.EscapeString(n.text) + "</code>"
 	if n.children == nil {
 		b.WriteString(line)
 		return

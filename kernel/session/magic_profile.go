@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/internal/output"
@@ -34,7 +35,11 @@ func (r *run) profile(segment celltext.Segment) error {
 		table.Caption += ", wall time: " + timeit.Seconds(o.Wall.Seconds())
 	}
 	r.front.show(map[string]string{"text/plain": table.String(), "text/html": table.HTML()})
-	r.front.show(map[string]string{"text/plain": "Flame graph", "image/svg+xml": report.FlameGraph()})
+	graphType := "image/svg+xml"
+	if format, _ := r.getenv("BVTLAB_FIGURES"); strings.EqualFold(format, "png") {
+		graphType = "text/html" // which a client without SVG passes over, where an image would stop it
+	}
+	r.front.show(map[string]string{"text/plain": "Flame graph", graphType: report.FlameGraph()})
 	return err
 }
 

@@ -66,6 +66,7 @@ func Read(data []byte, task string, cells diagnostics.Cells) (*Report, error) {
 }
 
 func stackOf(s *pprof.Sample, cells diagnostics.Cells) (stack []frame) {
+	inRuntime := false
 	for _, location := range slices.Backward(s.Location) {
 		for _, line := range slices.Backward(location.Line) { // the calls that were inlined here
 			f := line.Function
@@ -73,9 +74,11 @@ func stackOf(s *pprof.Sample, cells diagnostics.Cells) (stack []frame) {
 			case cell != nil:
 				place := fmt.Sprintf("%s:%d", cell.Name, line.Line)
 				stack = append(stack, frame{place, strings.TrimSpace(cell.Line(int(line.Line)))})
-			case !isPlumbing(f) && (stack != nil || !isRuntime(f)):
+			case isPlumbing(f):
+			case !isRuntime(f) || stack != nil && !inRuntime: // how the runtime does its work is no help
 				stack = append(stack, frame{text: shortName(f.Name)})
 			}
+			inRuntime = isRuntime(f)
 		}
 	}
 	if stack == nil {
@@ -90,7 +93,7 @@ func isPlumbing(f *pprof.Function) bool {
 }
 
 func isRuntime(f *pprof.Function) bool {
-	return strings.HasPrefix(f.Name, "runtime") || strings.HasPrefix(f.Name, "internal/") ||
+	return strings.HasPrefix(f.Name, "runtime.") || strings.HasPrefix(f.Name, "internal/") ||
 		!strings.Contains(f.Name, ".") // of assembly
 }
 

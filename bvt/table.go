@@ -24,9 +24,9 @@ type Table struct {
 
 	// These describe the file from which the rows come, if there is one.
 	source    string
-	lines     []int32 // of each row
-	skipped   int     // lines above the header
-	totalLine int32   // of a row that sums up the others, or 0
+	lines     []int32  // of each row
+	remarks   []string // on what was not taken as data
+	totalLine int32    // of a row that is labelled as a total but does not add up, or 0
 
 	// The table of a result has a caption and notes.
 	computed bool
@@ -128,6 +128,20 @@ func (t Table) columnsBut(indexes []int) []tableColumn {
 	return slices.DeleteFunc(kept, func(c tableColumn) bool { return c.Column == nil })
 }
 
+// Rename gives a column another name.
+func (t Table) Rename(name, newName string) (Table, error) {
+	found, err := t.indexes([]string{name})
+	if err != nil {
+		return Table{}, err
+	}
+	if j := slices.Index(t.Names(), newName); j >= 0 && j != found[0] {
+		return Table{}, t.errorf("there is already a column %s", csvread.Quote(newName))
+	}
+	t.columns = slices.Clone(t.columns)
+	t.columns[found[0]].Name = newName
+	return t, nil
+}
+
 // Categorical marks columns as categories, each spelling one, even if they hold
 // numbers. As the target of [Table.Dataset], such a column gives classes.
 func (t Table) Categorical(names ...string) (Table, error) {
@@ -137,11 +151,7 @@ func (t Table) Categorical(names ...string) (Table, error) {
 	}
 	t.columns = slices.Clone(t.columns)
 	for _, j := range indexes {
-		c := &t.columns[j]
-		if !c.categorical && !c.IsText() {
-			c.Column = c.Coded()
-		}
-		c.categorical = true
+		t.columns[j] = t.columns[j].asCategories()
 	}
 	return t, nil
 }
@@ -151,11 +161,15 @@ func (t Table) take(rows []int32) Table {
 	if column.IsEveryRow(rows, t.Len()) {
 		return t
 	}
-	t.length, t.lines, t.columns = len(rows), column.Gather(t.lines, rows, 0), slices.Clone(t.columns)
-	for j := range t.columns {
-		t.columns[j].Column = t.columns[j].Take(rows)
-	}
+	t.length, t.lines, t.columns = len(rows), column.Gather(t.lines, rows, 0), takeAll(t.columns, rows)
 	return t
+}
+
+// reshaped returns a table of columns that were made from t, but whose rows are not its rows.
+func (t Table) reshaped(columns []tableColumn) (Table, error) {
+	result, err := tableOf(columns)
+	result.keepMissing = t.keepMissing
+	return result, err
 }
 
 func pick[T any](values []T, indexes []int) []T {
@@ -191,5 +205,5 @@ func (t Table) place(i int) string {
 }
 
 func (t Table) cellErrorf(c tableColumn, i int, format string, args ...any) error {
-	return t.errorf("%s, column %s: %s", t.place(i), csvread.Quote(c.Name), fmt.Sprintf(format, args...))
+	return t.errorf("%s, column %s: %w", t.place(i), csvread.Quote(c.Name), fmt.Errorf(format, args...))
 }

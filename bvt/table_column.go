@@ -2,6 +2,9 @@ package bvt
 
 import (
 	"math"
+	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
@@ -22,6 +25,36 @@ func (c tableColumn) missing(i int) bool { return c.Missing(i) }
 
 func (c tableColumn) text(i int) string { return c.Text(i) }
 
+func (c tableColumn) take(rows []int32) tableColumn {
+	c.Column = c.Take(rows)
+	return c
+}
+
+func takeAll(columns []tableColumn, rows []int32) []tableColumn {
+	taken := make([]tableColumn, len(columns))
+	for j, c := range columns {
+		taken[j] = c.take(rows)
+	}
+	return taken
+}
+
+func cellsIn(columns []tableColumn) []*column.Column {
+	cells := make([]*column.Column, len(columns))
+	for j, c := range columns {
+		cells[j] = c.Column
+	}
+	return cells
+}
+
+// asCategories codes the column's values now, so that derived tables share the coding.
+func (c tableColumn) asCategories() tableColumn {
+	if !c.categorical && !c.IsText() {
+		c.Column = c.Coded()
+	}
+	c.categorical = true
+	return c
+}
+
 // categories returns the column's different values in ascending order, and for
 // each row the index of its value, or -1 if it is missing. For text and for a
 // categorical column, these are the values of the table that it was derived from.
@@ -39,22 +72,28 @@ func (c tableColumn) categories() (codes []int32, names []string) {
 
 // distinct counts the different values.
 func (c tableColumn) distinct() int {
-	counts := c.Coded().LevelCounts()[1:]
-	return len(indexesWhere(len(counts), func(code int) bool { return counts[code] > 0 }))
+	first := column.GroupsOf(c.Len(), c.Column).FirstRows()
+	return len(slices.DeleteFunc(first, func(row int32) bool { return row == column.None || c.missing(int(row)) }))
 }
 
-// meantAsNumbers reports whether the column holds numbers or, if it holds text,
-// whether a third of the cells at least look like amounts, or some do and all
-// others hold one word, such as "-" or "none" for a gap.
+// meantAsNumbers reports whether the column holds numbers, or text from a file that is
+// unfit for categories: mostly dates, or a third at least amounts, or some amounts and
+// otherwise one word, such as "-" or "none" for a gap.
 func (c tableColumn) meantAsNumbers() bool {
-	if !c.IsText() {
+	switch {
+	case !c.IsText():
 		return c.Kind == column.Numbers
+	case c.Numbers != nil || c.reading.Dates:
+		return true
+	case !c.reading.Untyped:
+		return false
 	}
+	texts := c.Compact()
 	amounts, others, words := 0, 0, 0
-	for code, count := range c.LevelCounts() {
+	for code, count := range texts.LevelCounts() {
 		switch {
 		case code == 0 || count == 0:
-		case csvread.LooksNumeric(c.Levels[code]):
+		case csvread.LooksNumeric(texts.Levels[code]):
 			amounts += count
 		default:
 			others += count
@@ -64,10 +103,42 @@ func (c tableColumn) meantAsNumbers() bool {
 	return 2*amounts >= others || amounts > 0 && words == 1
 }
 
+// ordered returns cells that sort as the column is meant to. Flawed numbers and
+// dates are an error, because as text they would silently come in the wrong order.
+func (t Table) ordered(c tableColumn) (*column.Column, error) {
+	switch {
+	case !c.IsText() || c.Numbers != nil || c.categorical || !c.meantAsNumbers():
+		return c.Column, nil
+	case c.reading.Dates:
+		return t.asTimes(c)
+	}
+	numbers, err := t.sharedNumbers(c)
+	return &column.Column{Numbers: numbers}, err
+}
+
+func (t Table) asTimes(c tableColumn) (*column.Column, error) {
+	times, err := allCells(c, t.time)
+	if err != nil {
+		return nil, err
+	}
+	return column.Of(reflect.ValueOf(times))
+}
+
 // numbers returns a copy of a column as numbers.
 func (t Table) numbers(c tableColumn) ([]float64, error) {
+	numbers, err := t.sharedNumbers(c)
+	return slices.Clone(numbers), err
+}
+
+// sharedNumbers returns a column as numbers, which must not be changed.
+func (t Table) sharedNumbers(c tableColumn) ([]float64, error) {
 	if c.Numbers != nil {
-		return append([]float64{}, c.Numbers...), nil
+		return c.Numbers, nil
+	}
+	if c.IsText() && c.reading.Dates {
+		if _, err := allCells(c, t.time); err != nil {
+			return nil, err
+		}
 	}
 	return allCells(c, t.number)
 }
@@ -78,13 +149,13 @@ func (t Table) number(c tableColumn, i int) (float64, error) {
 		return c.Numbers[i], nil
 	case c.missing(i):
 		return math.NaN(), nil
-	case c.Kind == column.Times:
+	case c.Kind == column.Times || c.reading.Dates:
 		return 0, t.cellErrorf(c, i, "%s is not a number but a time; derive numbers from it with With and Row.Time",
 			csvread.Quote(c.text(i)))
 	}
 	value, err := c.reading.Number(c.text(i))
 	if err != nil {
-		return 0, t.cellErrorf(c, i, "%v", err)
+		return 0, t.cellErrorf(c, i, "%v%s", err, t.headerHint(i))
 	}
 	return value, nil
 }
@@ -96,14 +167,26 @@ func (t Table) time(c tableColumn, i int) (time.Time, error) {
 	case c.missing(i):
 		return time.Time{}, nil
 	}
-	return time.Time{}, t.cellErrorf(c, i, "%s is not a time", csvread.Quote(c.text(i)))
+	value, err := c.reading.Time(c.text(i))
+	if err != nil {
+		return value, t.cellErrorf(c, i, "%w", err)
+	}
+	return value, nil
+}
+
+// headerHint suggests another cause of a word among numbers, if it is in the first row of a file.
+func (t Table) headerHint(i int) string {
+	if t.lines == nil || t.lines[i] != 2 {
+		return ""
+	}
+	return "; if the line is part of the header, read the file with bvt.HeaderRows(2)"
 }
 
 func (t Table) boolean(c tableColumn, i int) (bool, error) {
-	switch text := c.text(i); text {
-	case "true", "1":
+	switch text := c.text(i); strings.ToLower(text) {
+	case "true", "yes", "1":
 		return true, nil
-	case "false", "0", "":
+	case "false", "no", "0", "":
 		return false, nil
 	default:
 		return false, t.cellErrorf(c, i, "%s is neither true nor false", csvread.Quote(text))

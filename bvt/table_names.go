@@ -1,13 +1,10 @@
 package bvt
 
 import (
-	"fmt"
-	"strings"
-	"unicode"
+	"slices"
+	"strconv"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 )
 
 func (t Table) column(name string) (tableColumn, error) {
@@ -20,46 +17,22 @@ func (t Table) column(name string) (tableColumn, error) {
 
 // indexes finds columns by their exact names or, failing that, loosely.
 func (t Table) indexes(names []string) ([]int, error) {
-	exact, loose := map[string][]int{}, map[string][]int{}
-	for j, c := range t.columns {
-		key := looseName(c.Name)
-		exact[c.Name], loose[key] = append(exact[c.Name], j), append(loose[key], j)
-	}
-	indexes := make([]int, len(names))
-	for k, name := range names {
-		found := exact[name]
-		if found == nil {
-			found = loose[looseName(name)]
-		}
-		switch len(found) {
-		case 0:
-			return nil, t.errorf("no column %q; the columns are %s", name, quotedList(t.Names()))
-		case 1:
-			indexes[k] = found[0]
-		default:
-			return nil, t.errorf("%q could mean %s; spell it exactly", name, quotedList(pick(t.Names(), found)))
-		}
+	indexes, err := colname.Indexes(t.Names(), names)
+	if err != nil {
+		return nil, t.errorf("%w", err)
 	}
 	return indexes, nil
 }
 
-func looseName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || strings.ContainsRune("_-.#()", r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(name))
+// unusedName returns name, with a number after it if it is taken.
+func unusedName(name string, taken []string) string {
+	unused := name
+	for n := 2; slices.Contains(taken, unused); n++ {
+		unused = name + " " + strconv.Itoa(n)
+	}
+	return unused
 }
 
-func quotedList(names []string) string {
-	const most = 100
-	var quoted []string
-	for _, name := range names[:min(most, len(names))] {
-		quoted = append(quoted, csvread.Quote(name))
-	}
-	if len(names) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return strings.Join(quoted, ", ")
-}
+func quotedList(names []string) string { return colname.List(names) }
+
+func looseName(name string) string { return colname.Loose(name) }

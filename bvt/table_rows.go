@@ -1,6 +1,7 @@
 package bvt
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
@@ -33,6 +34,60 @@ func (t Table) Filter(keep func(Row) bool) (Table, error) {
 	return t.take(kept), nil
 }
 
+// Sort returns the rows in ascending order of the first named column, its ties
+// in order of the second, and so on. Equal rows keep their order, and missing
+// values come last. Text is in the order of its bytes, so capitals come first.
+func (t Table) Sort(names ...string) (Table, error) { return t.sorted(column.Ascending, names) }
+
+// SortDescending is [Table.Sort] from the greatest value down. Missing values still
+// come last. To mix directions, sort by the least important column first.
+func (t Table) SortDescending(names ...string) (Table, error) {
+	return t.sorted(column.Descending, names)
+}
+
+func (t Table) sorted(direction column.Direction, names []string) (Table, error) {
+	if len(names) == 0 {
+		return Table{}, t.errorf("sorting needs the name of a column")
+	}
+	named, err := t.Select(names...)
+	if err != nil {
+		return Table{}, err
+	}
+	keys := make([]*column.Column, len(names))
+	for k, c := range named.columns {
+		keys[k], err = t.ordered(c)
+		if err != nil {
+			return Table{}, err
+		}
+	}
+	return t.take(column.Order(t.Len(), direction, keys...)), nil
+}
+
+// Sample returns n different rows in a random order, which the seed fixes.
+// Sample(t.Len(), seed) shuffles the table.
+func (t Table) Sample(n, seed int) (Table, error) {
+	if n < 0 || n > t.Len() {
+		return Table{}, t.errorf("cannot sample %d of %s", n, counted(t.Len(), "row"))
+	}
+	random := rand.New(rand.NewPCG(scramble(uint64(seed)), 0))
+	rows := column.Rows(0, t.Len())
+	for k := range n {
+		other := k + random.IntN(len(rows)-k)
+		rows[k], rows[other] = rows[other], rows[k]
+	}
+	return t.take(rows[:n]), nil
+}
+
+// Distinct returns the first of each set of rows that are equal in the named
+// columns or, with no names, in every column.
+func (t Table) Distinct(names ...string) (Table, error) {
+	compared, err := t.namedOrAll(names)
+	if err != nil {
+		return Table{}, err
+	}
+	return t.take(column.GroupsOf(t.Len(), cellsIn(compared)...).DistinctRows()), nil
+}
+
 // DropMissing returns the rows that have a value in each named column or, with
 // no names, in every column. The result shows how many rows it lost.
 func (t Table) DropMissing(names ...string) (Table, error) {
@@ -44,11 +99,10 @@ func (t Table) DropMissing(names ...string) (Table, error) {
 		return !slices.ContainsFunc(checked, func(c tableColumn) bool { return c.missing(i) })
 	}))
 	if complete.Len() == 0 && t.Len() > 0 {
-		for _, c := range checked {
-			if len(indexesWhere(t.Len(), c.missing)) == t.Len() {
-				return Table{}, t.errorf("column %s is empty, so no row would be left; "+
-					"leave it out with Without, or name the columns to check", csvread.Quote(c.Name))
-			}
+		complete.remarks = append(slices.Clip(t.remarks), "name the columns for DropMissing to check, or use KeepMissing")
+		if j := slices.IndexFunc(checked, tableColumn.IsEmpty); j >= 0 {
+			return Table{}, t.errorf("column %s is empty, so no row would be left; "+
+				"leave it out with Without, or name the columns to check", csvread.Quote(checked[j].Name))
 		}
 	}
 	complete.dropped += t.Len() - complete.Len()

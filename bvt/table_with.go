@@ -19,20 +19,61 @@ import (
 //
 // The function may return an error as well, which ends the call.
 func (t Table) With(name string, values any) (Table, error) {
+	c, err := t.newColumn(name, values)
+	if err != nil {
+		return Table{}, err
+	}
+	t.length = c.Len()
+	return t.withColumn(c), nil
+}
+
+// FillMissing returns the table with the gaps of a column filled by values, which
+// are given as to [Table.With]. To fill them inside each fold of a validation, use a step instead.
+func (t Table) FillMissing(name string, values any) (Table, error) {
+	c, err := t.column(name)
+	if err != nil {
+		return Table{}, err
+	}
+	filling, err := t.newColumn(name, values)
+	if err != nil {
+		return Table{}, err
+	}
+	gaps := column.RowsWhere(t.Len(), c.missing)
+	if len(gaps) == 0 {
+		return t, nil
+	}
+	filling = filling.take(gaps)
+	if filling.IsText() {
+		filling.Column = column.OfTexts(len(gaps), filling.text) // the other rows' texts are no categories
+	}
+	if filling.IsText() && c.Kind == column.Numbers && !c.categorical && !c.IsEmpty() {
+		return Table{}, t.errorf("column %s holds numbers, so text cannot fill it", csvread.Quote(c.Name))
+	}
+	filling.reading, filling.rounded = c.reading, c.rounded || filling.Kind == column.Numbers
+	both, err := concatColumns(c.Name, []tableColumn{c, filling})
+	if err != nil {
+		return Table{}, t.errorf("filling column %s: %w", csvread.Quote(c.Name), err)
+	}
+	rows := column.Rows(0, t.Len())
+	for k, row := range gaps {
+		rows[row] = int32(t.Len() + k)
+	}
+	return t.withColumn(both.take(rows)), nil
+}
+
+func (t Table) newColumn(name string, values any) (tableColumn, error) {
 	scan := &rowScan{table: t}
 	cells, err := scan.cells(values)
 	switch {
 	case scan.err != nil:
-		return Table{}, scan.err
+		return tableColumn{}, scan.err
 	case err != nil:
-		return Table{}, t.errorf("column %s: %w", csvread.Quote(name), err)
-	case len(t.columns) == 0 && t.Len() == 0:
-		t.length = cells.Len()
-	case cells.Len() != t.Len():
-		return Table{}, t.errorf("column %s has %s, but the table has %s",
+		return tableColumn{}, t.errorf("column %s: %w", csvread.Quote(name), err)
+	case cells.Len() != t.Len() && len(t.columns)+t.Len() > 0:
+		return tableColumn{}, t.errorf("column %s has %s, but the table has %s",
 			csvread.Quote(name), counted(cells.Len(), "value"), counted(t.Len(), "row"))
 	}
-	return t.withColumn(tableColumn{Name: name, Column: cells, rounded: true}), nil
+	return tableColumn{Name: name, Column: cells, rounded: true}, nil
 }
 
 // withColumn adds c, or puts it in the place of the column that its name finds.

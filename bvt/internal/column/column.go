@@ -28,13 +28,17 @@ func (k Kind) String() string { return [...]string{"numbers", "text", "times", "
 type Column struct {
 	Kind Kind
 	// Numbers holds the cells of Numbers and, as 0 and 1, of Booleans. NaN is missing.
+	// Texts that are all numbers, such as 01067, have their values here.
 	Numbers []float64
 	// Times holds the cells of Times.
 	Times []Time
-	// Codes holds the cells of Texts. Levels[0] is "", which is missing, and no
-	// level occurs twice. The other kinds may have codes too, for their spelling.
+	// Codes holds the cells of Texts. Levels[0], and no other, is "", which is
+	// missing. The other kinds may have codes too, for their spelling.
 	Codes  []int32
 	Levels []string
+	// Repeats is set if a text may be more than one level. Looking for repeats
+	// among texts that nearly all differ is put off until it matters.
+	Repeats bool
 }
 
 // IsText reports whether the column holds text.
@@ -99,6 +103,7 @@ func (c *Column) Take(rows []int32) *Column {
 		Times:   Gather(c.Times, rows, NoTime),
 		Codes:   Gather(c.Codes, rows, 0),
 		Levels:  c.Levels,
+		Repeats: c.Repeats,
 	}
 }
 
@@ -107,8 +112,8 @@ func Gather[T any](values []T, rows []int32, none T) []T {
 	if values == nil {
 		return nil
 	}
-	gathered := make([]T, len(rows))
-	inSpans(len(rows), func(from, to int) {
+	gathered := Make[T](len(rows))
+	InSpans(len(rows), func(from, to int) {
 		out := gathered[from:to]
 		for k, row := range rows[from:to] {
 			if uint(row) < uint(len(values)) {

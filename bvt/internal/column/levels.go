@@ -1,32 +1,5 @@
 package column
 
-import (
-	"cmp"
-	"slices"
-)
-
-// A Dictionary gives each different text a code, in the order in which they come.
-type Dictionary struct {
-	Levels []string
-	codes  map[string]int32
-}
-
-// NewDictionary returns a dictionary that has only "", with the code 0.
-func NewDictionary() *Dictionary {
-	return &Dictionary{Levels: []string{""}, codes: map[string]int32{"": 0}}
-}
-
-// Code returns the code of text, which it adds if it is new.
-func (d *Dictionary) Code(text string) int32 {
-	code, known := d.codes[text]
-	if !known {
-		code = int32(len(d.Levels))
-		d.codes[text] = code
-		d.Levels = append(d.Levels, text)
-	}
-	return code
-}
-
 // OfTexts returns a column of n texts.
 func OfTexts(n int, text func(i int) string) *Column {
 	dictionary := NewDictionary()
@@ -37,33 +10,63 @@ func OfTexts(n int, text func(i int) string) *Column {
 	return &Column{Kind: Texts, Codes: codes, Levels: dictionary.Levels}
 }
 
+// asTexts returns the cells as they are spelled.
+func (c *Column) asTexts() *Column {
+	if c.IsText() {
+		return c
+	}
+	texts := OfTexts(c.Len(), c.Text)
+	if c.Kind == Numbers && c.Levels == nil {
+		texts.Numbers = c.Numbers
+	}
+	return texts
+}
+
+// withoutRepeats returns a column of text in which equal cells have equal codes.
+func (c *Column) withoutRepeats() *Column {
+	if !c.Repeats {
+		return c
+	}
+	dictionary := NewDictionary()
+	merged := *c
+	merged.Codes = Gather(dictionary.codes(c.Levels), c.Codes, 0)
+	merged.Levels, merged.Repeats = dictionary.Levels, false
+	return &merged
+}
+
+// Compact returns a column of text with no more levels than its length warrants,
+// so that work on a few rows of a large table does not take the time of all.
+func (c *Column) Compact() *Column {
+	if len(c.Levels) <= 2*c.Len()+1 {
+		return c
+	}
+	texts := OfTexts(c.Len(), c.Text)
+	texts.Numbers = c.Numbers
+	return texts
+}
+
 // Coded returns the column with one level for each value, in ascending order.
 // Text keeps the levels that only other rows of its source had.
 func (c *Column) Coded() *Column {
 	coded := *c
-	spelled := c
-	if !c.IsText() {
-		spelled = OfTexts(c.Len(), c.Plain)
+	var values *Column // one for each code
+	if c.IsText() {
+		coded = *c.withoutRepeats()
+		values = &Column{Kind: Texts, Codes: Rows(0, len(coded.Levels)), Levels: coded.Levels}
+	} else {
+		groups := GroupsOf(c.Len(), c)
+		coded.Codes, values = groups.IDs, c.Take(groups.FirstRows())
 	}
-	first := make([]int, len(spelled.Levels))
-	for i, code := range spelled.Codes {
-		first[code] = i
-	}
-	order := Rows(0, len(spelled.Levels))
-	slices.SortFunc(order[1:], func(a, b int32) int {
-		switch c.Kind {
-		case Texts:
-			return cmp.Compare(c.Levels[a], c.Levels[b])
-		case Times:
-			return c.Times[first[a]].Compare(c.Times[first[b]])
-		}
-		return cmp.Compare(c.Numbers[first[a]], c.Numbers[first[b]])
-	})
+	order := Order(values.Len(), Ascending, values)
 	ranks := make([]int32, len(order))
-	for rank, code := range order {
-		ranks[code] = int32(rank)
+	coded.Levels, coded.Repeats = []string{""}, false
+	for _, code := range order {
+		if !values.Missing(int(code)) {
+			ranks[code] = int32(len(coded.Levels))
+			coded.Levels = append(coded.Levels, values.Text(int(code)))
+		}
 	}
-	coded.Codes, coded.Levels = Gather(ranks, spelled.Codes, 0), Gather(spelled.Levels, order, "")
+	coded.Codes = Gather(ranks, coded.Codes, 0)
 	return &coded
 }
 

@@ -44,15 +44,27 @@ func (t Time) Compare(u Time) int {
 }
 
 // String writes t as in ISO 8601, without a time of day or an offset that is zero.
-func (t Time) String() string {
-	const clock = time.DateTime + ".999999999"
-	switch {
-	case t.Offset%60 != 0:
-		return t.Time().UTC().Format(clock) // a local mean time, which ISO 8601 cannot write
-	case t.Offset != 0:
-		return t.Time().Format(clock + "-07:00")
-	case t.Nanos == 0 && t.Seconds%(24*60*60) == 0:
-		return t.Time().Format(time.DateOnly)
+func (t Time) String() string { return t.Format(TimeLayout(t)) }
+
+// Format is time.Time's. It writes a local mean time in UTC, as no layout has its offset.
+func (t Time) Format(layout string) string {
+	if t.Offset%60 != 0 {
+		t.Offset = 0
 	}
-	return t.Time().Format(clock)
+	return t.Time().Format(layout)
+}
+
+// TimeLayout returns the shortest layout of ISO 8601 that loses nothing of any of the times.
+func TimeLayout(times ...Time) string {
+	const clock = time.DateTime + ".999999999"
+	layout := time.DateOnly
+	for _, t := range times {
+		switch {
+		case t.Offset != 0:
+			return clock + "-07:00"
+		case t != NoTime && (t.Nanos != 0 || t.Seconds%(24*60*60) != 0):
+			layout = clock
+		}
+	}
+	return layout
 }

@@ -1,6 +1,7 @@
 package column
 
 import (
+	"cmp"
 	"database/sql/driver"
 	"fmt"
 	"math"
@@ -192,12 +193,9 @@ func (b *Builder) Column() *Column {
 	case c.IsText():
 		c.Levels = b.dictionary.Levels
 	case b.wide != nil:
-		return OfTexts(b.length, func(i int) string {
-			if digits, ok := b.wide[i]; ok {
-				return digits
-			}
-			return c.Plain(i)
-		})
+		texts := OfTexts(b.length, func(i int) string { return cmp.Or(b.wide[i], c.Plain(i)) })
+		texts.Numbers = c.Numbers
+		return texts
 	}
 	return c
 }

@@ -3,7 +3,6 @@ package csvread
 import (
 	"encoding/csv"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"strconv"
@@ -12,7 +11,30 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
+
+func textsOf(c Column) []string {
+	texts := make([]string, c.Len())
+	for i := range texts {
+		texts[i] = c.Text(i)
+	}
+	return texts
+}
+
+// describe writes each column's name, kind and values, and then the remarks.
+func describe(s Sheet) string {
+	var parts []string
+	for _, c := range s.Columns {
+		values := make([]string, c.Len())
+		for i := range values {
+			values[i] = c.Plain(i)
+		}
+		parts = append(parts, fmt.Sprintf("%s: %s %s", c.Name, c.Kind, strings.Join(values, "|")))
+	}
+	return strings.Join(append(parts, s.Remarks...), "; ")
+}
 
 func TestNumbersMatchStrconv(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -30,7 +52,8 @@ func TestQuotientRoundsTiesToEven(t *testing.T) {
 	for _, base := range []uint64{1 << 53, 10 << 53, 100 << 53, 1e19 - 3000, 12345678901234567} {
 		for n := base; n < base+3000; n++ {
 			for _, decimals := range []int{0, 1, 2, 17, 19} {
-				if want, _ := strconv.ParseFloat(fmt.Sprintf("%de-%d", n, decimals), 64); quotient(n, powersOfTen[decimals]) != want {
+				want, _ := strconv.ParseFloat(fmt.Sprintf("%de-%d", n, decimals), 64)
+				if quotient(n, powersOfTen[decimals]) != want {
 					t.Fatalf("%d / 1e%d is not %v", n, decimals, want)
 				}
 			}
@@ -42,7 +65,8 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var file strings.Builder
 		w := csv.NewWriter(&file)
-		w.Comma, w.UseCRLF = rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator"), rapid.Bool().Draw(t, "crlf")
+		w.Comma = rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator")
+		w.UseCRLF = rapid.Bool().Draw(t, "crlf")
 		decimal := rapid.SampledFrom([]string{".", ","}).Draw(t, "decimal")
 		numbers := append(rapid.SliceOf(rapid.Float64()).Draw(t, "numbers"), 0.5)
 		records := [][]string{{"number", "text", "row"}}
@@ -55,7 +79,8 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 			t.Fatal(err)
 		}
 		s, err := Read(strings.NewReader(file.String()), Options{})
-		if err != nil || len(s.Columns) != 3 || !slices.Equal(s.Columns[0].Numbers, numbers) || !slices.Equal(s.Columns[1].Texts, texts) {
+		if err != nil || len(s.Columns) != 3 || !slices.Equal(s.Columns[0].Numbers, numbers) ||
+			!slices.Equal(textsOf(s.Columns[1]), texts) {
 			t.Fatalf("%q gave %v, %v", file.String(), s, err)
 		}
 	})
@@ -87,21 +112,43 @@ func TestPiecesJoinUp(t *testing.T) {
 				t.Fatalf("%s: row %d is %v on line %d", name, i, s.Columns[0].Numbers[i], line)
 			}
 		}
-		if late := s.Columns[1].Texts; late[0] != "7" || late[rows-1] != "word" {
+		if late := textsOf(s.Columns[1]); late[0] != "7" || late[rows-1] != "word" {
 			t.Errorf("%s: a word at the end did not make its column text", name)
 		}
 	}
 }
 
+func TestTextsThatRepeatLateAreEqual(t *testing.T) {
+	const different = manyLevels + 1000
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var file strings.Builder
+	file.WriteString("id,x\n")
+	for i := range different + 500 {
+		fmt.Fprintf(&file, "k%d,1\n", i%different)
+	}
+	s, err := Read(strings.NewReader(file.String()+"NA,1\n,1\n"), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ids := s.Columns[0]
+	groups := len(column.GroupsOf(ids.Len(), ids.Column).DistinctRows())
+	if !ids.Repeats || groups != different+1 || !ids.Missing(ids.Len()-2) {
+		t.Errorf("%d groups, want %d; Repeats is %v", groups, different+1, ids.Repeats)
+	}
+}
+
 func TestTooManyColumns(t *testing.T) {
-	if _, err := Read(strings.NewReader(strings.Repeat("a,", MaxColumns+1)), Options{}); err == nil || !strings.Contains(err.Error(), "limit") {
+	_, err := Read(strings.NewReader(strings.Repeat("a,", MaxColumns+1)), Options{})
+	if err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
-		"a,b\n1,2\n", "Title;;\r\n\r\nx;y;z\r\n1,5;\"a\"\"b\";1.234,5\r\n", "\xff\xfea\x00\t\x00b\x00", "sep=;\n;a\n0;NA\n;;", "a\r\"1\r2\"\r−1e3",
+		"a,b\n1,2\n", "Title;;\r\n\r\nx;y;z\r\n1,5;\"a\"\"b\";1.234,5\r\n", "\xff\xfea\x00\t\x00b\x00",
+		"p,A,,B\n,x,y,x\n01,$2,31/1/24 8:15 pm,3%\nTotal,2,,3%\n", "a,2021,2022\n,kg,kg\nx,1,2\n",
+		"sep=;\n;a\n0;NA\n;;", "a\r\"1\r2\"\r−1e3",
 	} {
 		f.Add(seed, 0, false)
 	}
@@ -115,18 +162,19 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for _, c := range s.Columns {
-			if len(c.Numbers)+len(c.Texts) != len(s.Lines) || slices.ContainsFunc(c.Numbers, func(v float64) bool { return math.IsInf(v, 0) }) {
+			if len(textsOf(c)) != len(s.Lines) {
 				t.Fatalf("column %v does not suit %d rows", c, len(s.Lines))
 			}
 		}
 		if !slices.IsSorted(s.Lines) {
 			t.Fatalf("the lines are %v", s.Lines)
 		}
-		if strings.ContainsAny(file, "\r\x00") || !utf8.ValidString(file) {
+		if strings.ContainsAny(file, "\r\x00'") || !utf8.ValidString(file) {
 			return
 		}
-		if windows, err := Read(strings.NewReader(strings.ReplaceAll(file, "\n", "\r\n")), o); fmt.Sprint(windows) != fmt.Sprint(s) {
-			t.Fatalf("got %v, but with CRLF %v, %v", s, windows, err)
+		windows, err := Read(strings.NewReader(strings.ReplaceAll(file, "\n", "\r\n")), o)
+		if describe(windows) != describe(s) {
+			t.Fatalf("got %s, but with CRLF %s, %v", describe(s), describe(windows), err)
 		}
 	})
 }

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
 
 var powersOfTen = [...]uint64{
@@ -65,7 +67,8 @@ func quotient(n, d uint64) float64 {
 
 func longNumber(text string, end int, hasExponent bool) (value float64, length int) {
 	if hasExponent {
-		if end++; end < len(text) && (text[end] == '-' || text[end] == '+') {
+		end++
+		if end < len(text) && (text[end] == '-' || text[end] == '+') {
 			end++
 		}
 		for end < len(text) && text[end]-'0' <= 9 {
@@ -87,7 +90,7 @@ func Number(cell string, decimal byte) (value float64, ok bool) {
 	if value, n := leadingNumber(cell, decimal); n == len(cell) {
 		return value, n > 0
 	}
-	if !LooksNumeric(cell) {
+	if !startsWithDigit(cell) {
 		return 0, false
 	}
 	if utf8.RuneCountInString(cell) < len(cell) {
@@ -115,9 +118,8 @@ func ungroup(cell string, decimal byte) string {
 	return strings.ReplaceAll(cell[:len(cell)-len(rest)], mark, "") + rest
 }
 
-// LooksNumeric reports whether a cell starts as an amount or a date does, like
-// "12 kg", "$5", "(3.5)" or "2024-01-31".
-func LooksNumeric(cell string) bool {
+// startsWithDigit reports whether a cell has a digit before its first letter.
+func startsWithDigit(cell string) bool {
 	for _, r := range cell {
 		if unicode.IsDigit(r) {
 			return true
@@ -128,3 +130,26 @@ func LooksNumeric(cell string) bool {
 	}
 	return false
 }
+
+// anyNumber converts a cell under whichever decimal mark suits it.
+func anyNumber(cell string) (float64, bool) {
+	if value, ok := Number(cell, '.'); ok {
+		return value, true
+	}
+	return Number(cell, ',')
+}
+
+func isNumber(cell string) bool {
+	_, ok := anyNumber(cell)
+	return ok
+}
+
+// losesDigits reports whether a cell is a whole number that its value would not give
+// back: a code with leading zeros, a telephone number, or too long an identifier.
+func losesDigits(cell string, value float64) bool {
+	suspect := len(cell) > 1 && cell[0] == '0' && cell[1]-'0' <= 9 || len(cell) > 10 && cell[0] == '+' ||
+		math.Abs(value) >= 1<<53
+	return suspect && isInteger(cell) && cell != column.FormatNumber(value)
+}
+
+func isInteger(cell string) bool { return strings.TrimLeft(cell[1:], "0123456789") == "" }

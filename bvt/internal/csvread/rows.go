@@ -5,87 +5,242 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
 
-const minPieceBytes = 1 << 18
+const (
+	minPieceBytes = 1 << 18
+	// manyLevels different texts are identifiers or times, which seldom repeat.
+	manyLevels = 1 << 18
+)
 
 // A piece is a run of lines that one goroutine reads into its own rows.
 type piece struct {
 	start    scanner
 	end      int // in the text
+	lines    int
 	firstRow int
 
-	rows      int
-	stop      int   // where the last row ended
-	foundText []int // columns that were taken for numbers
-	err       error
+	targets []target
+	rows    int
+	stop    int // where the last row ended
+	err     error
+}
+
+// A target is where a piece puts the cells of one column.
+type target struct {
+	numbers   []float64
+	codes     []int32
+	texts     *column.Dictionary // of this piece alone; nil for numbers
+	foundText bool               // among what was taken for numbers
 }
 
 func (l *layout) readRows() (Sheet, error) {
 	count := min(runtime.GOMAXPROCS(0), 1+(len(l.body.text)-l.body.pos)/minPieceBytes)
 	for {
 		pieces, capacity := l.split(count)
-		s := Sheet{Columns: make([]Column, len(l.names)), Lines: make([]int32, capacity), Skipped: l.skipped}
-		for j, name := range l.names {
-			if s.Columns[j].Name = name; l.isText[j] {
-				s.Columns[j].Texts = make([]string, capacity)
-			} else {
-				s.Columns[j].Numbers = make([]float64, capacity)
-			}
-		}
-		var group sync.WaitGroup
-		for _, p := range pieces {
-			group.Go(func() { p.err = l.readPiece(p, s) })
-		}
-		group.Wait()
+		s := l.emptySheet(capacity)
+		column.InParallel(len(pieces), func(k int) { pieces[k].err = l.readPiece(pieces[k], s) })
 
-		again := false
-		for _, p := range pieces {
-			if p.err != nil {
-				return Sheet{}, p.err
-			}
-			for _, j := range p.foundText {
-				l.isText[j], again = true, true
-			}
-			if p.stop != p.end {
-				// The next piece began inside a quoted cell.
-				count, again = 1, true
-				break
-			}
-		}
-		if !again {
-			s.Lines = closeGaps(s.Lines, pieces)
-			for j := range s.Columns {
-				c := &s.Columns[j]
-				c.Numbers, c.Texts = closeGaps(c.Numbers, pieces), closeGaps(c.Texts, pieces)
-			}
+		// If a piece does not stop at its end, the next one began inside a quoted cell.
+		failed := slices.IndexFunc(pieces, func(p *piece) bool { return p.err != nil || p.stop != p.end })
+		switch {
+		case failed >= 0 && pieces[failed].err != nil:
+			return Sheet{}, pieces[failed].err
+		case failed >= 0:
+			count = 1
+		case !l.noteText(pieces):
+			l.joinPieces(&s, pieces)
 			return s, nil
 		}
 	}
 }
 
+func (l *layout) emptySheet(capacity int) Sheet {
+	s := Sheet{Columns: make([]Column, len(l.names)), Lines: column.Make[int32](capacity), Remarks: l.remarks}
+	for j, name := range l.names {
+		s.Columns[j] = Column{Name: name, Column: &column.Column{}}
+		if c := s.Columns[j]; l.isText[j] {
+			c.Kind, c.Codes = column.Texts, column.Make[int32](capacity)
+		} else {
+			c.Numbers = column.Make[float64](capacity)
+		}
+	}
+	return s
+}
+
+// noteText reports whether any column must be read again, as text.
+func (l *layout) noteText(pieces []*piece) (found bool) {
+	for _, p := range pieces {
+		for j, t := range p.targets {
+			if t.foundText {
+				l.isText[j], found = true, true
+			}
+		}
+	}
+	return found
+}
+
 // split cuts the body at line ends, and bounds the number of rows.
 func (l *layout) split(count int) (pieces []*piece, capacity int) {
-	s := l.body
-	for ; s.pos < len(s.text); count-- {
-		cut := s
-		cut.pos += (len(s.text) - s.pos) / count
-		cut.skipLine()
-		pieces = append(pieces, &piece{start: s, end: cut.pos, firstRow: capacity})
-		lines := lineEnds(s.text[s.pos:cut.pos])
-		if last := s.text[cut.pos-1]; last != '\n' && last != '\r' {
-			lines++
+	for s := l.body; s.pos < len(s.text); count-- {
+		p := &piece{start: s}
+		s.pos += (len(s.text) - s.pos) / count
+		s.skipLine()
+		p.end = s.pos
+		pieces = append(pieces, p)
+	}
+	column.InParallel(len(pieces), func(k int) {
+		p := pieces[k]
+		p.lines = lineEnds(l.body.text[p.start.pos:p.end])
+	})
+	line := l.body.line
+	for _, p := range pieces {
+		p.start.line, p.firstRow = line, capacity
+		line += p.lines
+		if last := l.body.text[p.end-1]; last != '\n' && last != '\r' {
+			p.lines++
 		}
 		// A row has a byte for each column. The one to spare may run past the cut.
-		capacity += min(lines, (cut.pos-s.pos)/len(l.names)+1)
-		s.pos, s.line = cut.pos, s.line+lines
+		capacity += min(p.lines, (p.end-p.start.pos)/len(l.names)+1)
 	}
 	return pieces, capacity
 }
+
+func (l *layout) readPiece(p *piece, into Sheet) error {
+	for _, c := range into.Columns {
+		t := target{numbers: c.Numbers, codes: c.Codes}
+		if c.IsText() {
+			t.texts = column.NewDictionary()
+		}
+		p.targets = append(p.targets, t)
+	}
+	r := rowReader{layout: l, scanner: p.start, targets: p.targets, decimal: l.plainDecimal()}
+	r.direct = r.decimal != r.separator && !slices.ContainsFunc(l.Missing, isNumber)
+	row := p.firstRow
+	for r.pos < p.end {
+		if r.skipEmptyRow() {
+			continue
+		}
+		line := r.line
+		if err := r.read(row); err != nil {
+			return err
+		}
+		into.Lines[row] = int32(line)
+		row++
+	}
+	p.rows, p.stop = row-p.firstRow, r.pos
+	return nil
+}
+
+type rowReader struct {
+	*layout
+	scanner
+	targets []target
+	decimal byte
+	// direct is set if numbers can be converted straight from the text, with no need to see the whole cell first.
+	direct bool
+}
+
+func (r *rowReader) read(row int) error {
+	line, j := r.line, 0
+	for more := true; more; more, j = r.advance(), j+1 {
+		if j < len(r.targets) && r.direct && r.targets[j].texts == nil {
+			rest := r.text[r.pos:]
+			value, n := leadingNumber(rest, r.decimal)
+			if n > 0 && n < len(rest) && r.endsCell(rest[n]) && !losesDigits(rest[:n], value) {
+				r.targets[j].numbers[row] = value
+				r.pos += n
+				continue
+			}
+		}
+		cell, err := r.cell()
+		switch {
+		case err != nil:
+			return err
+		case j < len(r.targets):
+			r.store(&r.targets[j], row, cell)
+		case cell != "":
+			return fmt.Errorf("line %d has %s after the last of %d columns; a cell that contains %q needs quotes",
+				line, Quote(cell), len(r.targets), r.separator)
+		}
+	}
+	if j < len(r.targets) {
+		return fmt.Errorf("line %d ends after %d of %d columns, with no cell for %s; complete the line or remove it",
+			line, j, len(r.targets), Quote(r.names[j]))
+	}
+	return nil
+}
+
+func (r *rowReader) store(t *target, row int, cell string) {
+	switch {
+	case t.texts == nil:
+		value, ok := r.plainCell(cell, r.decimal)
+		t.numbers[row], t.foundText = value, t.foundText || !ok
+	case len(t.texts.Levels) < manyLevels:
+		t.codes[row] = t.texts.Code(cell)
+	case cell != "":
+		t.codes[row] = t.texts.Append(cell)
+	}
+}
+
+// plainCell converts a cell that is missing, or is a number with nothing to keep of its spelling.
+func (l *layout) plainCell(cell string, decimal byte) (value float64, ok bool) {
+	if l.isMissing(cell) {
+		return math.NaN(), true
+	}
+	value, n := leadingNumber(cell, decimal)
+	return value, n == len(cell) && !losesDigits(cell, value)
+}
+
+func (l *layout) joinPieces(s *Sheet, pieces []*piece) {
+	s.Lines = closeGaps(s.Lines, pieces)
+	column.InParallel(len(s.Columns), func(j int) {
+		c := s.Columns[j]
+		if c.IsText() {
+			l.joinLevels(c.Column, j, pieces)
+		}
+		c.Numbers, c.Codes = closeGaps(c.Numbers, pieces), closeGaps(c.Codes, pieces)
+	})
+}
+
+// joinLevels gives column j one list of levels, in place of those of the pieces.
+func (l *layout) joinLevels(c *column.Column, j int, pieces []*piece) {
+	total := 0
+	for _, p := range pieces {
+		levels := len(p.targets[j].texts.Levels)
+		total += levels
+		c.Repeats = c.Repeats || levels >= manyLevels || total >= manyLevels && 2*levels > p.rows
+	}
+	all := column.NewDictionary()
+	if c.Repeats {
+		all.Levels = slices.Grow(all.Levels, total)
+	}
+	for _, p := range pieces {
+		levels := p.targets[j].texts.Levels
+		recoded := make([]int32, len(levels))
+		for code, cell := range levels {
+			switch {
+			case cell == "" || !l.asTyped[j] && l.isMissing(cell):
+			case c.Repeats:
+				recoded[code], all.Levels = int32(len(all.Levels)), append(all.Levels, composed(cell))
+			default:
+				recoded[code] = all.Code(composed(cell))
+			}
+		}
+		codes := c.Codes[p.firstRow:][:p.rows]
+		for i, code := range codes {
+			codes[i] = recoded[code]
+		}
+	}
+	c.Levels = all.Levels
+}
+
+// composed gives one spelling to text that looks the same: macOS writes accents as separate characters.
+func composed(cell string) string { return norm.NFC.String(cell) }
 
 func closeGaps[T any](values []T, pieces []*piece) []T {
 	if values == nil {
@@ -99,77 +254,4 @@ func closeGaps[T any](values []T, pieces []*piece) []T {
 		n += p.rows
 	}
 	return values[:n]
-}
-
-func (l *layout) readPiece(p *piece, into Sheet) error {
-	s, columns, decimal := p.start, into.Columns, l.plainDecimal()
-	// Numbers are converted straight from the text, unless only the whole cell can tell.
-	direct := decimal != s.separator && !slices.ContainsFunc(l.Missing, isNumber)
-	reported := make([]bool, len(columns))
-	row := p.firstRow
-	for s.pos < p.end {
-		if s.skipEmptyRow() {
-			continue
-		}
-		line, j := s.line, 0
-		for more := true; more; more, j = s.advance(), j+1 {
-			if direct && j < len(columns) && !columns[j].IsText() {
-				if value, n := leadingNumber(s.text[s.pos:], decimal); n > 0 && s.pos+n < len(s.text) && s.endsCell(s.text[s.pos+n]) {
-					columns[j].Numbers[row] = value
-					s.pos += n
-					continue
-				}
-			}
-			cell, err := s.cell()
-			switch {
-			case err != nil:
-				return err
-			case j >= len(columns) && cell != "":
-				return fmt.Errorf("line %d has %s after the last of %d columns; a cell that contains %q needs quotes", line, Quote(cell), len(columns), s.separator)
-			case j < len(columns) && !l.store(&columns[j], row, cell, decimal) && !reported[j]:
-				p.foundText, reported[j] = append(p.foundText, j), true
-			}
-		}
-		if j < len(columns) {
-			return fmt.Errorf("line %d ends after %d of %d columns, with no cell for %s; complete the line or remove it", line, j, len(columns), Quote(columns[j].Name))
-		}
-		into.Lines[row] = int32(line)
-		row++
-	}
-	p.rows, p.stop = row-p.firstRow, s.pos
-	return nil
-}
-
-// skipEmptyRow steps over the next row if none of its cells has content.
-func (s *scanner) skipEmptyRow() bool {
-	if c := s.text[s.pos]; c >= '-' && c <= 'z' && c != s.separator {
-		return false
-	}
-	ahead := *s
-	for more := true; more; more = ahead.advance() {
-		if cell, err := ahead.cell(); cell != "" || err != nil {
-			return false
-		}
-	}
-	*s = ahead
-	return true
-}
-
-// store reports whether the cell suits its column.
-func (l *layout) store(c *Column, row int, cell string, decimal byte) bool {
-	missing := l.isMissing(cell)
-	switch {
-	case c.IsText() && !missing:
-		if strings.IndexFunc(cell, func(r rune) bool { return r >= 0x300 }) >= 0 {
-			cell = norm.NFC.String(cell) // macOS writes accents as separate characters
-		}
-		c.Texts[row] = cell
-	case !c.IsText() && missing:
-		c.Numbers[row] = math.NaN()
-	case !c.IsText():
-		value, n := leadingNumber(cell, decimal)
-		c.Numbers[row] = value
-		return n == len(cell)
-	}
-	return true
 }

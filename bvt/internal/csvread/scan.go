@@ -44,21 +44,28 @@ func (s *scanner) quotedCell() (string, error) {
 		if i < 0 {
 			return "", fmt.Errorf("line %d opens a quote that is never closed", firstLine)
 		}
-		if end += i; !strings.HasPrefix(s.text[end:], `""`) {
+		end += i
+		if !strings.HasPrefix(s.text[end:], `""`) {
 			break
 		}
 		end, doubled = end+2, true
 	}
 	cell := s.text[start:end]
 	s.pos = end + 1
-	if s.skipSpaces(); s.pos < len(s.text) && !s.endsCell(s.text[s.pos]) {
-		return "", fmt.Errorf(`line %d has a quoted cell that goes on after its closing quote; write a quote inside a cell as ""`, firstLine)
+	s.skipSpaces()
+	if s.pos < len(s.text) && !s.endsCell(s.text[s.pos]) {
+		return "", fmt.Errorf(`line %d has a quoted cell that goes on after its closing quote; `+
+			`write a quote inside a cell as ""`, firstLine)
 	}
 	if doubled {
 		cell = strings.ReplaceAll(cell, `""`, `"`)
 	}
-	if ends := lineEnds(cell); ends > 0 {
-		s.line += ends
+	ends := lineEnds(cell)
+	s.line += ends
+	if isGuarded(cell) {
+		return cell, nil
+	}
+	if ends > 0 {
 		cell = strings.ReplaceAll(strings.ReplaceAll(cell, "\r\n", "\n"), "\r", "\n")
 	}
 	return trim(cell), nil
@@ -79,6 +86,28 @@ func (s *scanner) advance() bool {
 	}
 	s.line++
 	return false
+}
+
+func (s *scanner) skipLine() {
+	for s.pos < len(s.text) && s.text[s.pos] != '\n' && s.text[s.pos] != '\r' {
+		s.pos++
+	}
+	s.advance()
+}
+
+// skipEmptyRow steps over the next row if none of its cells has content.
+func (s *scanner) skipEmptyRow() bool {
+	if c := s.text[s.pos]; c >= '-' && c <= 'z' && c != s.separator {
+		return false
+	}
+	ahead := *s
+	for more := true; more; more = ahead.advance() {
+		if cell, err := ahead.cell(); cell != "" || err != nil {
+			return false
+		}
+	}
+	*s = ahead
+	return true
 }
 
 func trim(cell string) string {

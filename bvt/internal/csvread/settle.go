@@ -4,6 +4,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
 
 // marks records which decimal marks a file is known to use.
@@ -32,43 +35,70 @@ func (l *layout) plainDecimal() byte {
 	return 0
 }
 
-// settle turns the text columns that hold only numbers into numbers.
+// settle converts each column of text whose cells are all numbers, all dates or
+// all booleans, and gives the others their reading. It looks at each level once.
 func (l *layout) settle(columns []Column) {
 	var undecided []*Column
 	for j := range columns {
 		c := &columns[j]
-		if !c.IsText() {
+		if !c.IsText() || c.Numbers != nil {
 			continue
 		}
-		if c.Decimal = byte(l.Decimal); c.Decimal != 0 {
-			c.convert(c.Decimal)
+		c.Reading = Reading{Untyped: !l.asTyped[j], Decimal: l.plainDecimal(), DateOrder: l.DateOrder}
+		if l.asTyped[j] || c.toBooleans() || c.toTimes() {
 			continue
 		}
-		switch point, comma := c.reach('.'), c.reach(','); {
-		case point == len(c.Texts) && comma == len(c.Texts):
+		c.Reading.Symbol = firstSymbol(c.Levels)
+		if !l.toNumbers(c) {
 			undecided = append(undecided, c)
-		case comma > point || comma == point && l.seen.comma:
-			c.Decimal = ','
-			l.seen.comma = c.convert(',') || l.seen.comma
-		default:
-			c.Decimal = '.'
-			l.seen.point = c.convert('.') || l.seen.point
 		}
 	}
+	// By now the other columns have shown which mark the file uses, if any does.
 	for _, c := range undecided {
-		if decimal := l.decide(c); decimal != 0 {
-			c.convert(decimal)
+		c.Reading.Decimal = l.decide(c)
+		c.Reading.MarkUnknown = c.Reading.Decimal == 0
+		if !c.Reading.MarkUnknown {
+			c.convert()
 		}
 	}
-	for _, c := range columns {
-		c.lowerBooleans()
+}
+
+// telling returns enough levels to tell what a column is meant to hold.
+func telling(levels []string) []string { return levels[1:min(len(levels), 1000)] }
+
+func firstSymbol(levels []string) string {
+	for _, cell := range telling(levels) {
+		if number, symbol := splitAmount(cell); symbol != "" && isNumber(number) {
+			return symbol
+		}
 	}
+	return ""
+}
+
+// toNumbers finds a column's decimal mark and converts it, if its cells are all
+// numbers. It returns false if they are so under both marks.
+func (l *layout) toNumbers(c *Column) (decided bool) {
+	if l.Decimal != 0 {
+		c.convert()
+		return true
+	}
+	switch point, comma := c.reach('.'), c.reach(','); {
+	case point == len(c.Levels) && comma == len(c.Levels):
+		return false
+	case comma > point || comma == point && l.seen.comma:
+		c.Reading.Decimal = ','
+		l.seen.comma = c.convert() || l.seen.comma
+	default:
+		c.Reading.Decimal = '.'
+		l.seen.point = c.convert() || l.seen.point
+	}
+	return true
 }
 
 // decide returns the decimal mark for a column such as 1,234 or 1.234, or 0.
 func (l *layout) decide(c *Column) byte {
 	has := func(mark string) bool {
-		return slices.ContainsFunc(c.Texts, func(cell string) bool { return strings.Contains(cell, mark) })
+		return slices.ContainsFunc(c.Levels, func(cell string) bool { return strings.Contains(cell, mark) })
 	}
 	points, commas, known := has("."), has(","), l.plainDecimal()
 	switch {
@@ -78,60 +108,116 @@ func (l *layout) decide(c *Column) byte {
 		return 0 // between commas, a lone point is seldom for thousands
 	case known == 0 && !commas && l.body.separator != ';':
 		return '.' // it is the users of decimal commas who need semicolons
+	case known == 0 && !points && strings.ContainsAny(c.Reading.Symbol, "$£¥₹"):
+		return '.' // these have no thousandths
 	}
 	return known
 }
 
-// reach counts the cells before the first that is not a number.
+// reach counts the levels before the first that is not a number.
 func (c *Column) reach(decimal byte) int {
-	for i, cell := range c.Texts {
-		if _, ok := Number(cell, decimal); !ok && cell != "" {
-			return i
+	reading := c.Reading
+	reading.Decimal = decimal
+	for code, cell := range c.Levels {
+		if _, ok := reading.Value(cell); !ok && code > 0 {
+			return code
 		}
 	}
-	return len(c.Texts)
+	return len(c.Levels)
 }
 
-// convert makes numbers of the texts, if they all are.
-func (c *Column) convert(decimal byte) bool {
-	if c.reach(decimal) < len(c.Texts) {
-		return false
-	}
-	c.Numbers = make([]float64, len(c.Texts))
-	for i, cell := range c.Texts {
-		if c.Numbers[i], _ = Number(cell, decimal); cell == "" {
-			c.Numbers[i] = math.NaN()
+// convert gives the column its numbers, if every cell is one. The spelling is
+// kept if it has a symbol, and the column stays text if a number would lose digits.
+func (c *Column) convert() bool {
+	values := []float64{math.NaN()}
+	isLabels := false
+	for _, cell := range c.Levels[1:] {
+		value, ok := c.Reading.Value(cell)
+		if !ok {
+			return false
 		}
+		values, isLabels = append(values, value), isLabels || losesDigits(cell, value)
 	}
-	c.Texts = nil
+	c.Numbers = column.Gather(values, c.Codes, 0)
+	switch {
+	case isLabels:
+	case c.Reading.Symbol != "":
+		c.Kind = column.Numbers
+	default:
+		c.Column, c.Reading = &column.Column{Numbers: c.Numbers}, Reading{}
+	}
 	return true
 }
 
-// lowerBooleans gives one spelling to a column of true and false.
-func (c Column) lowerBooleans() {
-	for _, cell := range c.Texts {
-		if cell != "" && !strings.EqualFold(cell, "true") && !strings.EqualFold(cell, "false") {
-			return
+func (c *Column) toBooleans() bool {
+	values := []float64{math.NaN()}
+	for _, cell := range c.Levels[1:] {
+		switch {
+		case strings.EqualFold(cell, "true"):
+			values = append(values, 1)
+		case strings.EqualFold(cell, "false"):
+			values = append(values, 0)
+		default:
+			return false
 		}
 	}
-	for i, cell := range c.Texts {
-		c.Texts[i] = strings.ToLower(cell)
+	if len(values) > 1 {
+		c.Column = &column.Column{Kind: column.Booleans, Numbers: column.Gather(values, c.Codes, 0)}
 	}
+	return len(values) > 1
 }
 
-var totalLabels = []string{"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "totale", "totaal", "итого", "合计", "合計"}
-
-// findTotal looks for a label in the last row that no other row has.
-func (s Sheet) findTotal() (line int32) {
-	last := len(s.Lines) - 1
-	for _, c := range s.Columns {
-		if last < 2 || !c.IsText() {
-			continue
-		}
-		label := c.Texts[last]
-		if slices.Contains(totalLabels, strings.ToLower(strings.TrimSuffix(label, ":"))) && slices.Index(c.Texts, label) == last {
-			return s.Lines[last]
+// toTimes converts a column of dates, and keeps their spelling. It reports whether
+// the column is meant as dates, even if a flaw or a doubt leaves it as text.
+func (c *Column) toTimes() bool {
+	dates := 0
+	for _, cell := range telling(c.Levels) {
+		if _, ok := parseDate(cell); ok {
+			dates++
 		}
 	}
-	return 0
+	if dates == 0 || 2*dates < len(telling(c.Levels)) {
+		return false
+	}
+	c.Reading.Dates = true
+	order := c.Reading.DateOrder
+	times, failures, swappable := parseDates(c.Levels, order)
+	if order == 0 && swappable {
+		swapped, swappedFailures, _ := parseDates(c.Levels, MonthFirst)
+		switch {
+		case failures < swappedFailures:
+			c.Reading.DateOrder = DayFirst
+		case failures > swappedFailures:
+			c.Reading.DateOrder, times, failures = MonthFirst, swapped, swappedFailures
+		case !slices.Equal(times, swapped):
+			return true
+		}
+	}
+	if failures == 0 {
+		c.Kind, c.Times = column.Times, column.Gather(times, c.Codes, column.NoTime)
+	}
+	return true
+}
+
+// parseDates returns a time for each level, and how many levels have none.
+func parseDates(levels []string, order DateOrder) (times []column.Time, failures int, swappable bool) {
+	times = column.Make[column.Time](len(levels))
+	var anySwappable atomic.Bool
+	column.InSpans(len(levels), func(from, to int) {
+		for code := from; code < to; code++ {
+			times[code] = column.NoTime
+			if d, ok := parseDate(levels[code]); ok {
+				times[code], _ = d.in(order)
+				if d.swappable && !anySwappable.Load() {
+					anySwappable.Store(true)
+				}
+			}
+		}
+	})
+	for _, t := range times[1:] {
+		if t == column.NoTime {
+			failures++
+		}
+	}
+	return times, failures, anySwappable.Load()
 }

@@ -1,0 +1,106 @@
+// Package colname finds columns by their names, which may be typed in any letter
+// case and with any marks between their words.
+package colname
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Indexes returns the place of each wanted name among names. An exact match beats a loose one.
+func Indexes(names, wanted []string) ([]int, error) {
+	among := finder{names: names}
+	indexes := make([]int, len(wanted))
+	for k, name := range wanted {
+		switch found := among.find(name); len(found) {
+		case 0:
+			return nil, fmt.Errorf("no column %q; the columns are %s", name, List(names))
+		case 1:
+			indexes[k] = found[0]
+		default:
+			return nil, fmt.Errorf("%q could mean %s or %s; spell it exactly", name, Quote(names[found[0]]), Quote(names[found[1]]))
+		}
+	}
+	return indexes, nil
+}
+
+// A finder looks up names among those of a table.
+type finder struct {
+	names []string
+	exact map[string]int
+	loose map[string][]int
+}
+
+// find returns the place of the name or else of all that match it loosely.
+func (f *finder) find(name string) []int {
+	if f.exact == nil {
+		f.exact = make(map[string]int, len(f.names))
+		for j, name := range slices.Backward(f.names) {
+			f.exact[name] = j
+		}
+	}
+	if j, ok := f.exact[name]; ok {
+		return []int{j}
+	}
+	if f.loose == nil {
+		f.loose = map[string][]int{}
+		for j, name := range f.names {
+			f.loose[Loose(name)] = append(f.loose[Loose(name)], j)
+		}
+	}
+	return f.loose[Loose(name)]
+}
+
+// Match returns the place of each wanted name among names, or -1. No two get one place.
+func Match(names, wanted []string) []int {
+	among, rivals := finder{names: names}, finder{names: wanted}
+	places := make([]int, len(wanted))
+	for k, name := range wanted {
+		places[k] = -1
+		if found := among.find(name); len(found) == 1 && slices.Equal(rivals.find(names[found[0]]), []int{k}) {
+			places[k] = found[0]
+		}
+	}
+	return places
+}
+
+// Loose drops letter case and the marks between words. Those around digits
+// stay, so that "1.5", "-15" and "15" are three names.
+func Loose(name string) string {
+	var loose []rune
+	runes := []rune(norm.NFKC.String(name))
+	for k, r := range runes {
+		beforeDigit := k+1 < len(runes) && unicode.IsDigit(runes[k+1])
+		inNumber := (r == '.' || r == '-') && beforeDigit && (k == 0 || unicode.IsDigit(runes[k-1]))
+		if inNumber || !unicode.IsSpace(r) && !strings.ContainsRune("_-.#()", r) {
+			loose = append(loose, unicode.ToLower(r))
+		}
+	}
+	return string(loose)
+}
+
+// List quotes names for a message, or the first hundred of them.
+func List(names []string) string {
+	const most = 100
+	var quoted []string
+	for _, name := range names[:min(most, len(names))] {
+		quoted = append(quoted, Quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// Quote returns a name or a cell in quotes for a message, cut short if it is long.
+func Quote(cell string) string {
+	if len(cell) > 200 {
+		return fmt.Sprintf("%.40q…", cell)
+	}
+	return strconv.Quote(cell)
+}

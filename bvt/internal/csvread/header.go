@@ -1,0 +1,273 @@
+package csvread
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/bvtlab/bvtlab/internal/grid"
+)
+
+// A header is what stands above the data.
+type header struct {
+	names   []string
+	records int // that it takes up, with any title
+	remarks []string
+}
+
+func findHeader(records []record, o Options) (header, error) {
+	if len(o.Names) > 0 {
+		return header{names: DistinctNames(o.Names)}, nil
+	}
+	if o.NoHeader {
+		return numberedHeader(records), records[0].err
+	}
+	at := 0
+	if o.HeaderLine <= 0 && !quotesNames(records) {
+		at = headerRecord(records, o.HeaderRows <= 1)
+		err := checkNames(records, at)
+		if err != nil && at == 0 && o.HeaderRows == 0 && startsWithData(records) {
+			h := numberedHeader(records)
+			h.remarks = []string{"found no header"}
+			return h, nil
+		}
+		if err != nil {
+			return header{}, err
+		}
+	}
+	if records[at].err != nil {
+		return header{}, records[at].err
+	}
+	return o.headerAt(records, at), nil
+}
+
+// headerAt takes records[at] as names, together with the rows around it that belong to them.
+func (o Options) headerAt(records []record, at int) header {
+	var h header
+	row, below := records[at], records[at+1:]
+	width := columnCount(row, below)
+	first, last := at, at
+	switch {
+	case o.HeaderRows > 0 || quotesNames(records[at:]):
+		last = min(at+max(o.HeaderRows, 1), len(records)) - 1
+		h.names = joinedNames(records[at:last+1], columnCount(records[last], records[at:]))
+	case o.isUnitsRow(row, below):
+		last++
+		h.names = mergedNames(row, below[0], row, width)
+		h.remarks = []string{fmt.Sprintf("skipped the units on line %d", below[0].start.line)}
+	case o.isLowerHeader(row, below):
+		last++
+		h.names = mergedNames(row, below[0], below[0], columnCount(below[0], records[at:]))
+	case at > 0 && isUpperHeader(records[at-1], row):
+		h.names = mergedNames(records[at-1], row, row, width)
+		if !slices.Equal(h.names, joinedNames([]record{row}, width)) {
+			first--
+		}
+	default:
+		h.names = joinedNames([]record{row}, width)
+	}
+	if first > 0 {
+		h.remarks = append([]string{"skipped " + grid.Count(first, "line") + " above the header"}, h.remarks...)
+	}
+	h.names, h.records = DistinctNames(h.names), last+1
+	return h
+}
+
+// columnCount leaves out the columns at the end that have neither name nor data.
+func columnCount(names record, rows []record) int {
+	n := names.extent()
+	for _, r := range rows {
+		n = max(n, min(r.extent(), len(names.cells)))
+	}
+	return n
+}
+
+// usedColumns returns how many columns most rows fill.
+func usedColumns(records []record) int {
+	used, _ := mode(records[min(1, len(records)-1):], record.extent)
+	return used
+}
+
+// headerRecord returns the first record that names most of the columns in use.
+// What lies above it is a title or, if lowest is set, may be names of groups.
+func headerRecord(records []record, lowest bool) int {
+	used := usedColumns(records)
+	at := max(0, slices.IndexFunc(records, func(r record) bool { return len(r.cells) >= used && 2*r.named() > used }))
+	// Group names and export details leave gaps, which the names below them fill.
+	full := slices.IndexFunc(records, func(r record) bool { return len(r.cells) >= used && r.named() >= used })
+	if lowest && full > at && full+1 < len(records) && records[full+1].hasNumber() && couldBeNames(records[full:]) {
+		return full
+	}
+	return at
+}
+
+// quotesNames reports whether the first record is set off by quotes from the data
+// below it, which is how R marks a header, and how names that are numbers are written.
+func quotesNames(records []record) bool {
+	first, rows := records[0], records[1:]
+	if first.unquoted > 0 || first.named() < max(len(first.cells), usedColumns(records)) {
+		return false
+	}
+	hasUnquoted := func(r record) bool { return r.unquoted > 0 && len(r.cells) == len(first.cells) }
+	if len(rows) > 0 && hasUnquoted(rows[0]) {
+		return true
+	}
+	return first.hasNumber() && (slices.ContainsFunc(rows, hasUnquoted) || !slices.ContainsFunc(rows, record.hasNumber))
+}
+
+// checkNames explains why records[at] cannot be a header, if it has numbers in it.
+func checkNames(records []record, at int) error {
+	row := records[at]
+	if couldBeNames(records[at:]) || quotesNames(records[at:]) {
+		return nil
+	}
+	if at > 0 {
+		switch above := records[at-1]; {
+		case above.err != nil:
+			return above.err
+		case len(above.cells) < len(row.cells) && !above.hasNumber():
+			return fmt.Errorf("line %d has %d cells, but line %d above it has names for %d; "+
+				"a number with a decimal comma needs quotes, or bvt.Separator(';')",
+				row.start.line, len(row.cells), above.start.line, len(above.cells))
+		}
+	}
+	return fmt.Errorf("line %d should name the columns but has the number %s; give the line of the names, "+
+		"as in bvt.HeaderLine(%[1]d), or, if there is none, bvt.NoHeader() or bvt.ColumnNames(...)",
+		row.start.line, Quote(row.cells[slices.IndexFunc(row.cells, isNumber)]))
+}
+
+// couldBeNames reports whether the only numbers of the first record are a series
+// of years, above data that are not years.
+func couldBeNames(records []record) bool {
+	var years []float64
+	yearsBelow, cellsBelow := 0, 0
+	for j, cell := range records[0].cells {
+		if !isNumber(cell) {
+			continue
+		}
+		year, ok := parseYear(cell)
+		if !ok || len(years) > 0 && max(year-years[len(years)-1], years[len(years)-1]-year) > 25 {
+			return false
+		}
+		years = append(years, year)
+		for _, r := range records[1:] {
+			cellsBelow++
+			if _, ok := parseYear(r.cell(j)); ok {
+				yearsBelow++
+			}
+		}
+	}
+	return yearsBelow == 0 && len(years) <= 1 || len(years) > 1 && isMonotonic(years) && 2*yearsBelow <= cellsBelow
+}
+
+func parseYear(cell string) (float64, bool) {
+	year, err := strconv.Atoi(cell)
+	return float64(year), err == nil && year >= 1700 && year <= 2200
+}
+
+func isMonotonic(values []float64) bool {
+	rises, falls := true, true
+	for k := 1; k < len(values); k++ {
+		rises, falls = rises && values[k] > values[k-1], falls && values[k] < values[k-1]
+	}
+	return rises || falls
+}
+
+// startsWithData reports whether the first record, which has numbers, is surely not
+// names: its words recur below it or, if it has none, its numbers are in no order.
+func startsWithData(records []record) bool {
+	var numbers []float64
+	words := 0
+	for j, cell := range records[0].cells {
+		if value, ok := anyNumber(cell); ok {
+			numbers = append(numbers, value)
+			continue
+		}
+		if (Options{}).isMissing(cell) {
+			continue
+		}
+		if !slices.ContainsFunc(records[1:], func(r record) bool { return r.cell(j) == cell }) {
+			return false
+		}
+		words++
+	}
+	return words > 0 || records[0].cells[0] != "" && !isMonotonic(numbers)
+}
+
+// isLowerHeader reports whether below[0] names the columns within the groups that upper repeats.
+func (o Options) isLowerHeader(upper record, below []record) bool {
+	return o.HeaderLine <= 0 && o.labelsNumbers(below) && below[0].named() >= usedColumns(below) &&
+		repeatsNames(upper) && !repeatsNames(record{cells: joinedNames([]record{upper, below[0]}, upper.extent())}) &&
+		len(slices.Compact(slices.Clone(below[0].cells[1:]))) > 1
+}
+
+func repeatsNames(r record) bool {
+	names := slices.Sorted(slices.Values(r.cells[:r.extent()]))
+	return len(slices.Compact(names)) < r.extent()
+}
+
+// isUpperHeader reports whether upper lies directly on lower, and is more than a title.
+func isUpperHeader(upper, lower record) bool {
+	return upper.err == nil && upper.extent() > 1 && len(upper.cells) >= lower.extent() &&
+		upper.next.line == lower.start.line
+}
+
+var (
+	remarkCell = regexp.MustCompile(`^(?:[(\[].*[)\]]|[-–]|text)$`)
+	unitCell   = regexp.MustCompile(`^(?:[%‰°$€£¥]|°[CF]|EUR|USD|GBP|years?|days?|min|` +
+		`(?:[kcmµnMG]?(?:g|m|s|l|L|h|W|Wh|J|N|V|A|Hz|Pa|mol)|hPa|lbs?|in|ft|mph|ppm|t)[23²³]?(?:/\S+)?)$`)
+)
+
+// isUnitsRow reports whether below[0] gives the units of the columns that names has.
+func (o Options) isUnitsRow(names record, below []record) bool {
+	if !o.labelsNumbers(below) {
+		return false
+	}
+	known, words := 0, 0
+	for j, cell := range below[0].cells {
+		switch {
+		case o.isMissing(cell):
+		case remarkCell.MatchString(cell):
+			known++
+		case !o.holdsNumbers(below[1:], j):
+			return false // a name or a category, as a row of data has
+		case unitCell.MatchString(cell):
+			known++
+		default:
+			words++
+		}
+	}
+	return known > 0 && known >= words || len(names.cells) > 1 && !repeatsNames(names) && names.named() == names.extent()
+}
+
+// labelsNumbers reports whether the first of the rows has no value but has a word
+// or a symbol above a column of numbers.
+func (o Options) labelsNumbers(rows []record) bool {
+	if len(rows) < 2 || rows[0].err != nil || slices.ContainsFunc(rows[0].cells, isValue) {
+		return false
+	}
+	isLabel := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsSymbol(r) || r == '%' }
+	for j, cell := range rows[0].cells {
+		if !o.isMissing(cell) && strings.ContainsFunc(cell, isLabel) && o.holdsNumbers(rows[1:], j) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsNumbers reports whether column j has values, and no words.
+func (o Options) holdsNumbers(rows []record, j int) bool {
+	isWord := func(r record) bool { return !o.isMissing(r.cell(j)) && !isValue(r.cell(j)) }
+	return !slices.ContainsFunc(rows, isWord) &&
+		slices.ContainsFunc(rows, func(r record) bool { return isValue(r.cell(j)) })
+}
+
+// isValue reports whether a cell is a number, an amount or a date.
+func isValue(cell string) bool {
+	_, isDate := parseDate(cell)
+	number, _ := splitAmount(cell)
+	return isDate || isNumber(number)
+}

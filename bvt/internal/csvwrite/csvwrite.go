@@ -1,0 +1,135 @@
+// Package csvwrite writes columns as CSV that package csvread reads back with the
+// same values, and in which a spreadsheet finds no formula.
+package csvwrite
+
+import (
+	"bufio"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
+	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
+)
+
+// Write writes a header and a line for each row, in UTF-8 with commas and decimal points.
+func Write(w io.Writer, names []string, columns []*column.Column) error {
+	fields := make([]field, len(columns))
+	for j, c := range columns {
+		fields[j] = fieldOf(c)
+	}
+	rows := columns[0].Len()
+	header := headerLine(names, quotedIfNeeded)
+	// The reader judges by the first rows what is a header. Quotes leave it no doubt.
+	const judged = 250
+	if s, err := readBack(header, fields, min(rows, judged)); err != nil || !hasHeader(s, names) {
+		header = headerLine(names, quoted)
+	}
+	return writeLines(w, header, fields, rows)
+}
+
+// A field returns a column's cell as it stands in the file.
+type field func(row int) string
+
+func writeLines(w io.Writer, header string, fields []field, rows int) error {
+	out := bufio.NewWriterSize(w, 1<<16)
+	line := []byte(header)
+	for row := 0; ; row++ {
+		if _, err := out.Write(append(line, '\n')); err != nil {
+			return err
+		}
+		if row == rows {
+			return out.Flush()
+		}
+		line = line[:0]
+		for _, f := range fields {
+			line = append(append(line, f(row)...), ',')
+		}
+		if len(line) == len(fields) {
+			line = append([]byte("NA"), line...) // or the row would be skipped as empty
+		}
+		line = line[:len(line)-1]
+	}
+}
+
+func readBack(header string, fields []field, rows int) (csvread.Sheet, error) {
+	var file strings.Builder
+	if err := writeLines(&file, header, fields, rows); err != nil {
+		return csvread.Sheet{}, err
+	}
+	return csvread.Read(strings.NewReader(file.String()), csvread.Options{KeepTotal: true})
+}
+
+func hasHeader(s csvread.Sheet, names []string) bool {
+	return len(s.Remarks) == 0 &&
+		slices.EqualFunc(s.Columns, names, func(c csvread.Column, name string) bool { return c.Name == name })
+}
+
+func headerLine(names []string, quote func(string) string) string {
+	cells := make([]string, len(names))
+	for j, name := range names {
+		if csvread.NameNeedsGuard(name) {
+			name = csvread.Guard + name
+		}
+		cells[j] = quote(name)
+	}
+	return strings.Join(cells, ",")
+}
+
+func fieldOf(c *column.Column) field {
+	if c.IsText() || c.Levels != nil && spellingReadsBack(c) {
+		return textField(c)
+	}
+	if c.Kind != column.Times {
+		return c.Plain
+	}
+	layout := column.TimeLayout(c.Times...)
+	return func(row int) string {
+		if c.Missing(row) {
+			return ""
+		}
+		return c.Times[row].Format(layout)
+	}
+}
+
+func textField(c *column.Column) field {
+	c = c.Compact()
+	cells := make([]string, len(c.Levels))
+	for code, text := range c.Levels {
+		if csvread.NeedsGuard(text) {
+			text = csvread.Guard + text
+		}
+		cells[code] = quotedIfNeeded(text)
+	}
+	return func(row int) string {
+		text := c.Text(row)
+		if row >= len(c.Codes)-csvread.MaxTotalRows && csvread.MayLabelTotal(text) && !csvread.NeedsGuard(text) {
+			return quotedIfNeeded(csvread.Guard + text)
+		}
+		return cells[c.Codes[row]]
+	}
+}
+
+// spellingReadsBack reports whether dates or amounts can be written as they were typed.
+// They cannot if, say, the row that showed the day to come first has been left out.
+func spellingReadsBack(c *column.Column) bool {
+	s, err := readBack(`"cells"`, []field{textField(c)}, c.Len())
+	if err != nil {
+		return false
+	}
+	back := s.Columns[0]
+	same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
+	return back.Kind == c.Kind && back.Reading.Decimal != ',' &&
+		slices.Equal(back.Times, c.Times) && slices.EqualFunc(back.Numbers, c.Numbers, same)
+}
+
+func quoted(text string) string { return `"` + strings.ReplaceAll(text, `"`, `""`) + `"` }
+
+// quotedIfNeeded also quotes the other separators, at which a spreadsheet may split the line.
+func quotedIfNeeded(text string) string {
+	if strings.ContainsAny(text, ",;|\t\"\r\n") || strings.HasPrefix(text, csvread.Guard) {
+		return quoted(text)
+	}
+	return text
+}

@@ -149,7 +149,8 @@ import _ "unsafe"
 //go:linkname gone runtime.removedLongAgo
 func gone()
 func Dead() { gone() }
-var Alive = len([]func(){})`)
+func deadAssembly()
+var Alive = len([]func(){})`, "a/a.s", "TEXT ·deadAssembly(SB), $0-0\n\tCALL ·neverWritten(SB)\n\tRET\n")
 	n.expect(printing("m/a", "p.Alive"), "0")
 }
 

@@ -159,11 +159,16 @@ func (o Object) Definitions() iter.Seq[Symbol] { return o.symbols(blockNamedDefs
 func (o Object) References() iter.Seq[Symbol] { return o.symbols(blockNamedRefs) }
 
 // TableReferences yields those references that stand in a type's method table.
-func (o Object) TableReferences() iter.Seq[Symbol] {
+func (o Object) TableReferences() iter.Seq[Symbol] { return o.referencesBy(relocMethodOff) }
+
+// Calls yields those references that the object calls.
+func (o Object) Calls() iter.Seq[Symbol] { return o.referencesBy(relocCall) }
+
+func (o Object) referencesBy(relocation uint16) iter.Seq[Symbol] {
 	return func(yield func(Symbol) bool) {
 		defined, refs := len(o.block(blockNamedDefs))/symbolSize, o.block(blockNamedRefs)
 		for r := o.block(blockRelocs); len(r) > 0; r = r[relocSize:] {
-			if le.Uint16(r[5:]) != relocMethodOff || le.Uint32(r[15:]) != byName {
+			if le.Uint16(r[5:]) != relocation || le.Uint32(r[15:]) != byName {
 				continue
 			}
 			if i := int(le.Uint32(r[19:])) - defined; i >= 0 && !yield(o.symbol(refs[i*symbolSize:])) {

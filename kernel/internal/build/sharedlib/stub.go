@@ -37,57 +37,74 @@ type stub struct {
 }
 
 func newStub(s searchPath, objects []goobj.Object, isLibrary bool) *stub {
-	v := &stub{searchPath: s, used: map[string]definition{}}
+	st := &stub{searchPath: s, used: map[string]definition{}}
 	for _, symbol := range linkerSymbols {
-		v.use(symbol)
+		st.use(symbol)
 	}
-	// A method table holds offsets within its own module, so a method that was
-	// compiled into an earlier library needs a stand-in. So does a function that
-	// exists nowhere: a program drops the dead code that calls it, a library cannot.
 	wanted := map[goobj.Symbol]bool{}
 	for _, o := range objects {
-		for symbol := range o.References() {
-			if _, ok := v.use(symbol); !ok && symbol.Internal && isLibrary {
-				wanted[symbol] = true
-			}
-		}
-		for symbol := range o.TableReferences() {
-			if symbol.Internal {
-				wanted[symbol] = true
-			}
-		}
+		st.read(o, isLibrary, wanted)
 	}
 	for _, o := range objects {
 		for symbol := range o.Definitions() {
 			delete(wanted, symbol)
 		}
 	}
-	for _, symbol := range slices.SortedFunc(maps.Keys(wanted), func(a, b goobj.Symbol) int { return strings.Compare(a.Name, b.Name) }) {
+	byName := func(a, b goobj.Symbol) int { return strings.Compare(a.Name, b.Name) }
+	for _, symbol := range slices.SortedFunc(maps.Keys(wanted), byName) {
 		jump := goobj.Jump{From: symbol, To: unreachable}
-		if d, ok := v.use(symbol); ok {
+		if d, ok := st.use(symbol); ok {
 			// Shown as data, under its name in the file, the real method is a
 			// symbol apart from its stand-in.
 			d.info = elf.ST_INFO(elf.STB_GLOBAL, elf.STT_OBJECT)
-			v.used[d.name], jump.To = d, goobj.Symbol{Name: d.name}
+			st.used[d.name], jump.To = d, goobj.Symbol{Name: d.name}
 		}
-		v.jumps = append(v.jumps, jump)
+		st.jumps = append(st.jumps, jump)
 	}
-	return v
+	return st
+}
+
+// read adds the symbols that an object uses, and notes the functions that need a
+// jump unless another of the objects defines them.
+func (st *stub) read(o goobj.Object, isLibrary bool, jumps map[goobj.Symbol]bool) {
+	// A program drops dead code, which may call what exists nowhere. A library cannot.
+	missing := map[goobj.Symbol]bool{}
+	for symbol := range o.References() {
+		if _, found := st.use(symbol); !found && isLibrary {
+			missing[symbol] = true
+			if symbol.Internal {
+				jumps[symbol] = true
+			}
+		}
+	}
+	// Only a call tells a function in assembly from data, and only a dot from one in C.
+	for symbol := range o.Calls() {
+		if missing[symbol] && strings.Contains(symbol.Name, ".") {
+			jumps[symbol] = true
+		}
+	}
+	// A method table holds offsets within its own module, so it cannot name a
+	// method that was compiled into an earlier library.
+	for symbol := range o.TableReferences() {
+		if symbol.Internal {
+			jumps[symbol] = true
+		}
+	}
 }
 
 // use adds a symbol if the worker has it.
-func (v *stub) use(symbol goobj.Symbol) (definition, bool) {
+func (st *stub) use(symbol goobj.Symbol) (definition, bool) {
 	name := shorten(symbol.Name)
 	suffix := ".abi0"
 	if symbol.Internal {
 		suffix = ".abiinternal"
 	}
-	d, ok := v.searchPath.lookup(name + suffix)
+	d, ok := st.searchPath.lookup(name + suffix)
 	if !ok {
-		d, ok = v.searchPath.lookup(name)
+		d, ok = st.searchPath.lookup(name)
 	}
 	if ok {
-		v.used[d.name] = d
+		st.used[d.name] = d
 	}
 	return d, ok
 }
@@ -117,13 +134,13 @@ func shorten(name string) string {
 }
 
 // file returns the stub as an ELF file, with only the parts that the Go linker reads.
-func (v *stub) file() []byte {
+func (st *stub) file() []byte {
 	const dataSection, namesSection = 1, 2
 	data, names, symbols := []byte{0}, []byte{0}, make([]byte, symbolSize)
-	for _, name := range slices.Sorted(maps.Keys(v.used)) {
-		d, start := v.used[name], len(data)
+	for _, name := range slices.Sorted(maps.Keys(st.used)) {
+		d, start := st.used[name], len(data)
 		if strings.HasPrefix(name, "type:") && !strings.HasPrefix(name, "type:.") {
-			data = v.searchPath.appendType(data, d.address)
+			data = st.searchPath.appendType(data, d.address)
 		}
 		symbols = appendRecord(symbols, elf.Sym64{
 			Name: uint32(len(names)), Info: d.info, Shndx: dataSection,

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/bvtlab/bvtlab/kernel/internal/build/sharedlib"
 )
 
@@ -184,33 +186,21 @@ func ʹrun() {
 	}
 }
 
-func TestLargeModules(t *testing.T) {
+func TestWidelyUsedModules(t *testing.T) {
 	longTest(t)
-	n := openNotebook(t, t.TempDir())
-	must(t, n.Get(t.Context(), []string{
-		"github.com/gin-gonic/gin@v1.12.0", "github.com/klauspost/compress@v1.20.5", "github.com/mattn/go-sqlite3@v1.14.53",
-		"github.com/prometheus/client_golang@v1.25.0", "golang.org/x/tools@v0.53.0", "google.golang.org/grpc@v1.85.0",
-	}, nil))
-	for _, c := range []struct{ imports, body, want string }{
-		{`"github.com/klauspost/compress/zstd"`, `w, _ := zstd.NewWriter(nil); r, _ := zstd.NewReader(nil)
-			out, err := r.DecodeAll(w.EncodeAll(make([]byte, 1<<20), nil), nil); fmt.Print(len(out), err)`, "1048576 <nil>"},
-		{`"database/sql"; _ "github.com/mattn/go-sqlite3"`, `db, _ := sql.Open("sqlite3", ":memory:"); var n int
-			err := db.QueryRow("select 6*7").Scan(&n); fmt.Print(n, err)`, "42 <nil>"},
-		{`"github.com/prometheus/client_golang/prometheus"`, `r := prometheus.NewRegistry()
-			r.MustRegister(prometheus.NewCounter(prometheus.CounterOpts{Name: "n"})); all, _ := r.Gather(); fmt.Print(all[0].GetName())`, "n"},
-		{`"context"; "net"; "google.golang.org/grpc"; "google.golang.org/grpc/credentials/insecure"
-			"google.golang.org/grpc/health"; pb "google.golang.org/grpc/health/grpc_health_v1"`,
-			`l, _ := net.Listen("tcp", "127.0.0.1:0"); s := grpc.NewServer(); pb.RegisterHealthServer(s, health.NewServer())
-			go s.Serve(l); defer s.Stop()
-			c, _ := grpc.NewClient("passthrough:///"+l.Addr().String(), grpc.WithNoProxy(), grpc.WithTransportCredentials(insecure.NewCredentials()))
-			defer c.Close()
-			reply, err := pb.NewHealthClient(c).Check(context.Background(), &pb.HealthCheckRequest{}); fmt.Print(reply.GetStatus(), err)`, "SERVING <nil>"},
-		{`"github.com/gin-gonic/gin"; "net/http/httptest"`, `gin.SetMode(gin.ReleaseMode); g := gin.New(); w := httptest.NewRecorder()
-			g.GET("/", func(c *gin.Context) { c.JSON(200, struct{ N int }{1}) })
-			g.ServeHTTP(w, httptest.NewRequest("GET", "/", nil)); fmt.Print(w.Body)`, `{"N":1}`},
-		{`"go/token"; "golang.org/x/tools/go/ssa"`, `fmt.Print(len(ssa.NewProgram(token.NewFileSet(), 0).AllPackages()))`, "0"},
-	} {
-		n.expect(`import ("fmt"; `+c.imports+`); func ʹrun() { `+c.body+` }`, c.want)
+	archive, err := txtar.ParseFile("testdata/modules.txt")
+	must(t, err)
+	for _, file := range archive.Files {
+		t.Run(strings.ReplaceAll(file.Name, "/", "_"), func(t *testing.T) {
+			text := strings.TrimSpace(string(file.Data))
+			last := strings.LastIndexByte(text, '\n') + 1
+			n := openNotebook(t, t.TempDir())
+			must(t, n.Get(t.Context(), []string{file.Name}, nil))
+			got, err := n.try(t.Context(), `import "fmt"; `+text[:last]+"var _ = fmt.Print; func "+Entry+"() { check() }")
+			if err != nil || strings.TrimSpace(got) != text[last:] {
+				t.Errorf("printed %q, with error %v; want %q", got, err, text[last:])
+			}
+		})
 	}
 }
 

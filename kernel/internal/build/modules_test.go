@@ -6,12 +6,16 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -35,11 +39,13 @@ func newProxy(t *testing.T) proxy {
 	return p
 }
 
-func (p proxy) publish(path, version, requires, source string) {
+// publish takes further files as names and contents in turn.
+func (p proxy) publish(path, version, requires, source string, more ...string) {
 	goMod := "module " + path + "\ngo 1.21\n" + requires + "\n"
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
-	for name, content := range map[string]string{"go.mod": goMod, "source.go": source} {
+	for file := range slices.Chunk(append(more, "go.mod", goMod, "source.go", source), 2) {
+		name, content := file[0], file[1]
 		f, err := w.Create(path + "@" + version + "/" + name)
 		must(p.t, err)
 		_, err = f.Write([]byte(content))
@@ -89,11 +95,67 @@ func TestImportFetches(t *testing.T) {
 	if !slices.Contains(paths, "example.com/lib") || !slices.Contains(paths, "net/http") || slices.Contains(paths, "internal/abi") {
 		t.Errorf("importable are %q", paths)
 	}
+}
 
-	t.Setenv("GOPROXY", "off")
-	offline := openOffline(t, t.TempDir())
-	must(t, offline.Resolve(t.Context(), []string{"example.com/lib"}, nil))
-	must(t, offline.Get(t.Context(), []string{"example.com/lib@v1.1.0"}, nil))
+func TestModuleInTheCacheNeedsNoNetwork(t *testing.T) {
+	p := newProxy(t)
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		http.FileServer(http.Dir(p.dir)).ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	t.Setenv("GOPROXY", server.URL)
+	// Of v1.1.0 the cache gets the go.mod and no source.
+	first := openOffline(t, t.TempDir())
+	must(t, first.Get(t.Context(), []string{"example.com/lib@v1.0.0"}, nil))
+	download := exec.Command("go", "list", "-m", "-json", "example.com/lib@v1.1.0")
+	download.Dir = t.TempDir()
+	must(t, download.Run())
+
+	requests.Store(0)
+	openOffline(t, t.TempDir()).expect(libVersion, "1.0")
+	n := openOffline(t, t.TempDir())
+	must(t, n.Get(t.Context(), []string{"example.com/lib@v1.0.0"}, nil))
+	if n := requests.Load(); n != 0 {
+		t.Errorf("the proxy got %d requests", n)
+	}
+	must(t, n.Get(t.Context(), []string{"example.com/lib@latest"}, nil))
+	n.expect(libVersion, "1.1")
+
+	server.Close()
+	must(t, openOffline(t, t.TempDir()).Get(t.Context(), []string{"example.com/lib@latest"}, nil))
+}
+
+func TestAssemblyThatCannotBeLoadedGivesWayToGo(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the assembly is for amd64")
+	}
+	const assembly = "TEXT ·Form(SB), 4, $0-8\nMOVQ $0, R15\nADDQ ·one(SB), R15\nMOVQ R15, ret+0(FP)\nRET\n"
+	forms := func(fast, pure string) []string {
+		return []string{
+			"fast_amd64.s", "//go:build " + fast + "\n" + assembly,
+			"fast_amd64.go", "//go:build " + fast + "\npackage p; var one = 1; func Form() int",
+			"pure.go", "//go:build " + pure + "\npackage p; func Form() int { return 2 }",
+		}
+	}
+	p := newProxy(t)
+	p.publish("example.com/tagged", "v1.0.0", "", "package p", forms("!noasm", "noasm")...)
+	p.publish("example.com/bare", "v1.0.0", "", "package p", forms("amd64", "ignore")...)
+	dir := t.TempDir()
+	writeFiles(t, dir, append(forms("amd64", "!amd64"), "go.mod", "module mine\ngo 1.22",
+		"b/b.go", `package b; import p "example.com/tagged"; var N = p.Form()`,
+		"b/other.go", "//go:build noasm\npackage b; func init() { N = 0 }")...)
+	for range 2 { // the second finds the first's packages in the cache
+		n := openOffline(t, dir)
+		n.expect(printing("example.com/tagged", "p.Form()"), "2")
+		n.expect(`import "mine/b"; `+printing("mine", "p.Form(), b.N"), "2 2")
+		n.expectReload("")
+		if n.IsLocal("example.com/tagged") || !strings.HasPrefix(n.Files("example.com/tagged")[0], os.Getenv("GOMODCACHE")) {
+			t.Errorf("the module's files are %q", n.Files("example.com/tagged"))
+		}
+		n.expectError(printing("example.com/bare", "p.Form()"), "R15")
+	}
 }
 
 func TestGetPins(t *testing.T) {

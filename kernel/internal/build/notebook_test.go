@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"log"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -20,6 +21,12 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if args := os.Args[1:]; len(args) > 0 && args[0] == standInFlag {
+		if err := standIn(args[1], args[2], args[3], args[4:]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	dir, err := os.MkdirTemp("", "bvtlab cache ")
 	if err == nil {
 		err = os.Setenv(cache.Variable, dir)

@@ -55,7 +55,8 @@ func pureForm(context *build.Context, dir string) modules.Overlay {
 	}
 	for _, portable := range portableContexts(context) {
 		pure, err := portable.ImportDir(dir, 0)
-		if err != nil || len(pure.SFiles) > 0 || slices.Equal(pure.GoFiles, usual.GoFiles) {
+		isNew := func(name string) bool { return !slices.Contains(usual.GoFiles, name) }
+		if err != nil || len(pure.SFiles) > 0 || !slices.ContainsFunc(pure.GoFiles, isNew) {
 			continue
 		}
 		changes := modules.Overlay{}
@@ -65,7 +66,7 @@ func pureForm(context *build.Context, dir string) modules.Overlay {
 			}
 		}
 		for _, name := range pure.GoFiles {
-			if !slices.Contains(usual.GoFiles, name) {
+			if isNew(name) {
 				source, _ := os.ReadFile(filepath.Join(dir, name)) // ImportDir has just read it
 				changes[name] = buildConstraint.ReplaceAll(source, []byte("//"))
 			}

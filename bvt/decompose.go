@@ -89,10 +89,7 @@ func decompose(ctx context.Context, name string, learners []Learner, source Sour
 		}
 	}
 	if o.exact {
-		if e.finite {
-			source = Population{}
-		}
-		err = solveExactly(ctx, steps, learners, fit, source, e)
+		err = solveExactly(ctx, steps, learners, fit, e)
 	} else {
 		err = simulate(ctx, steps, fit, e, o)
 	}
@@ -259,7 +256,7 @@ func refit(ctx context.Context, l Learner, e *experiment, o options) (*Refits, e
 		for round, predictions := range r.Predictions {
 			at.Y[round] = predictions[i]
 		}
-		r.Mean[i] = at.typical()
+		r.Mean[i] = typical(at)
 	}
 	return r, nil
 }

@@ -22,57 +22,71 @@ type smoothing struct {
 	own     []float64     // by learner: the sum of each row's weight in its own fit
 }
 
+// A fixedDesign is the rows of a world with FixedX.
+type fixedDesign struct {
+	probe  Dataset     // with noisy targets
+	truth  []float64   // at its rows
+	points [][]float64 // the test points, and then its rows
+}
+
 // solveExactly fills steps from the closed form. A fit to the targets q predicts
 // s(x)·q, so fits to an orthonormal basis give all of s(x), for any smoother.
-func solveExactly(ctx context.Context, steps []*Decomposition, learners []Learner, fit fitter, source Source, e *experiment) error {
-	if _, finite := source.(Population); finite || e.world == nil || !e.world.FixedX || e.shape.Classes != nil {
+func solveExactly(ctx context.Context, steps []*Decomposition, learners []Learner, fit fitter, e *experiment) error {
+	if e.finite || e.world == nil || !e.world.FixedX || e.shape.Classes != nil {
 		return errors.New("the Exact form needs a World with a numeric target and FixedX")
 	}
-	for _, l := range unnamed(learners) {
-		if e, ok := ability[elastic](l); ok && e.net().L1 > 0 {
-			return notSmoother(l)
-		}
+	if l := slices.IndexFunc(learners, nonlinear); l >= 0 {
+		return notSmoother(learners[l])
 	}
-	var probe Dataset
-	var basis *linalg.Matrix
-	truth := make([]float64, e.n)
-	if err := parallel.Guard(func() (err error) {
-		d := newDraw(0, streamRounds, 0)
-		if probe, err = e.sample(d); err != nil {
+	return parallel.Guard(func() error {
+		design, err := newFixedDesign(e)
+		if err != nil {
 			return err
 		}
-		for i, x := range probe.X {
-			truth[i] = probe.Truth(x)
-			probe.Y[i] += 0.1 * d.NormFloat64() * math.Abs(probe.Y[i]) // even if Sigma is 0
+		basis, err := termBasis(ctx, learners, design.probe)
+		if err != nil {
+			return err
 		}
-		basis, err = termBasis(ctx, unnamed(learners), probe)
-		return err
-	}); err != nil {
-		return err
-	}
-	points := slices.Concat(e.points, probe.X)
-	s, err := sumWeights(ctx, fit, len(steps), basis, probe, truth, points)
-	if err != nil {
-		return err
-	}
-	if err := parallel.Guard(func() error { return s.verify(progress.With(ctx, nil), fit, learners, probe, points) }); err != nil {
-		return err
-	}
+		s, err := design.sumWeights(ctx, fit, len(steps), basis)
+		if err != nil {
+			return err
+		}
+		if err := s.verify(progress.With(ctx, nil), fit, learners, design); err != nil {
+			return err
+		}
+		for l, d := range steps {
+			s.describe(d, l, e, design.truth)
+		}
+		return nil
+	})
+}
 
-	noise, tests, n := e.truth.Variance, len(e.points), float64(e.n)
-	for l, d := range steps {
-		means, squares := s.mean.Row(l), s.squares.Row(l)
-		d.Points = make([]Point, tests)
-		for i, x := range e.points {
-			bias := means[i] - e.truth.Best[i]
-			d.Points[i] = Point{X: x, Truth: e.truth.Best[i], Mean: means[i], Bias: bias, Parts: exactParts(bias*bias, noise*squares[i], noise)}
-			d.Bias2 += bias * bias
-		}
-		d.Parts = exactParts(d.Bias2/float64(tests), noise*floats.Sum(squares[:tests])/float64(tests), noise)
-		miss := floats.Distance(means[tests:], truth, 2)
-		d.Train = (miss*miss + noise*max(floats.Sum(squares[tests:])-2*s.own[l]+n, 0)) / n
+func newFixedDesign(e *experiment) (fixedDesign, error) {
+	d := newDraw(0, streamRounds, 0)
+	probe, err := e.sample(d)
+	if err != nil {
+		return fixedDesign{}, err
 	}
-	return nil
+	for i := range probe.Y {
+		probe.Y[i] += 0.1 * d.NormFloat64() * math.Abs(probe.Y[i]) // even if Sigma is 0
+	}
+	return fixedDesign{probe, settings(probe.X, probe.Truth), slices.Concat(e.points, probe.X)}, nil
+}
+
+// describe fills the decomposition of learner l.
+func (s *smoothing) describe(d *Decomposition, l int, e *experiment, truth []float64) {
+	noise, tests, n := e.truth.Variance, len(e.points), float64(e.n)
+	means, squares := s.mean.Row(l), s.squares.Row(l)
+	d.Points = make([]Point, tests)
+	for i, x := range e.points {
+		bias := means[i] - e.truth.Best[i]
+		parts := exactParts(bias*bias, noise*squares[i], noise)
+		d.Points[i] = Point{X: x, Truth: e.truth.Best[i], Mean: means[i], Bias: bias, Parts: parts}
+		d.Bias2 += bias * bias
+	}
+	d.Parts = exactParts(d.Bias2/float64(tests), noise*floats.Sum(squares[:tests])/float64(tests), noise)
+	miss := floats.Distance(means[tests:], truth, 2)
+	d.Train = (miss*miss + noise*max(floats.Sum(squares[tests:])-2*s.own[l]+n, 0)) / n
 }
 
 func exactParts(bias2, variance, noise float64) Parts {
@@ -120,8 +134,8 @@ func termBasis(ctx context.Context, learners []Learner, design Dataset) (*linalg
 }
 
 // sumWeights fits to each row of basis or, if that is nil, to each unit vector.
-func sumWeights(ctx context.Context, fit fitter, count int, basis *linalg.Matrix, probe Dataset, truth []float64, points [][]float64) (*smoothing, error) {
-	n, size := probe.Len(), probe.Len()
+func (d fixedDesign) sumWeights(ctx context.Context, fit fitter, count int, basis *linalg.Matrix) (*smoothing, error) {
+	size := d.probe.Len()
 	if basis != nil {
 		size = basis.Rows
 	}
@@ -129,35 +143,18 @@ func sumWeights(ctx context.Context, fit fitter, count int, basis *linalg.Matrix
 	defer bar.Done()
 	parts := make([]smoothing, min(size, 16))
 	if err := parallel.Spans(ctx, size, len(parts), func(ctx context.Context, part, from, to int) error {
-		s, unit := &parts[part], probe
+		s, unit := &parts[part], d.probe
 		for _, m := range []*linalg.Matrix{&s.mean, &s.squares, &s.probe} {
-			m.Reset(count, len(points))
+			m.Reset(count, len(d.points))
 		}
-		s.own, unit.Y = make([]float64, count), make([]float64, n)
+		s.own, unit.Y = make([]float64, count), make([]float64, d.probe.Len())
 		for i := from; i < to; i++ {
-			if clear(unit.Y); basis != nil {
+			clear(unit.Y)
+			unit.Y[i] = 1
+			if basis != nil {
 				copy(unit.Y, basis.Row(i))
-			} else {
-				unit.Y[i] = 1
 			}
-			ofTruth, ofProbe := floats.Dot(unit.Y, truth), floats.Dot(unit.Y, probe.Y)
-			f, err := fit(ctx, unit)
-			if err != nil {
-				return err
-			}
-			if err := predictChunks(ctx, f, count, points, func(first int, predictions *linalg.Matrix) {
-				for l := range count {
-					mean, squares, probed := s.mean.Row(l)[first:], s.squares.Row(l)[first:], s.probe.Row(l)[first:]
-					for k, weight := range predictions.Row(l) {
-						mean[k] += weight * ofTruth
-						squares[k] += weight * weight
-						probed[k] += weight * ofProbe
-						if row := first + k - (len(points) - n); row >= 0 {
-							s.own[l] += weight * unit.Y[row]
-						}
-					}
-				}
-			}); err != nil {
+			if err := s.add(ctx, fit, d, unit); err != nil {
 				return err
 			}
 			bar.Add(1)
@@ -176,18 +173,41 @@ func sumWeights(ctx context.Context, fit fitter, count int, basis *linalg.Matrix
 	return all, nil
 }
 
-// verify checks that a real fit to the probe predicts what the weights say.
-func (s *smoothing) verify(ctx context.Context, fit fitter, learners []Learner, probe Dataset, points [][]float64) error {
-	f, err := fit(ctx, probe)
+// add adds the weights along one vector of the basis, which is the targets of unit.
+func (s *smoothing) add(ctx context.Context, fit fitter, d fixedDesign, unit Dataset) error {
+	f, err := fit(ctx, unit)
 	if err != nil {
 		return err
 	}
-	size := linalg.Norm(probe.Y)
+	ofTruth, ofProbe := floats.Dot(unit.Y, d.truth), floats.Dot(unit.Y, d.probe.Y)
+	tests := len(d.points) - unit.Len()
+	return predictChunks(ctx, f, len(s.own), d.points, func(first int, predictions *linalg.Matrix) {
+		for l := range s.own {
+			mean, squares, probed := s.mean.Row(l)[first:], s.squares.Row(l)[first:], s.probe.Row(l)[first:]
+			for k, weight := range predictions.Row(l) {
+				mean[k] += weight * ofTruth
+				squares[k] += weight * weight
+				probed[k] += weight * ofProbe
+				if row := first + k - tests; row >= 0 {
+					s.own[l] += weight * unit.Y[row]
+				}
+			}
+		}
+	})
+}
+
+// verify checks that a real fit to the probe predicts what the weights say.
+func (s *smoothing) verify(ctx context.Context, fit fitter, learners []Learner, d fixedDesign) error {
+	f, err := fit(ctx, d.probe)
+	if err != nil {
+		return err
+	}
+	size := linalg.Norm(d.probe.Y)
 	var wrong error
-	err = predictChunks(ctx, f, len(learners), points, func(first int, predictions *linalg.Matrix) {
+	err = predictChunks(ctx, f, len(learners), d.points, func(first int, predictions *linalg.Matrix) {
 		for l, learner := range learners {
-			largest := math.Sqrt(floats.Max(s.squares.Row(l)))
-			if wrong == nil && floats.Distance(predictions.Row(l), s.probe.Row(l)[first:][:predictions.Cols], math.Inf(1)) > 1e-7*largest*size {
+			miss := floats.Distance(predictions.Row(l), s.probe.Row(l)[first:][:predictions.Cols], math.Inf(1))
+			if wrong == nil && miss > 1e-7*math.Sqrt(floats.Max(s.squares.Row(l)))*size {
 				wrong = notSmoother(learner)
 			}
 		}

@@ -115,6 +115,13 @@ func stiffness(l Learner) float64 {
 	return 0
 }
 
+// nonlinear reports whether a learner is known not to be linear in the targets. Others must
+// still be put to the test.
+func nonlinear(l Learner) bool {
+	able, ok := ability[interface{ nonlinear() bool }](l)
+	return ok && able.nonlinear()
+}
+
 // checkLearner reports why a learner cannot be fitted to data with the given loss.
 func checkLearner(l Learner, loss Loss) error {
 	if plain(l) == nil {

@@ -31,7 +31,7 @@ type constantFit struct {
 }
 
 func (constantBatch) fit(_ context.Context, train Dataset) (fits, error) {
-	return constantFit{value: train.typical(), shares: train.classShares()}, nil
+	return constantFit{value: typical(train), shares: classShares(train)}, nil
 }
 
 func (constantBatch) leaveOneOut(ctx context.Context, data Dataset) (heldOut, error) {
@@ -42,7 +42,7 @@ func (constantBatch) leaveOneOut(ctx context.Context, data Dataset) (heldOut, er
 }
 
 // classShares returns the share of the rows in each class, or nil for numbers.
-func (d Dataset) classShares() []float64 {
+func classShares(d Dataset) []float64 {
 	if d.Classes == nil {
 		return nil
 	}
@@ -57,9 +57,9 @@ func (d Dataset) classShares() []float64 {
 }
 
 // typical returns the mean target or the most frequent class.
-func (d Dataset) typical() float64 {
+func typical(d Dataset) float64 {
 	if d.Classes != nil {
-		return float64(floats.MaxIdx(d.classShares()))
+		return float64(floats.MaxIdx(classShares(d)))
 	}
 	sum := 0.0
 	for _, y := range d.Y {
@@ -81,3 +81,5 @@ func (f constantFit) probabilities(out *linalg.Matrix, points [][]float64) error
 	}
 	return nil
 }
+
+func (constantFit) freedom(context.Context, Dataset) (float64, error) { return 1, nil }

@@ -102,6 +102,15 @@ func (f *knnFits) probabilities(out *linalg.Matrix, points [][]float64) error {
 	})
 }
 
+// freedom adds up each row's weight in its own prediction: one in K, unless it shares the K
+// places with more rows that are equal to it.
+func (f *knnFits) freedom(context.Context, Dataset) (sum float64, _ error) {
+	for _, count := range f.index.Counts {
+		sum += float64(count) / float64(max(int(count), f.counts[0]))
+	}
+	return sum, nil
+}
+
 // pollAll passes to visit the poll of learner l at point i, for each of both.
 func (f *knnFits) pollAll(points [][]float64, visit func(l, i int, p *neighbors.Poll)) error {
 	search, p := searches.Get().(*neighbors.Search), neighbors.NewPoll(f.classes)

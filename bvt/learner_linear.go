@@ -101,6 +101,7 @@ func (s leastSquares) fit(ctx context.Context, train Dataset) (fits, error) {
 	}
 	problem, counts := lsq.New(rows, train.Y, s.intercept), s.counts(e, len(rows[0]))
 	f := newLinearFits(e, problem.Scaler, len(counts))
+	f.features, f.noIntercept = s.features, !s.intercept
 	for l, count := range counts {
 		solution, err := problem.Solve(ctx, count)
 		if err != nil {

@@ -56,9 +56,8 @@ func (l Logistic) penalties(scaler linalg.Scaler) []float64 {
 }
 
 type logisticFit struct {
-	scores  *linearFits // a learner for each class that is present
-	present []int       // the classes in the training rows
-	classes int
+	classScores
+	scores *linearFits // a learner for each class that is present
 }
 
 func (l Logistic) fit(ctx context.Context, train Dataset) (fits, error) {
@@ -72,9 +71,9 @@ func (l Logistic) fit(ctx context.Context, train Dataset) (fits, error) {
 	if err != nil {
 		return nil, err
 	}
-	present, y := presentClasses(train)
-	width := len(rows[0])
-	f := &logisticFit{newLinearFits(e, scaler, len(present)), present, len(train.Classes)}
+	classes, y := newClassScores(train)
+	present, width := classes.present, len(rows[0])
+	f := &logisticFit{classes, newLinearFits(e, scaler, len(present))}
 	var weights [][]float64
 	converged := true
 	if len(present) > 1 {
@@ -93,24 +92,6 @@ func (l Logistic) fit(ctx context.Context, train Dataset) (fits, error) {
 	return f, f.scores.check()
 }
 
-// presentClasses returns the classes that occur, and each row's place among them.
-func presentClasses(train Dataset) (present, y []int) {
-	place := make([]int, len(train.Classes))
-	for _, class := range train.Y {
-		place[int(class)] = 1
-	}
-	for class, occurs := range place {
-		if place[class] = len(present); occurs == 1 {
-			present = append(present, class)
-		}
-	}
-	y = make([]int, train.Len())
-	for i, class := range train.Y {
-		y[i] = place[int(class)]
-	}
-	return present, y
-}
-
 func (f *logisticFit) converged(int) bool { return f.scores.converged(0) }
 
 func (f *logisticFit) predict(out *linalg.Matrix, points [][]float64) error {
@@ -120,9 +101,7 @@ func (f *logisticFit) predict(out *linalg.Matrix, points [][]float64) error {
 	if err := f.scores.predict(scores, points); err != nil {
 		return err
 	}
-	for i := range points {
-		out.Set(0, i, float64(f.present[scores.Top(i)]))
-	}
+	f.pick(out.Row(0), scores)
 	return nil
 }
 
@@ -131,14 +110,7 @@ func (f *logisticFit) probabilities(out *linalg.Matrix, points [][]float64) erro
 	if err := f.scores.predict(scores, points); err != nil {
 		return err
 	}
-	clear(out.Data)
-	for i := range points {
-		chances := scores.Column(i)
-		logistic.Softmax(chances)
-		for c, class := range f.present {
-			out.Set(class, i, chances[c])
-		}
-	}
+	f.softmax(out, 0, scores)
 	return nil
 }
 

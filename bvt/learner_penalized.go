@@ -40,6 +40,7 @@ func (e ElasticNet) check(loss Loss) error {
 func (e ElasticNet) net() ElasticNet              { return e }
 func (e ElasticNet) stiffness() float64           { return e.L1 + e.L2 }
 func (ElasticNet) batch(learners []Learner) batch { return newPenaltyPath(learners) }
+func (e ElasticNet) nonlinear() bool              { return e.L1 > 0 }
 func (ElasticNet) lambdaName() string             { return "λ₁" }
 
 func (e ElasticNet) withLambda(v float64) Learner {
@@ -92,6 +93,7 @@ func (l Lasso) check(loss Loss) error {
 	return cmp.Or(notNegative("Lambda", l.Lambda), needsNumbers(loss))
 }
 func (l Lasso) stiffness() float64           { return l.Lambda }
+func (l Lasso) nonlinear() bool              { return l.Lambda > 0 }
 func (Lasso) batch(learners []Learner) batch { return newPenaltyPath(learners) }
 
 func (l Lasso) net() ElasticNet {
@@ -135,14 +137,16 @@ func (p penaltyPath) fit(ctx context.Context, train Dataset) (fits, error) {
 	if err != nil {
 		return nil, err
 	}
-	return penalizedFits(e, solved)
+	return p.fitsOf(e, solved)
 }
 
-func penalizedFits(e *expansion, solved *penalized.Fits) (fits, error) {
-	f := &linearFits{e, solved.Scaler, solved.Weights, make([]linearFit, solved.Weights.Rows)}
+func (p penaltyPath) fitsOf(e *expansion, solved *penalized.Fits) (fits, error) {
+	f := &linearFits{expansion: e, scaler: solved.Scaler, weights: solved.Weights}
+	f.features, f.unscaled = p.features, p.unscaled
+	f.each = make([]linearFit, len(p.penalties))
 	for l := range f.each {
 		f.each[l] = linearFit{
-			intercept: solved.Intercept, terms: solved.Weights.Cols,
+			intercept: solved.Intercept, terms: solved.Weights.Cols, penalty: p.penalties[l],
 			rank: solved.Rank[l], converged: solved.Converged[l], rss: solved.RSS[l],
 		}
 	}
@@ -168,7 +172,7 @@ func (p penaltyPath) folds(ctx context.Context, data Dataset, tests [][]int) (fo
 		if err != nil {
 			return nil, err
 		}
-		return penalizedFits(nil, solved)
+		return p.fitsOf(nil, solved)
 	}, err
 }
 

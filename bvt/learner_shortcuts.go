@@ -93,9 +93,15 @@ func hasFixedSpan(features Features) bool {
 	return false
 }
 
+// chosenByTarget reports whether the terms depend on the training targets.
+func chosenByTarget(features Features) bool {
+	_, chosen := features.(Strongest)
+	return chosen
+}
+
 // fixedTerms returns the terms of a design, or nil if its targets would choose them.
 func fixedTerms(features Features, design Dataset, unscaled bool) ([][]float64, error) {
-	if _, chosen := features.(Strongest); chosen {
+	if chosenByTarget(features) {
 		return nil, nil
 	}
 	_, rows, err := new(rowBuffer).learn(features, design, unscaled)

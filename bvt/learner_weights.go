@@ -1,10 +1,12 @@
 package bvt
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
+	"github.com/bvtlab/bvtlab/bvt/internal/solver/penalized"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -14,17 +16,24 @@ type linearFits struct {
 	scaler    linalg.Scaler  // its Spread may be nil
 	weights   *linalg.Matrix // a row for each learner
 	each      []linearFit
+
+	// These are the settings that the learners share.
+	features              Features
+	noIntercept, unscaled bool
 }
 
 type linearFit struct {
 	intercept   float64
 	terms, rank int
 	converged   bool
+	penalty     penalized.Penalty
 	rss         float64 // on the training rows, or NaN if not known
 }
 
 func newLinearFits(e *expansion, scaler linalg.Scaler, count int) *linearFits {
-	return &linearFits{e, scaler, linalg.New(count, len(scaler.Shift)), make([]linearFit, count)}
+	return &linearFits{
+		expansion: e, scaler: scaler, weights: linalg.New(count, len(scaler.Shift)), each: make([]linearFit, count),
+	}
 }
 
 func (f *linearFits) check() error {
@@ -84,12 +93,8 @@ func (f *linearFits) only(l int) fits {
 func (f *linearFits) coefficients(train Dataset) Coefficients {
 	fit, e := f.each[0], f.expansion
 	c := Coefficients{Terms: e.termNames(train.Features)[:fit.terms], Rank: fit.rank}
-	c.Weights = floats.MulTo(make([]float64, fit.terms), f.weights.Row(0)[:fit.terms], f.scaler.Factor[:fit.terms])
-	c.Intercept = fit.intercept - floats.Dot(c.Weights, f.scaler.Shift[:fit.terms])
+	c.Intercept, c.Weights = e.inUnits(f.scaler, fit.intercept, f.weights.Row(0)[:fit.terms])
 	if e != nil && e.basis != nil {
-		var constant float64
-		constant, c.Weights = e.basis.ToRaw(c.Weights)
-		c.Intercept += constant
 		e = polynomialExpansion(e.basis.Raw())
 	}
 	spread := f.scaler.Spread
@@ -98,6 +103,32 @@ func (f *linearFits) coefficients(train Dataset) Coefficients {
 	}
 	c.Scaled = floats.MulTo(make([]float64, fit.terms), c.Weights, spread[:fit.terms])
 	return c
+}
+
+// inUnits converts a weighted sum of the leading scaled terms to one of the terms as they are named.
+func (e *expansion) inUnits(scaler linalg.Scaler, intercept float64, scaled []float64) (float64, []float64) {
+	weights := floats.MulTo(make([]float64, len(scaled)), scaled, scaler.Factor[:len(scaled)])
+	intercept -= floats.Dot(weights, scaler.Shift[:len(scaled)])
+	if e == nil || e.basis == nil {
+		return intercept, weights
+	}
+	constant, weights := e.basis.ToRaw(weights)
+	return intercept + constant, weights
+}
+
+func (f *linearFits) freedom(ctx context.Context, train Dataset) (float64, error) {
+	fit := f.each[0]
+	switch {
+	case fit.penalty.L1 > 0 || chosenByTarget(f.features):
+		return 0, errNotSmoother
+	case fit.penalty.L2 == 0:
+		return float64(fit.rank), nil
+	}
+	rows, err := new(rowBuffer).expand(f.expansion, train.X)
+	if err != nil {
+		return 0, err
+	}
+	return penalized.Freedom(ctx, rows, train.Y, fit.penalty.L2, f.unscaled)
 }
 
 // termSpreads returns the standard deviation of each term, or NaN if they overflow.

@@ -32,6 +32,17 @@ func readNIST(t *testing.T, name string) (header []string, data bvt.Dataset) {
 	return strings.Split(text[:start], "\n"), data
 }
 
+// certified returns the coefficients in a header, and their standard errors.
+func certified(header []string) (v bvt.Intervals) {
+	for _, line := range header {
+		if fields := strings.Fields(line); len(fields) == 3 && fields[0][0] == 'B' {
+			v.Weights = append(v.Weights, bvt.Must(strconv.ParseFloat(fields[1], 64)))
+			v.SE = append(v.SE, bvt.Must(strconv.ParseFloat(fields[2], 64)))
+		}
+	}
+	return v
+}
+
 func correctDigits(got, want float64) float64 {
 	return min(-math.Log10(math.Abs(got-want)/math.Abs(want)), 15)
 }
@@ -44,31 +55,35 @@ func TestNISTRegression(t *testing.T) {
 	}{
 		"Norris": {bvt.Linear{}, 11}, "Longley": {bvt.Linear{}, 11}, "NoInt1": {origin, 14}, "NoInt2": {origin, 14},
 		"Pontius": {bvt.Polynomial{Degree: 2}, 11}, "Filip": {bvt.Polynomial{Degree: 10}, 12},
-		"Wampler1": {quintic, 7}, "Wampler2": {quintic, 7}, "Wampler3": {quintic, 7}, "Wampler4": {quintic, 7}, "Wampler5": {quintic, 7},
+		"Wampler1": {quintic, 7}, "Wampler2": {quintic, 7}, "Wampler3": {quintic, 7},
+		"Wampler4": {quintic, 7}, "Wampler5": {quintic, 7},
 	} {
 		t.Run(name, func(t *testing.T) {
 			header, data := readNIST(t, name)
 			fit := bvt.Must(bvt.Fit(t.Context(), c.learner, data))
-			got, least, checked := append([]float64{fit.Intercept}, fit.Weights...), 15.0, 0
-			for _, line := range header {
-				if fields := strings.Fields(line); len(fields) == 3 && fields[0][0] == 'B' {
-					least = min(least, correctDigits(got[bvt.Must(strconv.Atoi(fields[0][1:]))], bvt.Must(strconv.ParseFloat(fields[1], 64))))
-					checked++
+			got, want := bvt.Must(fit.Intervals(0.95)), certified(header)
+			if len(want.Weights) != fit.Rank {
+				t.Fatalf("the rank is %d, want %d", fit.Rank, len(want.Weights))
+			}
+			for j, term := range got.Terms {
+				if digits := correctDigits(got.Weights[j], want.Weights[j]); !(digits >= c.digits) {
+					t.Errorf("%s has %.1f correct digits, want %v", term, digits, c.digits)
 				}
 			}
-			if t.Logf("%.1f digits", least); !(least >= c.digits) || checked != fit.Rank {
-				t.Errorf("%.1f correct digits in %d coefficients at rank %d, want %v", least, checked, fit.Rank, c.digits)
-			}
+			agree(t, "standard errors", got.SE, want.SE, 1e-8)
 		})
 	}
 }
 
 func TestNISTMeanAndSpread(t *testing.T) {
-	for name, want := range map[string][2]float64{"NumAcc1": {10000002, 1}, "NumAcc2": {1.2, 0.1}, "NumAcc3": {1000000.2, 0.1}, "NumAcc4": {10000000.2, 0.1}} {
+	for name, want := range map[string][2]float64{
+		"NumAcc1": {10000002, 1}, "NumAcc2": {1.2, 0.1}, "NumAcc3": {1000000.2, 0.1}, "NumAcc4": {10000000.2, 0.1},
+	} {
 		_, values := readNIST(t, name)
 		data, n := bvt.Must(bvt.XY(values.Y, values.Y)), float64(values.Len())
 		within(t, name+" mean", bvt.Must(bvt.Fit(t.Context(), bvt.Constant{}, data)).At(0), want[0], 1e-14*want[0])
 		// With a weight of 1, the scaled weight is the standard deviation.
-		within(t, name+" spread", bvt.Must(bvt.Fit(t.Context(), bvt.Ridge{}, data)).Scaled[0]*math.Sqrt(n/(n-1)), want[1], 1e-8*want[1])
+		spread := bvt.Must(bvt.Fit(t.Context(), bvt.Ridge{}, data)).Scaled[0]
+		within(t, name+" spread", spread*math.Sqrt(n/(n-1)), want[1], 1e-8*want[1])
 	}
 }

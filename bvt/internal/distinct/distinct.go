@@ -30,11 +30,12 @@ func (r *Rows) Find(x [][]float64, y []float64) {
 			hash = math.Float64bits(y[i]) * odd
 		}
 		for _, v := range row {
-			hash = (bits.RotateLeft64(hash, 29) ^ math.Float64bits(v)) * odd
+			hash = (bits.RotateLeft64(hash, 29) ^ key(v)) * odd
 		}
 		slot := int((hash ^ hash>>32) * odd >> (64 - width))
 		for ; r.slots[slot] != 0; slot = (slot + 1) & (len(r.slots) - 1) {
-			if other := r.First[r.slots[slot]-1]; (y == nil || y[other] == y[i]) && slices.Equal(x[other], row) {
+			other := r.First[r.slots[slot]-1]
+			if (y == nil || y[other] == y[i]) && slices.EqualFunc(x[other], row, same) {
 				break
 			}
 		}
@@ -45,3 +46,8 @@ func (r *Rows) Find(x [][]float64, y []float64) {
 		r.Of[i] = r.slots[slot] - 1
 	}
 }
+
+func same(a, b float64) bool { return key(a) == key(b) }
+
+// key is the same for 0 and −0 and, unlike ==, for one gap and another.
+func key(v float64) uint64 { return math.Float64bits(v + 0) }

@@ -103,6 +103,11 @@ func (m *Matrix) Slice(from, to int) *Matrix {
 	return &Matrix{to - from, m.Cols, m.Stride, m.Data[from*m.Stride:]}
 }
 
+// Columns returns the columns from and up to to, in the same memory. from is a multiple of 8.
+func (m *Matrix) Columns(from, to int) *Matrix {
+	return &Matrix{m.Rows, to - from, m.Stride, m.Data[from:]}
+}
+
 // AddGram adds aᵀa to the lower triangle of m. Mirror completes it.
 func (m *Matrix) AddGram(a *Matrix) { m.addProduct(a.Data, 1, a.Stride, a, true) }
 
@@ -124,7 +129,8 @@ func (m *Matrix) addProduct(a []float64, rowStep, termStep int, b *Matrix, lower
 					first = max(top, j)
 				}
 				for i := first; i < min(top+panel, m.Rows); i += tileRows {
-					tile(m.Data[i*m.Stride+j:], m.Stride, a[i*rowStep+k*termStep:], rowStep, termStep, b.Data[k*b.Stride+j:], b.Stride, terms)
+					tile(m.Data[i*m.Stride+j:], m.Stride, a[i*rowStep+k*termStep:], rowStep, termStep,
+						b.Data[k*b.Stride+j:], b.Stride, terms)
 				}
 			}
 		}

@@ -235,3 +235,20 @@ func (p *Problem) solveDeficient(ctx context.Context, b basis) (Solution, error)
 	}
 	return Solution{intercept, w, p.lead + len(b.values), math.NaN()}, err
 }
+
+// Wobbles describes the uncertainty of a fit to the first k features, which must be independent.
+// Noise of deviation σ adds to the solution each wobble, times σ and an independent standard
+// normal draw. residual is the length of the residuals.
+func (p *Problem) Wobbles(ctx context.Context, k int) (residual float64, wobbles []Solution, err error) {
+	if err := p.factorise(ctx, k); err != nil {
+		return 0, nil, err
+	}
+	count := p.lead + k
+	for i := range count {
+		column := make([]float64, count) // of R⁻¹
+		column[i] = 1
+		backSubstitute(p.r, column[:i+1])
+		wobbles = append(wobbles, Solution{Intercept: floats.Sum(column[:p.lead]), Weights: column[p.lead:]})
+	}
+	return linalg.Norm(p.r.Column(p.r.Cols - 1)[count:]), wobbles, nil
+}

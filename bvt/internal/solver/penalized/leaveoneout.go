@@ -136,3 +136,18 @@ func eigen(ctx context.Context, a *linalg.Matrix, shift float64) ([]float64, *li
 	}
 	return values, vectors
 }
+
+// Freedom returns the effective degrees of freedom of ridge, its intercept included.
+func Freedom(ctx context.Context, x [][]float64, y []float64, penalty float64, unscaled bool) (float64, error) {
+	u, y, err := measure(x, y, unscaled)
+	if err != nil {
+		return 0, err
+	}
+	_, ridge := u.convert(Penalty{L2: penalty})
+	spectrum, err := decompose(ctx, x, y, u, ridge)
+	freedom := 1.0
+	for _, square := range spectrum.Squares {
+		freedom += square / (square + ridge)
+	}
+	return freedom, err
+}

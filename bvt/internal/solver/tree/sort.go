@@ -2,62 +2,141 @@ package tree
 
 import (
 	"cmp"
+	"context"
+	"iter"
 	"math"
 	"slices"
+	"sync"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 )
 
-// merge collects the distinct rows, and counts each.
-func (g *grower) merge(x [][]float64, y []float64) {
-	g.distinct.Find(x, y)
-	g.x, g.y, g.samples = g.x[:0], g.y[:0], g.samples[:0]
-	for _, i := range g.distinct.First {
-		g.x, g.y, g.samples = append(g.x, x[i]), append(g.y, y[i]), append(g.samples, sample{class: int32(y[i])})
-	}
-	for _, k := range g.distinct.Of {
-		g.samples[k].count++
+// Data are the rows to learn from.
+type Data struct {
+	X [][]float64
+	Y []float64
+	// Classes is 0 for a numeric target. Otherwise Y holds indexes below it.
+	Classes int
+	// Categorical says which features are categories. It is nil if none is.
+	Categorical []bool
+}
+
+// IsCategory reports whether a feature is a category.
+func (d Data) IsCategory(feature int) bool { return d.Categorical != nil && d.Categorical[feature] }
+
+// An Entry is a row's rank in one feature, in the high half, and its index. Equal
+// values have equal ranks.
+type Entry uint64
+
+// gapRank is the rank of every gap, after all numbers.
+const gapRank = math.MaxUint32
+
+// Row returns the index of the row.
+func (e Entry) Row() uint32 { return uint32(e) }
+
+// IsGap reports whether the row has no value.
+func (e Entry) IsGap() bool { return e.rank() == gapRank }
+
+func (e Entry) rank() uint32 { return uint32(e >> 32) }
+
+// Runs yields each stretch of entries that have the same value.
+func Runs(entries []Entry) iter.Seq[[]Entry] {
+	return func(yield func([]Entry) bool) {
+		for start, end := 0, 0; start < len(entries); start = end {
+			for end < len(entries) && entries[end].rank() == entries[start].rank() {
+				end++
+			}
+			if !yield(entries[start:end]) {
+				return
+			}
+		}
 	}
 }
 
-// sort fills the list of one feature. It sorts on the leading 32 bits of each
-// value, and then puts right the few runs that those bits do not tell apart.
-func (g *grower) sort(feature int) {
-	entries, column := g.entries(feature, span{to: len(g.y)}), g.column
-	for i, row := range g.x {
-		column[i] = row[feature]
-		key := math.Float64bits(column[i])
+// Sorted is data with its rows listed in the order of each feature.
+type Sorted struct {
+	Data
+	entries []Entry
+}
+
+// Sort sorts data, which it keeps.
+func Sort(ctx context.Context, data Data) (*Sorted, error) {
+	s := &Sorted{Data: data}
+	return s, s.sort(ctx)
+}
+
+// Entries returns the rows in the order of a feature.
+func (s *Sorted) Entries(feature int) []Entry { return s.entries[feature*len(s.X):][:len(s.X)] }
+
+// A sorter holds the memory for sorting one feature after another.
+type sorter struct {
+	column []float64
+	spare  []Entry
+}
+
+var sorters = sync.Pool{New: func() any { return new(sorter) }}
+
+func (s *Sorted) sort(ctx context.Context) error {
+	n, width := len(s.X), len(s.X[0])
+	s.entries = linalg.Sized(s.entries, n*width)
+	parts := parallel.Parts(width, 1+10_000/n)
+	return parallel.Spans(ctx, width, parts, func(ctx context.Context, _, from, to int) error {
+		m := sorters.Get().(*sorter)
+		defer sorters.Put(m)
+		m.column, m.spare = linalg.Sized(m.column, n), linalg.Sized(m.spare, n)
+		for j := from; j < to && ctx.Err() == nil; j++ {
+			for i, row := range s.X {
+				m.column[i] = row[j]
+			}
+			m.sort(s.Entries(j))
+		}
+		return ctx.Err()
+	})
+}
+
+// sort fills entries from the column. It sorts on the leading 32 bits of each value,
+// and then puts right the few runs that those bits do not tell apart.
+func (m *sorter) sort(entries []Entry) {
+	column := m.column
+	for i, v := range column {
+		key := math.Float64bits(v)
 		key ^= uint64(int64(key)>>63) | 1<<63
-		entries[i] = entry(key>>32<<32 | uint64(i))
+		if math.IsNaN(v) {
+			key = gapRank << 32
+		}
+		entries[i] = Entry(key>>32<<32 | uint64(i))
 	}
 	if len(entries) < 64 {
 		slices.Sort(entries)
 	} else {
-		radixSort(entries, g.spare)
+		radixSort(entries, m.spare)
 	}
-
-	start := 0
-	for i := 1; i < len(entries); i++ {
-		if entries[i].rank() != entries[i-1].rank() {
-			start = i
-		} else if column[entries[i].row()] < column[entries[i-1].row()] {
-			for i+1 < len(entries) && entries[i+1].rank() == entries[i].rank() {
-				i++
-			}
-			slices.SortFunc(entries[start:i+1], func(a, b entry) int { return cmp.Compare(column[a.row()], column[b.row()]) })
+	numbers := Numbers(entries)
+	for run := range Runs(numbers) {
+		if len(run) > 1 {
+			slices.SortFunc(run, func(a, b Entry) int { return cmp.Compare(column[a.Row()], column[b.Row()]) })
 		}
 	}
-	rank, last := entry(0), column[entries[0].row()]
-	for i, e := range entries {
-		value, step := column[e.row()], entry(0)
-		if value > last {
-			step = 1 << 32
-		}
-		rank, last = rank+step, value
-		entries[i] = rank | entry(e.row())
+	rank, last := Entry(0), math.Inf(-1)
+	for i, e := range numbers {
+		value := column[e.Row()]
+		rank, last = rank+Entry(bit(value > last)), value
+		numbers[i] = rank<<32 | Entry(e.Row())
 	}
 }
 
+// Numbers returns sorted entries without their gaps.
+func Numbers(entries []Entry) []Entry {
+	n := len(entries)
+	for n > 0 && entries[n-1].IsGap() {
+		n--
+	}
+	return entries[:n]
+}
+
 // radixSort orders entries by their high halves.
-func radixSort(entries, spare []entry) {
+func radixSort(entries, spare []Entry) {
 	var places [4][256]uint32
 	for _, e := range entries {
 		places[0][uint8(e>>32)]++

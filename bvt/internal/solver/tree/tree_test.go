@@ -1,21 +1,23 @@
 package tree
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
 )
 
 // impurity is the squared error, or Gini impurity, times the number of rows.
-func impurity(y []float64, classes int) float64 {
-	n := float64(len(y))
-	if classes == 0 {
-		return n * stat.PopVariance(append(y, y...), nil)
+func impurity(d Data) float64 {
+	n := float64(len(d.Y))
+	if d.Classes == 0 {
+		return n * stat.PopVariance(append(d.Y, d.Y...), nil)
 	}
-	counts, total := make([]float64, classes), n
-	for _, class := range y {
+	counts, total := make([]float64, d.Classes), n
+	for _, class := range d.Y {
 		counts[int(class)]++
 	}
 	for _, count := range counts {
@@ -24,66 +26,134 @@ func impurity(y []float64, classes int) float64 {
 	return total
 }
 
-type rows struct {
-	x [][]float64
-	y []float64
-}
-
-func (r rows) split(feature int, threshold float64) (left, right rows) {
-	for i, row := range r.x {
-		side := &left
-		if row[feature] > threshold {
+func divide(d Data, r Rule) (left, right Data) {
+	left, right = Data{Classes: d.Classes}, Data{Classes: d.Classes}
+	for i, row := range d.X {
+		v, side := row[r.Feature], &left
+		goesRight := v > r.Threshold || math.IsNaN(v) && r.GapsRight
+		if r.Levels != nil {
+			goesRight = slices.Contains(r.Levels, int32(v))
+		}
+		if goesRight {
 			side = &right
 		}
-		side.x, side.y = append(side.x, row), append(side.y, r.y[i])
+		side.X, side.Y = append(side.X, row), append(side.Y, d.Y[i])
 	}
 	return left, right
 }
 
-func checkNode(t *testing.T, tree Tree, at int32, r rows, classes, minLeaf int) {
-	best := math.Inf(1)
-	for _, row := range r.x {
-		for feature, threshold := range row {
-			if left, right := r.split(feature, threshold); min(len(left.y), len(right.y)) >= minLeaf {
-				best = min(best, impurity(left.y, classes)+impurity(right.y, classes))
-			}
+// The last feature of awkward data is a category with these levels.
+var levels = []int32{-1, 0, 1, 2}
+
+// awkward has columns that are plain, tied, alike in their leading bits, full of gaps, and
+// a category. Some rows repeat.
+func awkward(rng *rand.Rand, classes int) Data {
+	d := Data{Classes: classes, Categorical: []bool{4: true}}
+	for i := range 1 + rng.IntN(80) {
+		gappy := math.Log(rng.NormFloat64() + 0.5)
+		level := float64(levels[rng.IntN(len(levels))])
+		row := []float64{rng.NormFloat64(), math.Round(rng.NormFloat64()), -1e9 + rng.Float64(), gappy, level}
+		y := float64(rng.IntN(cmp.Or(classes, 5)))
+		if i%4 == 3 {
+			row, y = d.X[i-2], d.Y[i-2]
+		}
+		d.X, d.Y = append(d.X, row), append(d.Y, y)
+	}
+	return d
+}
+
+// everyRule returns every threshold with gaps on either side and, if asked, every set of levels.
+func everyRule(d Data, sets bool) (rules []Rule) {
+	for _, row := range d.X {
+		for j, v := range row[:4] {
+			rules = append(rules, Rule{Feature: j, Threshold: v}, Rule{Feature: j, Threshold: v, GapsRight: true})
 		}
 	}
-	n := tree[at]
-	if classes == 0 && math.Abs(n.value-stat.Mean(r.y, nil)) > 1e-12 {
-		t.Fatalf("a node predicts %v for %v", n.value, r.y)
+	for set := 1; sets && set < 1<<len(levels); set++ {
+		outside := func(level int32) bool { return set>>(level+1)&1 == 0 }
+		rules = append(rules, Rule{Feature: 4, Levels: slices.DeleteFunc(slices.Clone(levels), outside)})
 	}
-	if n.left == 0 {
-		if !math.IsInf(best, 1) && impurity(r.y, classes) > 1e-12 {
-			t.Fatalf("a leaf could be split: %v", r)
+	return rules
+}
+
+func checkNode(t *testing.T, tree *Tree, at int32, d Data, minLeaf int) {
+	after := func(r Rule) float64 {
+		left, right := divide(d, r)
+		if min(len(left.Y), len(right.Y)) < minLeaf {
+			return math.Inf(1)
+		}
+		return impurity(left) + impurity(right)
+	}
+	best := math.Inf(1)
+	// Ordering the levels is sure to find the best set only in these cases.
+	for _, r := range everyRule(d, d.Classes <= 2 && minLeaf == 1) {
+		best = min(best, after(r))
+	}
+	n := tree.Nodes[at]
+	if int(n.Rows) != len(d.Y) || d.Classes == 0 && math.Abs(n.Value-stat.Mean(d.Y, nil)) > 1e-12 {
+		t.Fatalf("a node of %d rows predicts %v for %v", n.Rows, n.Value, d.Y)
+	}
+	if n.Left == 0 {
+		if !math.IsInf(best, 1) && impurity(d) > 1e-12 {
+			t.Fatalf("a leaf could be split: %v", d)
+		}
+		if reached := new(Walk).Descend(tree, d.X, math.MaxInt); slices.Min(reached) != at || slices.Max(reached) != at {
+			t.Fatalf("the rows of leaf %d reach %v", at, reached)
 		}
 		return
 	}
-	left, right := r.split(int(n.feature), n.threshold)
-	if got := impurity(left.y, classes) + impurity(right.y, classes); !(got <= best+1e-9) || min(len(left.y), len(right.y)) < minLeaf {
-		t.Fatalf("a split into %d and %d rows leaves %v, and the best %v", len(left.y), len(right.y), got, best)
+	if got := after(tree.Rule(at)); math.IsInf(got, 1) || got > best+1e-9 {
+		t.Fatalf("the rule %+v leaves %v, and the best %v", tree.Rule(at), got, best)
 	}
-	checkNode(t, tree, n.left, left, classes, minLeaf)
-	checkNode(t, tree, n.left+1, right, classes, minLeaf)
+	left, right := divide(d, tree.Rule(at))
+	checkNode(t, tree, n.Left, left, minLeaf)
+	checkNode(t, tree, n.Left+1, right, minLeaf)
 }
 
 func TestEverySplitIsTheBest(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for round := range 24 {
-		classes, minLeaf := 3*(round%2), 1+round%3
-		var r rows
-		for i := range 1 + rng.IntN(130) {
-			// The columns are plain, tied, and alike in their leading bits.
-			row, y := []float64{rng.NormFloat64(), math.Round(rng.NormFloat64()), -1e9 + rng.Float64()}, float64(rng.IntN(3))
-			if i%4 == 3 {
-				row, y = r.x[i-2], r.y[i-2]
-			}
-			r.x, r.y = append(r.x, row), append(r.y, y)
-		}
-		tree, err := Grow(t.Context(), r.x, r.y, classes, Limits{math.MaxInt, minLeaf})
+	for round := range 27 {
+		d, minLeaf := awkward(rng, []int{0, 2, 3}[round%3]), 1+round/3%3
+		tree, err := Grow(t.Context(), d, Limits{math.MaxInt, minLeaf})
 		if err != nil {
 			t.Fatal(err)
 		}
-		checkNode(t, tree, 0, r, classes, minLeaf)
+		checkNode(t, tree, 0, d, minLeaf)
+	}
+}
+
+func TestCountsStandForRepeatedRows(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for round := range 6 {
+		d := awkward(rng, 2*(round%2))
+		sample, repeated := Sample{make([]int32, len(d.Y)), 5, rng}, Data{Classes: d.Classes}
+		for range d.Y {
+			i := rng.IntN(len(d.Y))
+			sample.Counts[i]++
+			repeated.X, repeated.Y = append(repeated.X, d.X[i]), append(repeated.Y, d.Y[i])
+		}
+		sorted, err := Sort(t.Context(), d)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tree, err := sorted.Grow(t.Context(), Limits{math.MaxInt, 1}, sample)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkNode(t, tree, 0, repeated, 1)
+	}
+}
+
+func TestWhatWasNotSeenGoesWithMostRows(t *testing.T) {
+	for _, x := range [][][]float64{{{0}, {1}, {1}}, {{1}, {0}, {0}}} {
+		for unseen, categorical := range map[float64]bool{math.NaN(): false, 7: true} {
+			tree, err := Grow(t.Context(), Data{X: x, Y: []float64{5, 9, 9}, Categorical: []bool{categorical}}, Limits{1, 1})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := tree.Nodes[new(Walk).Descend(tree, [][]float64{{unseen}}, 1)[0]].Value; got != 9 {
+				t.Errorf("after %v, %v gets %v, want 9", x, unseen, got)
+			}
+		}
 	}
 }

@@ -1,0 +1,149 @@
+package boost
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/solver/tree"
+)
+
+// A tally is a sum of gradients, in its high bits, and of weights, in its low ones.
+// Both are whole numbers, so one addition serves for the two, and sums are exact: they
+// depend neither on the order of the rows nor on how the work is divided.
+type tally int64
+
+const (
+	weightBits = 28
+	// Gradients and weights are scaled so that their sizes add up to these.
+	gradientTotal = 1 << (62 - weightBits)
+	weightTotal   = 1 << (weightBits - 1)
+)
+
+func newTally(gradient, weight float64) tally { return tally(gradient)<<weightBits + tally(weight) }
+
+func (t tally) gradient() float64 { return float64(t >> weightBits) }
+func (t tally) weight() float64   { return float64(t & (1<<weightBits - 1)) }
+
+// A histogram is a tally for each feature and bin.
+type histogram [][maxBins]tally
+
+// fill sets the histogram to that of some rows.
+func (h histogram) fill(groups [][]uint32, rows []int32, tallies []tally) {
+	clear(h)
+	for group, words := range groups {
+		fillGroup((*[groupSize][maxBins]tally)(h[group*groupSize:]), words, rows, tallies)
+	}
+}
+
+func fillGroup(h *[groupSize][maxBins]tally, words []uint32, rows []int32, tallies []tally) {
+	tallies = tallies[:len(words)]
+	for _, row := range rows {
+		word, t := words[row], tallies[row]
+		h[0][uint8(word)] += t
+		h[1][uint8(word>>8)] += t
+		h[2][uint8(word>>16)] += t
+		h[3][uint8(word>>24)] += t
+	}
+}
+
+// A cut divides the bins of a feature in two.
+type cut struct {
+	feature   int
+	gain      float64 // 0 for no cut
+	last      int     // the place of the last bin on the left, in the order of the scan
+	left      tally
+	gapsRight bool
+}
+
+// A search looks for the best cut of one leaf.
+type search struct {
+	total     tally
+	rowWeight float64 // the mean
+	minWeight float64 // of each side
+}
+
+// best returns the best cut of a feature that gains more than toBeat.
+func (s search) best(f *feature, bins []tally, toBeat float64) cut {
+	if f.levels != nil {
+		var ordered [maxBins]tally
+		order := s.levelOrder(bins)
+		for k, bin := range order {
+			ordered[k] = bins[bin]
+		}
+		return s.scan(ordered[:len(order)], toBeat)
+	}
+	best := s.scan(bins, toBeat)
+	if bins[0] == 0 {
+		best.gapsRight = 2*best.left.weight() < s.total.weight()
+	} else if other := s.scan(bins[1:], max(best.gain, toBeat)); other.gain > 0 {
+		best = other
+		best.last, best.gapsRight = other.last+1, true
+	}
+	return best
+}
+
+// scan finds the best cut of bins in their order. Rows that are in none go right.
+func (s search) scan(bins []tally, toBeat float64) (best cut) {
+	total, left := s.total.weight(), tally(0)
+	mean := s.total.gradient() / total
+	for k, bin := range bins {
+		left += bin
+		weight := left.weight()
+		excess, pairs := left.gradient()-mean*weight, weight*(total-weight)
+		if excess*excess > toBeat*pairs && min(weight, total-weight) >= s.minWeight {
+			toBeat = excess * excess / pairs * tree.Margin
+			best.gain, best.last, best.left = toBeat, k, left
+		}
+	}
+	return best
+}
+
+// levelOrder returns the bins that have rows, by their mean gradient. Each mean is
+// drawn to the leaf's, as if by some more rows, so that rare levels do not lead.
+func (s search) levelOrder(bins []tally) (order []int) {
+	const extraRows = 10
+	var means [maxBins]float64
+	mean := s.total.gradient() / s.total.weight()
+	for bin, t := range bins {
+		if t != 0 {
+			order = append(order, bin)
+			means[bin] = (t.gradient() - mean*t.weight()) / (t.weight() + extraRows*s.rowWeight)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(means[a], means[b]) })
+	return order
+}
+
+// A verdict is a cut as it applies to values and to bins.
+type verdict struct {
+	rule     tree.Rule
+	goesLeft [maxBins]uint8
+	left     tally
+}
+
+func (s search) verdict(f *feature, bins []tally, c cut) (v verdict) {
+	v.rule, v.left = tree.Rule{Feature: c.feature, GapsRight: c.gapsRight}, c.left
+	if f.levels == nil {
+		v.rule.Threshold = f.edges[c.last]
+		for bin := range c.last + 1 {
+			v.goesLeft[bin] = 1
+		}
+		if c.gapsRight {
+			v.goesLeft[0] = 0
+		}
+		return v
+	}
+	order := s.levelOrder(bins)
+	left, right := order[:c.last+1], order[c.last+1:]
+	if 2*c.left.weight() < s.total.weight() {
+		left, right, v.left = right, left, s.total-c.left
+	}
+	for _, bin := range left {
+		v.goesLeft[bin] = 1
+	}
+	for _, bin := range right {
+		v.rule.Levels = append(v.rule.Levels, f.levels[bin]...)
+	}
+	slices.Sort(v.rule.Levels)
+	return v
+}

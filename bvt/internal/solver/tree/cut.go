@@ -1,0 +1,115 @@
+package tree
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A cut divides one ordering of a node's rows in two.
+type cut struct {
+	feature, way int
+	before       int // entries; 0 for no cut
+	gain         float64
+}
+
+// bestCut tries the sample's number of features, and more until one can be cut.
+func (g *grower) bestCut(s span) cut {
+	best := cut{gain: -1}
+	for k := range g.features {
+		if best.before > 0 && (k >= g.Features || s.to-s.from == 2) {
+			break
+		}
+		j := g.feature(k, s)
+		entries := g.entries(j, s)
+		for way := range g.ways(j, entries) {
+			if before, gain := g.scan(g.ordering(j, entries, way), best.gain); before > 0 {
+				best = cut{j, way, before, gain}
+			}
+		}
+	}
+	return best
+}
+
+// feature returns the kth feature to try at a node.
+func (g *grower) feature(k int, s span) int {
+	all := g.features
+	if g.Rand == nil {
+		// Small nodes split equally well on many features. Starting at a varying
+		// one keeps the first feature from winning every such tie.
+		return (k + int(uint32(s.from+s.to*31)*2654435761>>8)) % len(all)
+	}
+	other := k + g.Rand.IntN(len(all)-k)
+	all[k], all[other] = all[other], all[k]
+	return all[k]
+}
+
+// ways returns how many orderings of a feature's entries are worth cutting.
+func (g *grower) ways(feature int, entries []Entry) int {
+	first, last := entries[0], entries[len(entries)-1]
+	switch {
+	case first.rank() == last.rank():
+		return 0
+	case g.IsCategory(feature) && g.Classes > 2:
+		return g.Classes
+	case last.IsGap():
+		return 2
+	}
+	return 1
+}
+
+// ordering returns the entries with their gaps last or first or, for a category, with
+// its levels in order. The result may be in g.spare.
+func (g *grower) ordering(feature int, entries []Entry, way int) []Entry {
+	switch {
+	case g.IsCategory(feature):
+		return g.byLevel(entries, way)
+	case way == 1:
+		numbers := Numbers(entries)
+		return append(append(g.spare[:0], entries[len(numbers):]...), numbers...)
+	}
+	return entries
+}
+
+type level struct {
+	entries []Entry
+	mean    float64
+}
+
+// byLevel orders levels by their mean target, or by their share of a class. For
+// numbers and for two classes, the best of all subsets is a cut of that order.
+func (g *grower) byLevel(entries []Entry, class int) []Entry {
+	g.levels = g.levels[:0]
+	for run := range Runs(entries) {
+		g.levels = append(g.levels, level{run, g.mean(run, class)})
+	}
+	slices.SortStableFunc(g.levels, func(a, b level) int { return cmp.Compare(a.mean, b.mean) })
+	ordered := g.spare[:0]
+	for _, l := range g.levels {
+		ordered = append(ordered, l.entries...)
+	}
+	return ordered
+}
+
+// rule returns the rule that tells the two sides of a cut apart.
+func (g *grower) rule(feature int, left, right []Entry, moreRight bool) Rule {
+	value := func(e Entry) float64 { return g.X[e.Row()][feature] }
+	r := Rule{Feature: feature}
+	if g.IsCategory(feature) {
+		for run := range Runs(right) {
+			r.Levels = append(r.Levels, int32(value(run[0])))
+		}
+		slices.Sort(r.Levels)
+		return r
+	}
+	r.GapsRight = right[len(right)-1].IsGap() || moreRight && !left[0].IsGap()
+	switch low, high := left[len(left)-1], right[0]; {
+	case low.IsGap():
+		r.Threshold = math.Inf(-1)
+	case high.IsGap():
+		r.Threshold = math.Inf(1)
+	default:
+		r.Threshold = Between(value(low), value(high))
+	}
+	return r
+}

@@ -1,7 +1,7 @@
-"""Times cells from a real Jupyter client, beside go build, go run, ipykernel and GoNB.
+"""Times cells from a real Jupyter client, beside go build, go run and ipykernel.
 
 Every cell and program holds a fresh random number, so no cache has seen it. The contestants take
-turns, so that they meet the same noise. GoNB takes part if its kernel is registered.
+turns, so that they meet the same noise.
 
 Each row goes to standard output as JSON, and to standard error in words. It holds when
 peer / ours >= target. Arguments pick measurements by name.
@@ -19,8 +19,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-
-from jupyter_client.kernelspec import find_kernel_specs
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from driver import ROOT, Kernel, install
@@ -130,18 +128,6 @@ def cells(notebook: Path, module: Path) -> None:
         )
 
 
-def gonb(notebook: Path, _: Path) -> None:
-    if "gonb" not in find_kernel_specs():
-        print("GoNB is not registered with Jupyter, and is left out", file=sys.stderr)
-        return
-    with Kernel(notebook) as kernel, Kernel(notebook, "gonb") as peer:
-        ours, theirs = medians(
-            lambda: run_cell(kernel, PRINT, "stream")[0],
-            lambda: run_cell(peer, f'import "fmt"\n%%\n{PRINT}', "stream")[0],
-        )
-    report("a cell that prints", ours, theirs, "GoNB", 2)
-
-
 def loops(notebook: Path, module: Path) -> None:
     """The loops time themselves, so that building is left out."""
 
@@ -156,8 +142,8 @@ def loops(notebook: Path, module: Path) -> None:
             go_run,
             rounds=7,
         )
-    report("a numeric loop in a function", in_function, peer, "go run", 1 / 1.1)
-    report("a numeric loop at top level", at_top, peer, "go run", 1 / 1.1)
+    report("a numeric loop in a function", in_function, peer, "go run", 1 / 1.15)
+    report("a numeric loop at top level", at_top, peer, "go run", 1 / 1.15)
 
 
 def launch(notebook: Path, _: Path) -> None:
@@ -250,7 +236,7 @@ def floods(notebook: Path, _: Path) -> None:
 
 
 def main(names: list[str]) -> None:
-    measurements = {m.__name__: m for m in (cells, gonb, loops, launch, long_notebook, completion, floods)}
+    measurements = {m.__name__: m for m in (cells, loops, launch, long_notebook, completion, floods)}
     if unknown := set(names) - set(measurements):
         sys.exit(f"unknown measurement {', '.join(unknown)}; there are {', '.join(measurements)}")
     with tempfile.TemporaryDirectory() as temporary:

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,8 +24,14 @@ import (
 )
 
 var (
-	drawnWorld  = bvt.World{Truth: func(x float64) float64 { return math.Sin(math.Pi * x) }, Min: -1, Max: 1, Sigma: 0.3, N: 20}
-	drawnPlane  = bvt.World{Chance: func(x []float64) float64 { return 1 / (1 + math.Exp(8*x[0]-8*x[1])) }, Features: 2, Min: -1, Max: 1, N: 60}
+	drawnWorld = bvt.World{
+		Truth: func(x float64) float64 { return math.Sin(math.Pi * x) },
+		Min:   -1, Max: 1, Sigma: 0.3, N: 20,
+	}
+	drawnPlane = bvt.World{
+		Chance:   func(x []float64) float64 { return 1 / (1 + math.Exp(8*x[0]-8*x[1])) },
+		Features: 2, Min: -1, Max: 1, N: 60,
+	}
 	drawnSample = func() bvt.Dataset { return bvt.Must(drawnWorld.Sample(1)) }
 )
 
@@ -49,7 +56,8 @@ type shownResult interface {
 func TestEveryResultShowsItself(t *testing.T) {
 	ctx, few := context.Background(), bvt.Rounds(10)
 	cars := bvt.Must(bvt.Cars().Dataset("mpg", "horsepower", "weight"))
-	penguins := bvt.Must(bvt.Must(bvt.Penguins().DropMissing()).Dataset("species", "bill_length_mm", "bill_depth_mm", "body_mass_g"))
+	measured := bvt.Must(bvt.Penguins().DropMissing())
+	penguins := bvt.Must(measured.Dataset("species", "bill_length_mm", "bill_depth_mm", "body_mass_g"))
 	plane := bvt.Must(drawnPlane.Sample(1))
 	for _, c := range []struct {
 		result        shownResult
@@ -72,7 +80,10 @@ func TestEveryResultShowsItself(t *testing.T) {
 		{bvt.Must(bvt.Refit(ctx, bvt.Linear{}, cars, few)), ">mean prediction<", "10 samples"},
 		{bvt.Must(bvt.Decompose(ctx, bvt.Linear{}, drawnWorld, few)), ">total, measured<", "10 rounds"},
 		{bvt.Must(bvt.Decompose(ctx, bvt.Linear{}, cars, few)), ">bias² + noise<", "cannot be told apart"},
-		{bvt.Must(bvt.DecomposeSweep(ctx, bvt.Degrees(0, 1), drawnWorld, few)), ">best: degree = 1<", "Least total: degree = 1"},
+		{
+			bvt.Must(bvt.DecomposeSweep(ctx, bvt.Degrees(0, 1), drawnWorld, few)),
+			">best: degree = 1<", "Least total: degree = 1",
+		},
 		{bvt.Must(bvt.DecomposeSweep(ctx, bvt.Compare(bvt.Tree{}, bvt.KNN{}), drawnPlane, few)), ">bias<", "KNN"},
 		{bvt.Must(bvt.CrossValidate(ctx, bvt.Linear{}, cars, bvt.KFold{})), ">fold<", "10-fold"},
 		{bvt.Must(bvt.CrossValidate(ctx, bvt.Linear{}, cars, bvt.LeaveOneOut{})), ">count<", "leave-one-out"},
@@ -101,7 +112,8 @@ func TestEmptyResultsGiveErrors(t *testing.T) {
 	for _, result := range []shownResult{
 		bvt.Figure{}, bvt.World{}, bvt.Dataset{}, bvt.Population{}, bvt.Samples{}, bvt.Subsets{}, bvt.Coefficients{},
 		&bvt.Fitted{}, &bvt.Refits{}, &bvt.Sweep{}, &bvt.Curve{}, &bvt.Path{}, &bvt.Diagnosis{},
-		(*bvt.Fitted)(nil), (*bvt.Refits)(nil), (*bvt.Sweep)(nil), (*bvt.Curve)(nil), (*bvt.Path)(nil), (*bvt.Diagnosis)(nil), (*bvt.Decomposition)(nil),
+		(*bvt.Fitted)(nil), (*bvt.Refits)(nil), (*bvt.Sweep)(nil), (*bvt.Curve)(nil),
+		(*bvt.Path)(nil), (*bvt.Diagnosis)(nil), (*bvt.Decomposition)(nil),
 	} {
 		if text := result.String(); result.Figure().Err() == nil {
 			t.Errorf("an empty %T was drawn as %q", result, text)
@@ -141,7 +153,9 @@ func TestAnyValuesAreDrawn(t *testing.T) {
 			curve.Steps = append(curve.Steps, &bvt.Validation{Mean: mean, SE: math.Abs(v), Train: v})
 		}
 		layers := []bvt.Figure{
-			bvt.Points(x, y), bvt.Line(x, y, bvt.Dotted, bvt.Squares), bvt.Band(x, x, y), bvt.Histogram(x), bvt.Histogram(y, bvt.Bins(3)),
+			bvt.Points(x, y), bvt.Line(x, y, bvt.Dotted, bvt.Squares), bvt.Band(x, x, y),
+			bvt.BoxPlot(strings.Split("abcde"[:n], ""), slices.Repeat([][]float64{y}, n)),
+			bvt.Histogram(x), bvt.Histogram(y, bvt.Bins(3)),
 			bvt.Bars(strings.Split("abcde"[:n], ""), y), bvt.HLine(v), bvt.VLine(v), bvt.Mark(v, v), bvt.Text(1, v, "text"),
 			bvt.Func(func(x float64) float64 { return v / x }),
 		}
@@ -170,7 +184,8 @@ func TestWildFitLeavesRoomForTheData(t *testing.T) {
 	}
 	sweep := bvt.Must(bvt.DecomposeSweep(context.Background(), bvt.Degrees(0, 15), drawnWorld, bvt.Rounds(20))).Figure()
 	cut, whole := bvt.Must(sweep.Plot()), bvt.Must(sweep.LogY().Plot())
-	if cut.Y.Scale != (plot.LogScale{}) || cut.Y.Max > whole.Y.Max/100 || !strings.Contains(svgOf(t, sweep), "do not fit the axes") {
+	if cut.Y.Scale != (plot.LogScale{}) || cut.Y.Max > whole.Y.Max/100 ||
+		!strings.Contains(svgOf(t, sweep), "do not fit the axes") {
 		t.Errorf("the wild errors reach %g, and the axis %g", whole.Y.Max, cut.Y.Max)
 	}
 }
@@ -267,9 +282,9 @@ func ExamplePanels() {
 	ctx, cars := context.Background(), bvt.Must(bvt.Cars().Dataset("mpg", "horsepower"))
 	line := bvt.Must(bvt.Fit(ctx, bvt.Linear{}, cars))
 
-	fmt.Println(bvt.Panels(line, bvt.Residuals(line, cars)))
+	fmt.Println(bvt.Panels(bvt.FitLine(line).Title("line"), bvt.Residuals(line, cars)))
 	// Output:
-	// Figure of 2 panels. Panel 1 "Linear" of mpg against horsepower, showing data; fit. Panel 2 of mpg against horsepower.
+	// Figure of 2 panels. Panel 1 "line" of mpg against horsepower. Panel 2 of mpg against horsepower.
 }
 
 func ExampleCurve_Table() {
@@ -301,8 +316,10 @@ func BenchmarkFigure(b *testing.B) {
 		world, plane := drawnWorld, drawnPlane
 		world.N, plane.N = 100*times, 100*times
 		run(fmt.Sprint("fit/x", times), drawnFit(bvt.Polynomial{Degree: 5}, bvt.Must(world.Sample(1))))
-		run(fmt.Sprint("refits/x", times), bvt.Must(bvt.Refit(ctx, bvt.Polynomial{Degree: 5}, drawnWorld, bvt.Rounds(100*times))))
-		run(fmt.Sprint("sweep/x", times), bvt.Must(bvt.DecomposeSweep(ctx, bvt.Lambdas(bvt.Ridge{}, bvt.LogSpace(0.01, 100, 20*times)), drawnWorld)))
+		refits := bvt.Must(bvt.Refit(ctx, bvt.Polynomial{Degree: 5}, drawnWorld, bvt.Rounds(100*times)))
+		run(fmt.Sprint("refits/x", times), refits)
+		penalties := bvt.Lambdas(bvt.Ridge{}, bvt.LogSpace(0.01, 100, 20*times))
+		run(fmt.Sprint("sweep/x", times), bvt.Must(bvt.DecomposeSweep(ctx, penalties, drawnWorld)))
 		run(fmt.Sprint("regions/x", times), drawnFit(bvt.KNN{}, bvt.Must(plane.Sample(1))))
 		run(fmt.Sprint("boundaries/x", times), bvt.Must(bvt.Refit(ctx, bvt.KNN{}, drawnPlane, bvt.Rounds(20*times))))
 		x, y := make([]float64, 100_000*times), make([]float64, 100_000*times)
@@ -316,7 +333,9 @@ func BenchmarkFigure(b *testing.B) {
 }
 
 func TestBarsWriteRoundingErrorsAsAboutZero(t *testing.T) {
-	for want, heights := range map[string][]float64{">≈0<": {2e-31, 0.4}, ">0.04<": {0.04, 900}, ">0.0002<": {0.0002, 0.0004}} {
+	for want, heights := range map[string][]float64{
+		">≈0<": {2e-31, 0.4}, ">0.04<": {0.04, 900}, ">0.0002<": {0.0002, 0.0004},
+	} {
 		if !strings.Contains(svgOf(t, bvt.Bars([]string{"a", "b"}, heights)), want) {
 			t.Errorf("bars of %v do not show %s", heights, want)
 		}

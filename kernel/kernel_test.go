@@ -15,14 +15,18 @@ func TestConversations(t *testing.T) {
 	for name, steps := range map[string][]step{
 		"counting": {
 			{run, `{}`, "execute_reply {execution_count:1,payload:[],status:ok,user_expressions:{}}"},
-			{run, `{"code":"print a","store_history":false}`, "^execute_input {code:print a,execution_count:1}\nstream {name:stdout,text:a}"},
+			{run, `{"code":"print a","store_history":false}`,
+				"^execute_input {code:print a,execution_count:1}\nstream {name:stdout,text:a}"},
 			{run, `{"code":"print a","silent":true}`, "^execute_reply {execution_count:1,"},
 			{run, `{"code":"fail a","silent":true}`, "^execute_reply {ename:Failed,"},
-			{run, `{"code":"fail a"}`, "error {ename:Failed,evalue:a,traceback:[Failed: a]}\nexecute_reply {ename:Failed,evalue:a,execution_count:2,status:error"},
+			{run, `{"code":"fail a"}`, "error {ename:Failed,evalue:a,traceback:[Failed: a]}\n" +
+				"execute_reply {ename:Failed,evalue:a,execution_count:2,status:error"},
 			{run, `{}`, "execution_count:3,payload"},
 		},
 		"user expressions": {
-			{run, `{"user_expressions":{"a":"bad","b":"1"}}`, "a:{ename:Failed,evalue:bad,status:error,traceback:[Failed: bad]},b:{data:{text/plain:1},metadata:{},status:ok}"},
+			{run, `{"user_expressions":{"a":"bad","b":"1"}}`,
+				"a:{ename:Failed,evalue:bad,status:error,traceback:[Failed: bad]}," +
+					"b:{data:{text/plain:1},metadata:{},status:ok}"},
 		},
 		"bad requests": {
 			{run, `{"code":1}`, "execution_count:0,status:error"},

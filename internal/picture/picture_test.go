@@ -89,7 +89,8 @@ func TestTextStaysText(t *testing.T) {
 		t.Error("the font has no fallback")
 	}
 	_, metadata, _ := picture.Of(p).Bundle()
-	if got := metadata[picture.SVG].(map[string]any); !strings.Contains(got["alt"].(string), "against λ") || got["width"] != 640 {
+	got := metadata[picture.SVG].(map[string]any)
+	if !strings.Contains(got["alt"].(string), "against λ") || got["width"] != 640 {
 		t.Errorf("the metadata is %v", got)
 	}
 }
@@ -126,7 +127,8 @@ func TestSizeDoesNotFollowTheData(t *testing.T) {
 			t.Errorf("%s: %d bytes of %s, want at most %d of %s", c.name, len(content), mime, c.most, c.mime)
 		}
 		if mime == picture.PNG {
-			if size := must(png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(content)))); size.Width != 1280 {
+			size := must(png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(content))))
+			if size.Width != 1280 {
 				t.Errorf("%s: the PNG is %d wide", c.name, size.Width)
 			}
 		}
@@ -135,12 +137,16 @@ func TestSizeDoesNotFollowTheData(t *testing.T) {
 
 func TestBadAxesAreNamed(t *testing.T) {
 	for want, spoil := range map[string]func(*plot.Plot){
-		"x axis runs from NaN":                func(p *plot.Plot) { p.X.Min = math.NaN() },
-		"to +Inf":                             func(p *plot.Plot) { p.Y.Max = math.Inf(1) },
-		"y axis is logarithmic but starts at": func(p *plot.Plot) { p.Y.Scale = plot.InvertedScale{Normalizer: plot.LogScale{}} },
-		"x axis is logarithmic":               func(p *plot.Plot) { p.X.Tick.Marker = plot.LogTicks{} },
-		"plot.New":                            func(p *plot.Plot) { *p = plot.Plot{} },
-		"no such value":                       func(p *plot.Plot) { p.Add(plotter.NewFunction(func(float64) float64 { panic("no such value") })) },
+		"x axis runs from NaN": func(p *plot.Plot) { p.X.Min = math.NaN() },
+		"to +Inf":              func(p *plot.Plot) { p.Y.Max = math.Inf(1) },
+		"y axis is logarithmic but starts at": func(p *plot.Plot) {
+			p.Y.Scale = plot.InvertedScale{Normalizer: plot.LogScale{}}
+		},
+		"x axis is logarithmic": func(p *plot.Plot) { p.X.Tick.Marker = plot.LogTicks{} },
+		"plot.New":              func(p *plot.Plot) { *p = plot.Plot{} },
+		"no such value": func(p *plot.Plot) {
+			p.Add(plotter.NewFunction(func(float64) float64 { panic("no such value") }))
+		},
 	} {
 		p := plotOf(must(plotter.NewLine(cloud(20))))
 		spoil(p)
@@ -155,16 +161,19 @@ func TestScribbleIsRefused(t *testing.T) {
 	for i := range points {
 		points[i].X = float64(i % 2)
 	}
-	if _, _, err := picture.Of(plotOf(must(plotter.NewLine(points)))).Bundle(); err == nil || !strings.Contains(err.Error(), "sort the points") {
+	_, _, err := picture.Of(plotOf(must(plotter.NewLine(points)))).Bundle()
+	if err == nil || !strings.Contains(err.Error(), "sort the points") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAnyFiniteRangeIsDrawn(t *testing.T) {
-	limit := rapid.OneOf(rapid.Float64Range(-1e300, 1e300), rapid.SampledFrom([]float64{0, 1, 1 + 1e-15, 1e16, 1e16 + 2, 1e-300, 1e300}))
+	awkward := []float64{0, 1, 1 + 1e-15, 1e16, 1e16 + 2, 1e-300, 1e300}
+	limit := rapid.OneOf(rapid.Float64Range(-1e300, 1e300), rapid.SampledFrom(awkward))
 	rapid.Check(t, func(t *rapid.T) {
 		p := plotOf(plotter.NewFunction(func(x float64) float64 { return math.Log(x) * 1e30 }))
-		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = limit.Draw(t, "x0"), limit.Draw(t, "x1"), limit.Draw(t, "y0"), limit.Draw(t, "y1")
+		p.X.Min, p.X.Max = limit.Draw(t, "x0"), limit.Draw(t, "x1")
+		p.Y.Min, p.Y.Max = limit.Draw(t, "y0"), limit.Draw(t, "y1")
 		if min(p.Y.Min, p.Y.Max) >= 1e-300 && rapid.Bool().Draw(t, "log") {
 			p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{}
 		}
@@ -207,7 +216,8 @@ func difference(a, b image.Image) float64 {
 
 // sampler has every kind of item.
 func sampler() picture.Picture {
-	p := plotOf(must(plotter.NewHist(plotter.YValues{XYer: cloud(100)}, 8)), plotter.NewFunction(func(x float64) float64 { return 9 + 8*math.Sin(3*x) }))
+	wave := plotter.NewFunction(func(x float64) float64 { return 9 + 8*math.Sin(3*x) })
+	p := plotOf(must(plotter.NewHist(plotter.YValues{XYer: cloud(100)}, 8)), wave)
 	p.Title.Text, p.Y.Label.Text = "title", "turned"
 	for i, glyph := range []draw.GlyphDrawer{draw.CircleGlyph{}, draw.RingGlyph{}, draw.PlusGlyph{}, draw.PyramidGlyph{}} {
 		points := cloud(30)

@@ -218,8 +218,8 @@ func (w *svgWriter) bitmap(b *bitmap) error {
 	w.transform(b.place.after(translation(vg.Point{X: b.rect.Min.X, Y: b.rect.Max.Y})).after(affine{
 		a: math.Copysign(1, float64(size.X)), d: math.Copysign(1, float64(size.Y)),
 	}))
-	w.printf(` width="%d" height="%d" preserveAspectRatio="none"`, units(max(size.X, -size.X)), units(max(size.Y, -size.Y)))
-	w.printf(` image-rendering="pixelated" href="data:image/png;base64,%s"/>`,
+	w.printf(` width="%d" height="%d"`, units(max(size.X, -size.X)), units(max(size.Y, -size.Y)))
+	w.printf(` preserveAspectRatio="none" image-rendering="pixelated" href="data:image/png;base64,%s"/>`,
 		base64.StdEncoding.EncodeToString(encoded.Bytes()))
 	return nil
 }

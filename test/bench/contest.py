@@ -38,10 +38,10 @@ def correlated(rows: int, features: int) -> tuple[Array, Array]:
     return x, x[:, :10] @ rng.standard_normal(10) + rng.standard_normal(rows)
 
 
-def friedman(rows: int) -> tuple[Array, Array]:
-    """Returns Friedman's first problem: ten uniform features, of which five matter."""
+def friedman(rows: int, features: int = 10) -> tuple[Array, Array]:
+    """Returns Friedman's first problem: uniform features, of which five matter."""
     rng = np.random.default_rng(rows)
-    x = rng.random((rows, 10))
+    x = rng.random((rows, features))
     y = 10 * np.sin(np.pi * x[:, 0] * x[:, 1]) + 20 * (x[:, 2] - 0.5) ** 2 + 10 * x[:, 3] + 5 * x[:, 4]
     return x, y + rng.standard_normal(rows)
 

@@ -1,15 +1,18 @@
 """Times one fit and its predictions for each learner, at a usual size and ten times that, beside scikit-learn.
 
-Arguments pick learners. Each predicts a quarter as many new rows as it was fitted to.
+Arguments pick learners. Each predicts a quarter as many new rows as it was fitted to. The rows for
+forest and boosting time the fit alone, beside each peer in its fastest setting.
 """
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+import lightgbm
 import numpy as np
-from contest import Array, Contest, correlated, friedman, run, timed
-from sklearn.ensemble import BaggingRegressor
+from contest import Array, Contest, Result, correlated, friedman, run, timed
+from sklearn.ensemble import BaggingRegressor, RandomForestRegressor
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -66,5 +69,39 @@ def measure(contest: Contest, name: str) -> None:
         contest.row(f"{name}, {rows:,}×{x.shape[1]}", contest.bvt(name), {"scikit-learn": theirs}, tolerance)
 
 
+def ensemble_problem(contest: Contest, rows: int, features: int) -> Callable[[Callable[[Array, Array], Any]], Result]:
+    """Saves Friedman's first problem. Returns a function that times a peer's fit to it, and finds its test error."""
+    x, y = friedman(rows + 20_000, features)
+    contest.save(x=x[:rows], y=y[:rows], test_x=x[rows:], test_y=y[rows:])
+
+    def peer(fit: Callable[[Array, Array], Any]) -> Result:
+        latest = {}
+        ms, _ = timed(lambda: latest.update(model=fit(x[:rows], y[:rows])))
+        return ms, np.ravel(np.mean((latest["model"].predict(x[rows:]) - y[rows:]) ** 2))
+
+    return peer
+
+
+def forest(contest: Contest) -> None:
+    scikit = RandomForestRegressor(max_features=1 / 3, min_samples_leaf=5, n_jobs=-1, random_state=0)
+    for rows, features, target in [(2000, 10, 4), (100_000, 20, 10)]:
+        peer = ensemble_problem(contest, rows, features)
+        work, ours = f"a forest of 100, {rows:,}×{features}", contest.bvt("forest")
+        contest.row(work, ours, {"scikit-learn": peer(scikit.fit)}, 0.02, target)
+        ranger = contest.program("Rscript", Path(__file__).resolve().with_name("ranger.R"))
+        contest.row(work, ours, {"ranger": ranger}, 0.02)
+
+
+def light(layout: str, x: Array, y: Array) -> Any:
+    return lightgbm.train({"objective": "l2", "verbose": -1, f"force_{layout}_wise": True}, lightgbm.Dataset(x, y), 200)
+
+
+def boosting(contest: Contest) -> None:
+    for rows, features in [(2000, 10), (100_000, 20)]:
+        peer = ensemble_problem(contest, rows, features)
+        peers = {f"LightGBM by {layout}": peer(partial(light, layout)) for layout in ("col", "row")}
+        contest.row(f"200 boosted trees of 31 leaves, {rows:,}×{features}", contest.bvt("boosting"), peers, 0.02)
+
+
 if __name__ == "__main__":
-    run({name: partial(measure, name=name) for name in LEARNERS})
+    run({name: partial(measure, name=name) for name in LEARNERS} | {"forest": forest, "boosting": boosting})

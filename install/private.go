@@ -10,8 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/bvtlab/bvtlab/internal/cache"
 )
 
 // A privateEnv is an environment of packages that bvtlab makes for itself, so as to
@@ -72,11 +73,14 @@ func (e privateEnv) provide(ctx context.Context, works func(dir string) bool, ou
 	if err != nil {
 		return "", err
 	}
-	lock, err := lockFile(dir + ".lock")
+	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
+		return "", err
+	}
+	unlock, err := cache.LockFile(ctx, dir+".lock", nil)
 	if err != nil {
 		return "", err
 	}
-	defer lock.Close()
+	defer unlock()
 	if exists(readyMark(dir)) && works(dir) {
 		return dir, nil
 	}
@@ -179,21 +183,6 @@ func firstProgram(names ...string) string {
 		}
 	}
 	return ""
-}
-
-// lockFile waits until no other process holds path. Closing the file lets go.
-func lockFile(path string) (*os.File, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
-	}
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
 }
 
 func exists(path string) bool {

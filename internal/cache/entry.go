@@ -112,10 +112,18 @@ func (e *Entry) Remove() error {
 // name. If it has to wait, it first calls waiting, which may be nil.
 func (e *Entry) Lock(ctx context.Context, name string, waiting func()) (unlock func(), err error) {
 	e.Renew()
+	return LockFile(ctx, e.Path(".lock-"+name), waiting)
+}
+
+// LockFile is like Entry.Lock, for the lock at a path in any folder that exists.
+func LockFile(ctx context.Context, path string, waiting func()) (unlock func(), err error) {
 	for {
-		f, err := lockFile(e.Path(".lock-"+name), syscall.LOCK_EX|syscall.LOCK_NB)
+		f, err := lockFile(path, syscall.LOCK_EX|syscall.LOCK_NB)
 		if err == nil {
-			return func() { _, _ = os.Remove(f.Name()), f.Close() }, nil
+			return func() {
+				_ = os.Remove(path) // before the lock goes, so that whoever waits makes a new file
+				_ = f.Close()
+			}, nil
 		}
 		if !errors.Is(err, syscall.EWOULDBLOCK) && !errors.Is(err, errRemoved) {
 			return nil, err

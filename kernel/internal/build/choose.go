@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -44,9 +46,7 @@ var linkerVersion = sync.OnceValue(func() string {
 
 // A verdict is the outcome of the self-checks under one toolchain.
 type verdict struct {
-	// Loader names the first loader that passed, and is empty if none did.
-	Loader string
-	// Failures says what was wrong with those before it.
+	// Failures says what was wrong with each linker before the first that passed.
 	Failures []string
 }
 
@@ -56,20 +56,28 @@ type unfitError struct {
 	file string // where to save the verdict, once another toolchain has done better
 }
 
-func (e *unfitError) Error() string { return strings.Join(e.Failures, "\n") }
+func (e *unfitError) Error() string {
+	return strings.Join(slices.Compact(slices.Clone(e.Failures)), "\n")
+}
 
 // linkers returns the linkers for this platform, the best first.
 func (b *Builder) linkers(report Progress) []linker.Linker {
-	plugin := &pluginlib.Linker{
+	plugin := pluginlib.Linker{
 		Kit: b.kit, Version: fmt.Sprint(linkerVersion(), b.kit.Debug), Finish: hideFunctionMarks,
 		CompileProgram: func(ctx context.Context, path string, flags ...string) ([]*tools.Package, error) {
 			return catalog.New(b.kit, b.modules, flags, b.context).Resolve(ctx, []string{path}, modules.Required, report.say)
 		},
 	}
-	if !sharedlib.Supported {
-		return []linker.Linker{plugin}
+	var linkers []linker.Linker
+	if sharedlib.Supported {
+		linkers = append(linkers, sharedlib.New(b.kit, linkerVersion(), hideFunctionMarks))
 	}
-	return []linker.Linker{sharedlib.New(b.kit, linkerVersion(), hideFunctionMarks), plugin}
+	if runtime.GOOS == "linux" && !b.kit.Debug {
+		direct := plugin
+		direct.Direct = true
+		linkers = append(linkers, &direct)
+	}
+	return append(linkers, &plugin)
 }
 
 // chooseLinker picks the linker. If none works, the error is an *unfitError.
@@ -84,7 +92,9 @@ func (b *Builder) chooseLinker(ctx context.Context, report Progress) error {
 		if err != nil {
 			return err
 		}
-		name, b.why = v.Loader, v.reason()
+		b.why = v.reason()
+		b.use(linkers[len(v.Failures)])
+		return nil
 	}
 	for _, l := range linkers {
 		if l.Name() == name {
@@ -116,25 +126,23 @@ func (b *Builder) judge(ctx context.Context, linkers []linker.Linker, report Pro
 		return verdict{}, err
 	}
 	file := entry.Path("verdict")
-	v, saved := readVerdict(file)
-	for i := 0; !saved && v.Loader == "" && i < len(linkers); i++ {
-		err := b.check(ctx, linkers[i], report)
+	if v, saved := readVerdict(file); saved && len(v.Failures) < len(linkers) {
+		return v, nil
+	} else if saved {
+		return v, &unfitError{verdict: v}
+	}
+	var v verdict
+	for _, l := range linkers {
+		err := b.check(ctx, l, report)
 		switch {
 		case err == nil:
-			v.Loader = linkers[i].Name()
 			return v, v.save(file)
 		case ctx.Err() != nil || errors.Is(err, errDiskFull) || errors.Is(err, errBrokenCC):
 			return v, err // no fault of Go's or of a loader's
 		}
-		v.Failures = append(v.Failures, fmt.Sprintf("the %s loader failed its self-check: %v", linkers[i].Name(), err))
+		v.Failures = append(v.Failures, fmt.Sprintf("the %s loader failed its self-check: %v", l.Name(), err))
 	}
-	if v.Loader == "" {
-		if saved {
-			file = ""
-		}
-		return v, &unfitError{v, file}
-	}
-	return v, nil
+	return v, &unfitError{v, file}
 }
 
 func (v verdict) save(file string) error {

@@ -184,6 +184,7 @@ func TestInsideModule(t *testing.T) {
 	writeFiles(t, dir,
 		"m/go.mod", "module mine/v2\ngo 1.20\nrequire (\nexample.com/lib v1.0.0\nexample.com/side v1.0.0\n)\nreplace example.com/side => ../side",
 		"m/internal/sum/sum.go", `package sum
+// #cgo CFLAGS: -fvisibility=hidden
 // static int total; static int add(int n) { return total += n; }
 import "C"
 import ("example.com/lib"; "example.com/side")

@@ -1,11 +1,14 @@
 package build
 
 import (
-	"os"
+	"bytes"
 	"regexp"
 	"runtime"
+	"runtime/debug"
+	"syscall"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build/goobj"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // Generated names tell apart the successive definitions of one of the user's
@@ -18,18 +21,12 @@ var (
 
 // hideTypeMarks keeps marks out of what %T and %+v print.
 func hideTypeMarks(archivePath string) error {
-	archive, err := os.ReadFile(archivePath)
-	if err != nil {
-		return err
-	}
-	objects, err := goobj.Read(archive)
-	if err != nil {
-		return nil // under a Go with a new format the marks show, and all else works
-	}
-	for _, object := range objects {
-		object.TrimReflectedNames(typeMarks)
-	}
-	return overwrite(archivePath, archive)
+	return changeInPlace(archivePath, func(archive []byte) {
+		objects, _ := goobj.Read(archive) // under a Go with a new format the marks show, and all else works
+		for _, object := range objects {
+			object.TrimReflectedNames(typeMarks)
+		}
+	})
 }
 
 // hideFunctionMarks keeps marks out of stack traces and profiles.
@@ -37,22 +34,23 @@ func hideFunctionMarks(libraryPath string) error {
 	if runtime.GOOS == "darwin" {
 		return nil // the linker has signed the file
 	}
-	library, err := os.ReadFile(libraryPath)
-	if err != nil || !goobj.TrimFunctionNames(library, functionMarks) {
-		return err
-	}
-	return overwrite(libraryPath, library)
+	return changeInPlace(libraryPath, func(library []byte) {
+		for name := range goobj.FunctionNames(library) {
+			// A plugin has thousands of names, and matching them all would take milliseconds.
+			if bytes.Contains(name, []byte("ʹ")) || bytes.Contains(name, []byte("~")) {
+				clear(name[copy(name, functionMarks.ReplaceAll(name, nil)):])
+			}
+		}
+	})
 }
 
-// overwrite keeps a file's size. Truncating it first would wait for the disk on ext4.
-func overwrite(path string, data []byte) error {
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+func changeInPlace(path string, change func(content []byte)) (err error) {
+	content, err := tools.MapFile(path, true)
 	if err != nil {
 		return err
 	}
-	if _, err := f.Write(data); err != nil {
-		_ = f.Close()
-		return err
-	}
-	return f.Close()
+	defer func() { _ = syscall.Munmap(content) }()
+	defer tools.SurviveBadFiles(&err, debug.SetPanicOnFault(true))
+	change(content)
+	return nil
 }

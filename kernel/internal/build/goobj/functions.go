@@ -2,7 +2,7 @@ package goobj
 
 import (
 	"bytes"
-	"regexp"
+	"iter"
 )
 
 // The start of a runtime.pcHeader, the table from which stack traces, profiles
@@ -15,26 +15,13 @@ const (
 	tableHeaderSize  = 72
 )
 
-// TrimFunctionNames deletes each match of pattern from the names that the
-// runtime gives the functions of a linked file. Symbols keep theirs. It changes
-// the file in place, and reports whether it did.
-func TrimFunctionNames(linked []byte, pattern *regexp.Regexp) (changed bool) {
-	names := functionNames(linked)
-	for end := 0; ; {
-		match := pattern.FindIndex(names[end:])
-		if match == nil {
-			return changed
-		}
-		start := end + match[0]
-		end = start + bytes.IndexByte(names[start:], 0)
-		rest := names[start:end]
-		clear(rest[copy(rest, pattern.ReplaceAll(rest, nil)):])
-		changed = true
-	}
+// FunctionNames yields the names that the runtime gives the functions of a linked
+// file. They are part of it, and one can be shortened by ending it with a zero.
+func FunctionNames(linked []byte) iter.Seq[[]byte] {
+	return bytes.SplitSeq(nameTable(linked), []byte{0})
 }
 
-// functionNames returns the names in a file's table, each ended by a zero.
-func functionNames(linked []byte) []byte {
+func nameTable(linked []byte) []byte {
 	for {
 		i := bytes.Index(linked, []byte(tableMagic))
 		if i < 0 || len(linked)-i < tableHeaderSize {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bvtlab/bvtlab/internal/cache"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
@@ -28,35 +29,42 @@ type Linker struct {
 	Kit *tools.Kit
 	// Version changes whenever what the Linker has cached may be unfit.
 	Version string
+	// Direct links cells without the C compiler, which is faster, and for ELF only.
+	Direct bool
 	// Finish is called with the path of each library as soon as it is linked.
 	Finish func(path string) error
 	// CompileProgram compiles a package and all that it imports with the go
 	// command's flags, and returns them with dependencies first.
 	CompileProgram func(ctx context.Context, path string, flags ...string) ([]*tools.Package, error)
+
+	// hasUsersC says that the worker may have C code whose symbols are hidden from
+	// cells, which then need the C compiler to link a copy.
+	hasUsersC bool
 }
 
 // entryVariable is exported, so that package plugin can look it up.
 const entryVariable = "Entryʹ"
 
 // Name implements linker.Linker.
-func (Linker) Name() string { return "plugin" }
+func (*Linker) Name() string { return "plugin" }
 
 // BuildFlags implements linker.Linker.
-func (Linker) BuildFlags() []string {
+func (*Linker) BuildFlags() []string {
 	return []string{"-gcflags=all=-dynlink -dwarf=false", "-asmflags=all=-dynlink"}
 }
 
 // CompileFlags implements linker.Linker.
-func (Linker) CompileFlags() []string { return []string{"-dynlink"} }
+func (*Linker) CompileFlags() []string { return []string{"-dynlink"} }
 
 // Preload implements linker.Linker.
-func (Linker) Preload() []string { return nil }
+func (*Linker) Preload() []string { return nil }
 
 // Worker implements linker.Linker. It compiles the packages again, as an ordinary
 // program: started from code built with -dynlink, the runtime gets a wrong
 // pointer mask for the frames of functions that reflection makes.
-func (p Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlags []string) (*exec.Cmd, error) {
+func (p *Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlags []string) (*exec.Cmd, error) {
 	const program = "bvtlab-worker"
+	p.hasUsersC = false
 	inputs := slices.Concat(tools.Identify(packages), linkFlags, []string{p.Version})
 	dir, err := p.Kit.Cached(ctx, "host", inputs, func(dir string) error {
 		packages, err := p.CompileProgram(ctx, packages[len(packages)-1].Path, fmt.Sprint("-gcflags=all=-dwarf=", p.Kit.Debug))
@@ -83,9 +91,12 @@ func (p Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlags
 var alwaysImported = []string{"plugin", "reflect", "time"}
 
 // Imports implements linker.Linker.
-func (p Linker) Imports(ctx context.Context, fresh, loaded []*tools.Package) ([]load.Library, error) {
+func (p *Linker) Imports(ctx context.Context, fresh, loaded []*tools.Package) ([]load.Library, error) {
 	const library = "imports.so"
 	all := slices.Concat(loaded, fresh)
+	p.hasUsersC = slices.ContainsFunc(all, func(pkg *tools.Package) bool {
+		return !pkg.Standard && pkg.Module != modules.OwnPath && slices.Contains(pkg.Imports, "runtime/cgo")
+	})
 	roots := append(tools.Paths(fresh), alwaysImported...)
 	inputs := append(tools.Identify(withDependencies(roots, all)), p.Version)
 	dir, err := p.Kit.Cached(ctx, "plugin", inputs, func(dir string) error {
@@ -130,25 +141,47 @@ func withDependencies(roots []string, all []*tools.Package) (reached []*tools.Pa
 }
 
 // Glue implements linker.Linker. It gives the entry the symbol that Lookup expects.
-func (Linker) Glue(name string) []byte {
-	return fmt.Appendf(nil, "package main\nimport _ \"unsafe\"\n//go:linkname %[1]s %[2]s.%[1]s\nvar %[1]s = %[3]s\n", entryVariable, name, linker.Entry)
+func (*Linker) Glue(name string) []byte {
+	const glue = "package main\nimport _ \"unsafe\"\n//go:linkname %[1]s %[2]s.%[1]s\nvar %[1]s = %[3]s\n"
+	return fmt.Appendf(nil, glue, entryVariable, name, linker.Entry)
 }
 
 // Cell implements linker.Linker.
-func (p Linker) Cell(ctx context.Context, cell linker.Cell) (load.Library, error) {
+func (p *Linker) Cell(ctx context.Context, cell linker.Cell) (load.Library, error) {
+	library := load.Library{Path: filepath.Join(p.Kit.Temp, cell.Name+".so"), Entry: entryVariable}
+	if p.Direct && !p.hasUsersC {
+		return library, p.linkDirectly(ctx, cell, library.Path)
+	}
 	// Bound locally, the cell's functions win over their earlier versions.
 	local := "-Wl,-unexported_symbol,_main.*"
 	if runtime.GOOS != "darwin" {
 		local = "-Wl,--version-script=local.map"
-		if err := os.WriteFile(filepath.Join(p.Kit.Temp, "local.map"), []byte("{ local: main.*; };\n"), 0o600); err != nil {
-			return load.Library{}, err
+		if err := os.WriteFile(filepath.Join(p.Kit.Temp, "local.map"), tools.VersionScript(), 0o600); err != nil {
+			return library, err
 		}
 	}
-	library := load.Library{Path: filepath.Join(p.Kit.Temp, cell.Name+".so"), Entry: entryVariable}
 	return library, p.link(ctx, cell.Name, cell.ImportConfig, cell.Archive, library.Path, local)
 }
 
-func (p Linker) link(ctx context.Context, name, config, archive, output string, ccFlags ...string) error {
+func (p *Linker) linkDirectly(ctx context.Context, cell linker.Cell, output string) error {
+	dir, err := os.MkdirTemp(p.Kit.Temp, "link")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	err = tools.ObjectWritten(p.Kit.Run(ctx, p.Kit.Toolchain.Tool("link"),
+		"-buildmode", "plugin", "-w", "-s", "-linkmode", "external", "-extld", tools.NoLinker, "-tmpdir", dir,
+		"-pluginpath", cell.Name, "-importcfg", cell.ImportConfig, "-o", output, cell.Archive))
+	if err != nil {
+		return err
+	}
+	if err := p.Kit.LinkCell(ctx, dir, output); err != nil {
+		return err
+	}
+	return p.Finish(output)
+}
+
+func (p *Linker) link(ctx context.Context, name, config, archive, output string, ccFlags ...string) error {
 	if runtime.GOOS == "linux" {
 		ccFlags = append(ccFlags, "-Wl,-z,norelro") // for itabs.Unify
 	}
@@ -160,11 +193,11 @@ func (p Linker) link(ctx context.Context, name, config, archive, output string, 
 }
 
 // Loaded implements linker.Linker.
-func (p Linker) Loaded(library load.Library) {
+func (p *Linker) Loaded(library load.Library) {
 	if library.Entry != "" && !p.Kit.Debug {
 		_ = os.Remove(library.Path) // else it goes with the notebook's folder
 	}
 }
 
 // Close implements linker.Linker.
-func (Linker) Close() {}
+func (*Linker) Close() {}

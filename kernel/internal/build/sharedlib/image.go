@@ -5,9 +5,9 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"syscall"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 const (
@@ -39,36 +39,8 @@ type address struct {
 	value uint64
 }
 
-// mapFile maps a private copy of a file.
-func mapFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	}
-	data, err := syscall.Mmap(int(f.Fd()), 0, int(info.Size()), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE)
-	if err != nil {
-		return nil, fmt.Errorf("map %s: %w", path, err)
-	}
-	return data, nil
-}
-
-// surviveBadFiles, when deferred, turns a fault in reading objects and images
-// into an error. Their readers trust the formats, which a Go release may change,
-// and a mapped file that has been cut short raises a signal.
-func surviveBadFiles(err *error, panicOnFault bool) {
-	debug.SetPanicOnFault(panicOnFault)
-	if r := recover(); r != nil {
-		*err = fmt.Errorf("a file in the build cache is damaged or in an unknown format; restart the kernel to build it again (%v)", r)
-	}
-}
-
 func openImage(path string) (*image, error) {
-	data, err := mapFile(path)
+	data, err := tools.MapFile(path, false)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +51,8 @@ func openImage(path string) (*image, error) {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
 	m.segments = f.Progs
-	for name, field := range map[string]*[]byte{".gnu.hash": &m.hash, ".dynsym": &m.symbols, ".dynstr": &m.names, ".rela.dyn": &m.relocs} {
+	sections := map[string]*[]byte{".gnu.hash": &m.hash, ".dynsym": &m.symbols, ".dynstr": &m.names, ".rela.dyn": &m.relocs}
+	for name, field := range sections {
 		s := f.Section(name)
 		if s == nil {
 			m.close()

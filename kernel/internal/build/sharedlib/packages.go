@@ -12,14 +12,13 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/goobj"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
 // linkPackages links the worker, if nothing is loaded, or else a library.
 func (l *Linker) linkPackages(ctx context.Context, j job, packages []*tools.Package) (err error) {
-	defer surviveBadFiles(&err, debug.SetPanicOnFault(true))
+	defer tools.SurviveBadFiles(&err, debug.SetPanicOnFault(true))
 	dir, err := os.MkdirTemp(l.kit.Temp, "link")
 	if err != nil {
 		return err
@@ -29,7 +28,7 @@ func (l *Linker) linkPackages(ctx context.Context, j job, packages []*tools.Pack
 	j.dir = dir
 	var objects []goobj.Object
 	for i, p := range packages {
-		archive, err := mapFile(p.Archive)
+		archive, err := tools.MapFile(p.Archive, false)
 		if err != nil {
 			return err
 		}
@@ -59,7 +58,7 @@ func (l *Linker) linkPackages(ctx context.Context, j job, packages []*tools.Pack
 	if err != nil {
 		return err
 	}
-	if err := linked(l.kit.Run(ctx, command[0], command[1:]...)); err != nil {
+	if err := tools.ObjectWritten(l.kit.Run(ctx, command[0], command[1:]...)); err != nil {
 		return err
 	}
 
@@ -69,7 +68,7 @@ func (l *Linker) linkPackages(ctx context.Context, j job, packages []*tools.Pack
 		return err
 	}
 	cc := l.kit.Toolchain.CC
-	args := slices.Concat(cc[1:], []string{"-o", j.output, "-Wl," + strings.Join(elfFlags, ",")})
+	args := slices.Concat(cc[1:], []string{"-o", j.output, "-Wl," + strings.Join(tools.ELFFlags, ",")})
 	for _, file := range slices.Backward(left) {
 		if filepath.Ext(file.Name()) == ".o" {
 			args = append(args, j.path(file.Name()))
@@ -98,14 +97,9 @@ const (
 	jumpsFile  = "jumps.a"
 	fillerFile = "filler.a"
 	configFile = "importcfg"
-	objectFile = "go.o"
 )
 
-// noLinker is a system linker that does not exist. Go's linker then stops as
-// soon as its object is written, without running any program.
-const noLinker = "bvtlab-no-linker"
-
-// A job is a run of Go's linker, which leaves objectFile in dir.
+// A job is a run of Go's linker, which leaves its object in dir.
 type job struct {
 	dir      string
 	archives []string // as path=file
@@ -132,7 +126,7 @@ func (j job) writeStub(objects []goobj.Object, isLibrary bool) error {
 func (j job) prepare(kit *tools.Kit, objectHeader, runtimeLibrary string) ([]string, error) {
 	command := []string{
 		kit.Toolchain.Tool("link"), "-buildmode=shared", "-w", "-checklinkname=false",
-		"-extld", noLinker, "-tmpdir", j.dir, "-importcfg", j.path(configFile),
+		"-extld", tools.NoLinker, "-tmpdir", j.dir, "-importcfg", j.path(configFile),
 	}
 	command = append(command, j.goFlags...)
 	var config strings.Builder
@@ -156,13 +150,4 @@ func (j job) prepare(kit *tools.Kit, objectHeader, runtimeLibrary string) ([]str
 		command = append(command, "go:filler="+j.path(fillerFile), "go:jumps="+j.path(jumpsFile))
 	}
 	return append(command, j.archives...), os.WriteFile(j.path(configFile), []byte(config.String()), 0o600)
-}
-
-// linked turns the outcome of a job into nil if its only failure was noLinker.
-func linked(err error) error {
-	failure, ok := errors.AsType[*toolchain.RunError](err)
-	if ok && strings.Contains(failure.Output, "running "+noLinker+" failed") {
-		return nil
-	}
-	return err
 }

@@ -20,9 +20,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
-	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/linker"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
@@ -31,17 +29,12 @@ import (
 
 const (
 	workerName  = "bvtlab-worker"
-	linkerNote  = "ld.path"
 	libraryName = "imports.so"
 	dynamicPath = modules.OwnPath + "/kernel/internal/worker/load/dynamic"
 )
 
 // Supported says whether the loader is meant for this platform.
 const Supported = runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
-
-// elfFlags suit GNU ld, gold, lld and mold. Binding lazily would overrun a
-// goroutine's stack, and itabs.Unify writes to relocated data.
-var elfFlags = []string{"-s", "-z", "now", "-z", "norelro", "--hash-style=gnu"}
 
 // A Linker implements linker.Linker.
 type Linker struct {
@@ -90,9 +83,6 @@ func (l *Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlag
 	l.Close()
 	inputs := slices.Concat(tools.Identify(packages), linkFlags, []string{l.version})
 	dir, err := l.kit.Cached(ctx, "worker", inputs, func(dir string) error {
-		if err := l.findSystemLinker(ctx, filepath.Join(dir, linkerNote)); err != nil {
-			return err
-		}
 		// Linked as a library it keeps all its code, and as a program of fixed
 		// address it starts without being relocated.
 		j := job{output: filepath.Join(dir, workerName), goFlags: linkFlags, ccFlags: []string{"-no-pie", "-rdynamic"}}
@@ -105,29 +95,8 @@ func (l *Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlag
 	if _, err := l.open(program); err != nil {
 		return nil, err
 	}
-	systemLinker, err := os.ReadFile(filepath.Join(dir, linkerNote))
-	if err != nil {
-		return nil, err
-	}
-	l.cells.systemLinker = string(systemLinker)
 	l.Loaded(load.Library{Path: program, Packages: tools.Paths(packages)})
 	return exec.Command(program), nil
-}
-
-// findSystemLinker notes in a file the path of the linker behind the C
-// compiler, which cells call directly.
-func (l *Linker) findSystemLinker(ctx context.Context, note string) error {
-	cc := l.kit.Toolchain.CC
-	cmd := l.kit.Toolchain.Command(ctx, cc[0], append(slices.Clip(cc[1:]), "-print-prog-name=ld")...)
-	name, err := toolchain.Output(ctx, cmd, nil)
-	if err != nil {
-		return err
-	}
-	path, err := toolchain.Program(strings.TrimSpace(string(name)))
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(note, []byte(path), 0o600)
 }
 
 // Imports implements linker.Linker. Standard packages get a library of their own,

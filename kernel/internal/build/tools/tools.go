@@ -25,10 +25,11 @@ type Kit struct {
 	// Debug makes cells and the user's packages fit for a debugger.
 	Debug bool
 
-	held     map[string]*cache.Entry
-	grew     bool
-	standbys []*Standby
-	trimming sync.WaitGroup
+	held         map[string]*cache.Entry
+	grew         bool
+	systemLinker string
+	standbys     []*Standby
+	trimming     sync.WaitGroup
 }
 
 // Hold returns the cache entry for the toolchain and the inputs. It stays in

@@ -1,18 +1,26 @@
 package column
 
 import (
+	"encoding/binary"
 	"hash/maphash"
+	"math/bits"
 	"math/rand/v2"
 	"strings"
 )
 
 // The hash tables here are open-addressed and at most half full. They take a
-// third of the time of a Go map, in which grouping and reading would spend most
-// of theirs. Their seeds affect no result.
+// fraction of the time of a Go map, in which reading, grouping and joining would
+// spend most of theirs. Their seeds affect no result.
 var (
 	textSeed = maphash.MakeSeed()
-	keySeed  = rand.Uint64()
+	mixSeeds = [2]uint64{rand.Uint64(), rand.Uint64()}
 )
+
+// mix hashes two words.
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^mixSeeds[0], b^mixSeeds[1])
+	return (high ^ low) * 0x9e3779b97f4a7c15 >> 32
+}
 
 // A Dictionary gives each different text a code, in the order in which they come.
 // It keeps copies, so that it holds on to no larger text that they are part of.
@@ -22,44 +30,92 @@ type Dictionary struct {
 	copies strings.Builder
 }
 
+// A textSlot holds a short text itself, which spares a look at Levels, or the hash of a long one.
 type textSlot struct {
-	hash uint32
-	code int32 // 0 in a free slot
+	head, tail uint64
+	length     int32
+	code       int32 // 0 in a free slot
+}
+
+const shortText = 16
+
+func slotFor(text string) textSlot {
+	n := len(text)
+	s := textSlot{length: int32(n)}
+	switch {
+	case n > shortText:
+		s.head = maphash.String(textSeed, text)
+	case n >= 8:
+		s.head, s.tail = binary.LittleEndian.Uint64([]byte(text[:8])), binary.LittleEndian.Uint64([]byte(text[n-8:]))
+	case n >= 4:
+		s.head = uint64(binary.LittleEndian.Uint32([]byte(text[:4])))
+		s.tail = uint64(binary.LittleEndian.Uint32([]byte(text[n-4:])))
+	case n > 0:
+		s.head = uint64(text[0]) | uint64(text[n/2])<<8 | uint64(text[n-1])<<16
+	}
+	return s
 }
 
 // NewDictionary returns a dictionary that has only "", with the code 0.
 func NewDictionary() *Dictionary {
-	return &Dictionary{Levels: []string{""}, slots: make([]textSlot, 8)}
+	return &Dictionary{Levels: []string{""}, slots: make([]textSlot, 4)}
 }
 
-// slot returns the slot of text, or else a free one with its hash.
-func (d *Dictionary) slot(text string) (*textSlot, uint32) {
-	hash, mask := uint32(maphash.String(textSeed, text)), uint32(len(d.slots)-1)
-	for i := hash; ; i++ {
-		if s := &d.slots[i&mask]; s.code == 0 || s.hash == hash && d.Levels[s.code] == text {
-			return s, hash
+// home returns the slot at which the search for a text starts.
+func (d *Dictionary) home(s textSlot) int { return int(mix(s.head, s.tail)) & (len(d.slots) - 1) }
+
+// search returns the slot of text, or else a free one.
+func (d *Dictionary) search(text string, wanted textSlot) *textSlot {
+	for i := d.home(wanted); ; i = (i + 1) & (len(d.slots) - 1) {
+		s := &d.slots[i]
+		if s.head == wanted.head && s.tail == wanted.tail && s.length == wanted.length &&
+			(len(text) <= shortText || d.Levels[s.code] == text) || s.code == 0 {
+			return s
 		}
 	}
 }
 
 // Find returns the code of text, or 0 if it has none.
-func (d *Dictionary) Find(text string) int32 {
-	s, _ := d.slot(text)
-	return s.code
-}
+func (d *Dictionary) Find(text string) int32 { return d.search(text, slotFor(text)).code }
 
 // Code returns the code of text, which it adds if it is new.
-func (d *Dictionary) Code(text string) int32 {
-	s, hash := d.slot(text)
+func (d *Dictionary) Code(text string) int32 { return d.code(text, slotFor(text)) }
+
+func (d *Dictionary) code(text string, wanted textSlot) int32 {
+	s := d.search(text, wanted)
 	if s.code != 0 || text == "" {
 		return s.code
 	}
-	code := d.Append(text)
-	*s = textSlot{hash, code}
+	wanted.code = d.Append(text)
+	*s = wanted
 	if 2*len(d.Levels) > len(d.slots) {
 		d.grow()
 	}
-	return code
+	return wanted.code
+}
+
+// Codes is [Dictionary.Code] for many texts. It fetches the slots of a batch of them
+// before it looks at any, so that the waits for memory overlap.
+func (d *Dictionary) Codes(codes []int32, texts []string) {
+	var wanted, found [64]textSlot
+	for len(texts) > 0 {
+		batch := texts[:min(len(texts), len(wanted))]
+		for k, text := range batch {
+			wanted[k] = slotFor(text)
+		}
+		for k := range batch {
+			found[k] = d.slots[d.home(wanted[k])]
+		}
+		for k, text := range batch {
+			w, f := &wanted[k], &found[k]
+			if f.head == w.head && f.tail == w.tail && f.length == w.length && len(text) <= shortText && text != "" {
+				codes[k] = f.code
+			} else {
+				codes[k] = d.code(text, *w)
+			}
+		}
+		codes, texts = codes[len(batch):], texts[len(batch):]
+	}
 }
 
 // Append gives text a new code, even if it has one. [Dictionary.Find] and
@@ -77,68 +133,17 @@ func (d *Dictionary) Append(text string) int32 {
 
 func (d *Dictionary) grow() {
 	old := d.slots
-	d.slots = make([]textSlot, 4*len(old))
-	mask := uint32(len(d.slots) - 1)
+	d.slots = Make[textSlot](2 * len(old))
 	for _, s := range old {
-		if s.code == 0 {
-			continue
+		if s.code != 0 {
+			*d.search(d.Levels[s.code], s) = s
 		}
-		i := s.hash
-		for d.slots[i&mask].code != 0 {
-			i++
-		}
-		d.slots[i&mask] = s
 	}
 }
 
 // codes returns the code of each text.
 func (d *Dictionary) codes(texts []string) []int32 {
 	codes := make([]int32, len(texts))
-	for i, text := range texts {
-		codes[i] = d.Code(text)
-	}
+	d.Codes(codes, texts)
 	return codes
-}
-
-// A keyDictionary is a [Dictionary] of the keys that stand for values.
-// The code 0 is that of missingKey.
-type keyDictionary struct {
-	slots []keySlot
-	size  int32
-}
-
-type keySlot struct {
-	key  uint64
-	code int32
-}
-
-func newKeyDictionary() *keyDictionary { return &keyDictionary{slots: make([]keySlot, 64), size: 1} }
-
-func (d *keyDictionary) slot(key uint64) *keySlot {
-	const odd = 0x9e3779b97f4a7c15 // 2⁶⁴ over the golden ratio
-	hash := (key ^ key>>32 ^ keySeed) * odd
-	mask := uint64(len(d.slots) - 1)
-	for i := (hash ^ hash>>32) * odd >> 32; ; i++ {
-		if s := &d.slots[i&mask]; s.key == key || s.code == 0 {
-			return s
-		}
-	}
-}
-
-func (d *keyDictionary) code(key uint64) int32 {
-	s := d.slot(key)
-	if s.code != 0 || key == missingKey {
-		return s.code
-	}
-	*s = keySlot{key, d.size}
-	d.size++
-	if old := d.slots; 2*int(d.size) > len(old) {
-		d.slots = make([]keySlot, 2*len(old))
-		for _, s := range old {
-			if s.code != 0 {
-				*d.slot(s.key) = s
-			}
-		}
-	}
-	return d.size - 1
 }

@@ -39,3 +39,44 @@ func withoutTimes(columns []*Column) []*Column {
 	}
 	return parts
 }
+
+// A keyDictionary is a [Dictionary] of the keys that stand for values.
+// The code 0 is that of missingKey.
+type keyDictionary struct {
+	slots []keySlot
+	size  int32
+}
+
+type keySlot struct {
+	key  uint64
+	code int32
+}
+
+func newKeyDictionary() *keyDictionary { return &keyDictionary{slots: make([]keySlot, 64), size: 1} }
+
+func (d *keyDictionary) slot(key uint64) *keySlot {
+	mask := uint64(len(d.slots) - 1)
+	for i := mix(key, 0); ; i++ {
+		if s := &d.slots[i&mask]; s.key == key || s.code == 0 {
+			return s
+		}
+	}
+}
+
+func (d *keyDictionary) code(key uint64) int32 {
+	s := d.slot(key)
+	if s.code != 0 || key == missingKey {
+		return s.code
+	}
+	*s = keySlot{key, d.size}
+	d.size++
+	if old := d.slots; 2*int(d.size) > len(old) {
+		d.slots = make([]keySlot, 2*len(old))
+		for _, s := range old {
+			if s.code != 0 {
+				*d.slot(s.key) = s
+			}
+		}
+	}
+	return d.size - 1
+}

@@ -26,10 +26,16 @@ func NeedsGuard(text string) bool {
 		lower != text && (lower == "true" || lower == "false") || isBracketed(text))
 }
 
+// NeedsQuotes reports whether a cell must stand in quotes. That includes any with
+// a separator other than the file's, at which a spreadsheet may split the line.
+func NeedsQuotes(cell string) bool {
+	return strings.ContainsAny(cell, separators+"\"\r\n") || strings.HasPrefix(cell, Guard)
+}
+
 // NameNeedsGuard is [NeedsGuard] for the name of a column.
 func NameNeedsGuard(name string) bool {
 	name = strings.TrimLeft(name, Guard)
-	return isFormula(name) && NeedsGuard(name) || spacedOnce(name) != name
+	return isFormula(name) && NeedsGuard(name) || spacedOnce(trim(name)) != name
 }
 
 // isFormula reports whether a spreadsheet could take text for a formula.

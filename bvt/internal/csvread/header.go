@@ -111,11 +111,11 @@ func quotesNames(records []record) bool {
 	if first.unquoted > 0 || first.named() < max(len(first.cells), usedColumns(records)) {
 		return false
 	}
-	hasUnquoted := func(r record) bool { return r.unquoted > 0 && len(r.cells) == len(first.cells) }
-	if len(rows) > 0 && hasUnquoted(rows[0]) {
+	if len(rows) == 0 {
 		return true
 	}
-	return first.hasNumber() && (slices.ContainsFunc(rows, hasUnquoted) || !slices.ContainsFunc(rows, record.hasNumber))
+	needless := func(cell string) bool { return cell != "" && (!NeedsQuotes(cell) || isNumber(cell)) }
+	return len(rows[0].cells) == len(first.cells) && (rows[0].unquoted > 0 || !slices.ContainsFunc(rows[0].cells, needless))
 }
 
 // checkNames explains why records[at] cannot be a header, if it has numbers in it.

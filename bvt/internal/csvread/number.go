@@ -26,27 +26,37 @@ func leadingNumber(text string, decimal byte) (value float64, length int) {
 		i++
 	}
 	var mantissa uint64
-	first := i
-	for ; i < len(text) && text[i]-'0' <= 9; i++ {
-		mantissa = mantissa*10 + uint64(text[i]-'0')
-	}
-	digits, decimals := i-first, 0
-	if i < len(text) && text[i] == decimal && decimal != 0 {
-		i++
-		first = i
-		for ; i < len(text) && text[i]-'0' <= 9; i++ {
-			mantissa = mantissa*10 + uint64(text[i]-'0')
+	digits, point := 0, -1 // point counts the digits before the decimal mark
+	for {
+		var word uint64
+		if i+8 <= len(text) {
+			word = wordAt(text, i)
+		} else {
+			word = paddedWord(text[i:])
 		}
-		decimals = i - first
+		n := leadingDigits(word)
+		mantissa = mantissa*powersOfTen[n] + digitsValue(word, n)
+		i, digits = i+n, digits+n
+		if n == 8 {
+			continue
+		}
+		if point >= 0 || i == len(text) || text[i] != decimal || decimal == 0 {
+			break
+		}
+		i, point = i+1, digits
 	}
-	if digits += decimals; digits == 0 {
+	if digits == 0 {
 		return 0, 0
 	}
 	hasExponent := i < len(text) && text[i]|0x20 == 'e'
 	if hasExponent || digits >= len(powersOfTen) {
 		return longNumber(text, i, hasExponent)
 	}
-	value = quotient(mantissa, powersOfTen[decimals])
+	if point < 0 {
+		value = float64(mantissa)
+	} else {
+		value = quotient(mantissa, powersOfTen[digits-point])
+	}
 	if text[0] == '-' {
 		value = -value
 	}
@@ -147,9 +157,10 @@ func isNumber(cell string) bool {
 // losesDigits reports whether a cell is a whole number that its value would not give
 // back: a code with leading zeros, a telephone number, or too long an identifier.
 func losesDigits(cell string, value float64) bool {
-	suspect := len(cell) > 1 && cell[0] == '0' && cell[1]-'0' <= 9 || len(cell) > 10 && cell[0] == '+' ||
-		math.Abs(value) >= 1<<53
-	return suspect && isInteger(cell) && cell != column.FormatNumber(value)
+	return mayLoseDigits(cell, value) && strings.TrimLeft(cell[1:], "0123456789") == "" && cell != column.FormatNumber(value)
 }
 
-func isInteger(cell string) bool { return strings.TrimLeft(cell[1:], "0123456789") == "" }
+func mayLoseDigits(cell string, value float64) bool {
+	return len(cell) > 1 && cell[0] == '0' && cell[1]-'0' <= 9 || len(cell) > 10 && cell[0] == '+' ||
+		math.Abs(value) >= 1<<53
+}

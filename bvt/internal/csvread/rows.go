@@ -1,8 +1,6 @@
 package csvread
 
 import (
-	"fmt"
-	"math"
 	"runtime"
 	"slices"
 
@@ -28,14 +26,6 @@ type piece struct {
 	rows    int
 	stop    int // where the last row ended
 	err     error
-}
-
-// A target is where a piece puts the cells of one column.
-type target struct {
-	numbers   []float64
-	codes     []int32
-	texts     *column.Dictionary // of this piece alone; nil for numbers
-	foundText bool               // among what was taken for numbers
 }
 
 func (l *layout) readRows() (Sheet, error) {
@@ -110,92 +100,6 @@ func (l *layout) split(count int) (pieces []*piece, capacity int) {
 	return pieces, capacity
 }
 
-func (l *layout) readPiece(p *piece, into Sheet) error {
-	for _, c := range into.Columns {
-		t := target{numbers: c.Numbers, codes: c.Codes}
-		if c.IsText() {
-			t.texts = column.NewDictionary()
-		}
-		p.targets = append(p.targets, t)
-	}
-	r := rowReader{layout: l, scanner: p.start, targets: p.targets, decimal: l.plainDecimal()}
-	r.direct = r.decimal != r.separator && !slices.ContainsFunc(l.Missing, isNumber)
-	row := p.firstRow
-	for r.pos < p.end {
-		if r.skipEmptyRow() {
-			continue
-		}
-		line := r.line
-		if err := r.read(row); err != nil {
-			return err
-		}
-		into.Lines[row] = int32(line)
-		row++
-	}
-	p.rows, p.stop = row-p.firstRow, r.pos
-	return nil
-}
-
-type rowReader struct {
-	*layout
-	scanner
-	targets []target
-	decimal byte
-	// direct is set if numbers can be converted straight from the text, with no need to see the whole cell first.
-	direct bool
-}
-
-func (r *rowReader) read(row int) error {
-	line, j := r.line, 0
-	for more := true; more; more, j = r.advance(), j+1 {
-		if j < len(r.targets) && r.direct && r.targets[j].texts == nil {
-			rest := r.text[r.pos:]
-			value, n := leadingNumber(rest, r.decimal)
-			if n > 0 && n < len(rest) && r.endsCell(rest[n]) && !losesDigits(rest[:n], value) {
-				r.targets[j].numbers[row] = value
-				r.pos += n
-				continue
-			}
-		}
-		cell, err := r.cell()
-		switch {
-		case err != nil:
-			return err
-		case j < len(r.targets):
-			r.store(&r.targets[j], row, cell)
-		case cell != "":
-			return fmt.Errorf("line %d has %s after the last of %d columns; a cell that contains %q needs quotes",
-				line, Quote(cell), len(r.targets), r.separator)
-		}
-	}
-	if j < len(r.targets) {
-		return fmt.Errorf("line %d ends after %d of %d columns, with no cell for %s; complete the line or remove it",
-			line, j, len(r.targets), Quote(r.names[j]))
-	}
-	return nil
-}
-
-func (r *rowReader) store(t *target, row int, cell string) {
-	switch {
-	case t.texts == nil:
-		value, ok := r.plainCell(cell, r.decimal)
-		t.numbers[row], t.foundText = value, t.foundText || !ok
-	case len(t.texts.Levels) < manyLevels:
-		t.codes[row] = t.texts.Code(cell)
-	case cell != "":
-		t.codes[row] = t.texts.Append(cell)
-	}
-}
-
-// plainCell converts a cell that is missing, or is a number with nothing to keep of its spelling.
-func (l *layout) plainCell(cell string, decimal byte) (value float64, ok bool) {
-	if l.isMissing(cell) {
-		return math.NaN(), true
-	}
-	value, n := leadingNumber(cell, decimal)
-	return value, n == len(cell) && !losesDigits(cell, value)
-}
-
 func (l *layout) joinPieces(s *Sheet, pieces []*piece) {
 	s.Lines = closeGaps(s.Lines, pieces)
 	column.InParallel(len(s.Columns), func(j int) {
@@ -223,12 +127,13 @@ func (l *layout) joinLevels(c *column.Column, j int, pieces []*piece) {
 		levels := p.targets[j].texts.Levels
 		recoded := make([]int32, len(levels))
 		for code, cell := range levels {
+			cell = l.level(cell, j)
 			switch {
-			case cell == "" || !l.asTyped[j] && l.isMissing(cell):
+			case cell == "":
 			case c.Repeats:
-				recoded[code], all.Levels = int32(len(all.Levels)), append(all.Levels, composed(cell))
+				recoded[code], all.Levels = int32(len(all.Levels)), append(all.Levels, cell)
 			default:
-				recoded[code] = all.Code(composed(cell))
+				recoded[code] = all.Code(cell)
 			}
 		}
 		codes := c.Codes[p.firstRow:][:p.rows]
@@ -237,6 +142,17 @@ func (l *layout) joinLevels(c *column.Column, j int, pieces []*piece) {
 		}
 	}
 	c.Levels = all.Levels
+}
+
+// level returns the text that a cell of column j stands for.
+func (l *layout) level(cell string, j int) string {
+	switch {
+	case !l.asTyped[j] && l.isMissing(cell):
+		return ""
+	case isGuarded(cell):
+		return cell
+	}
+	return composed(cell)
 }
 
 // composed gives one spelling to text that looks the same: macOS writes accents as separate characters.

@@ -22,12 +22,9 @@ func (s *scanner) cell() (string, error) {
 	if s.pos < len(s.text) && s.text[s.pos] == '"' {
 		return s.quotedCell()
 	}
-	text, start, end := s.text, s.pos, s.pos
-	for end < len(text) && !s.endsCell(text[end]) {
-		end++
-	}
-	s.pos = end
-	return trim(text[start:end]), nil
+	start := s.pos
+	s.pos = cellEnd(s.text, start, s.separator)
+	return trim(s.text[start:s.pos]), nil
 }
 
 func (s *scanner) skipSpaces() {
@@ -89,9 +86,7 @@ func (s *scanner) advance() bool {
 }
 
 func (s *scanner) skipLine() {
-	for s.pos < len(s.text) && s.text[s.pos] != '\n' && s.text[s.pos] != '\r' {
-		s.pos++
-	}
+	s.pos = cellEnd(s.text, s.pos, '\n')
 	s.advance()
 }
 
@@ -110,8 +105,11 @@ func (s *scanner) skipEmptyRow() bool {
 	return true
 }
 
+// isVisible reports whether c is a character of ASCII that shows.
+func isVisible(c byte) bool { return c-'!' <= '~'-'!' }
+
 func trim(cell string) string {
-	if cell == "" || cell[0]-'!' <= '~'-'!' && cell[len(cell)-1]-'!' <= '~'-'!' {
+	if cell == "" || isVisible(cell[0]) && isVisible(cell[len(cell)-1]) {
 		return cell
 	}
 	return strings.TrimSpace(strings.Trim(cell, " \x00\x1a\u200b\ufeff"))

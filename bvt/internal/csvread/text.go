@@ -38,8 +38,6 @@ func readText(r io.Reader, encodingName string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r = transform.NewReader(r, unicode.BOMOverride(source.NewDecoder()))
-
 	buffer := bytes.NewBuffer(column.Make[byte](int(size) + bytes.MinRead)[:0])
 	if _, err := buffer.ReadFrom(io.LimitReader(r, MaxBytes+1)); err != nil {
 		return "", err
@@ -47,8 +45,9 @@ func readText(r io.Reader, encodingName string) (string, error) {
 	if buffer.Len() > MaxBytes {
 		return "", errTooLarge
 	}
-	text := unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len()) // nothing writes to it again
-	return strings.TrimLeft(text, "\ufeff"), nil
+	data := unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len()) // nothing writes to it again
+	text, _, err := transform.String(unicode.BOMOverride(source.NewDecoder()), data)
+	return strings.TrimLeft(text, "\ufeff"), err
 }
 
 func fileSize(r io.Reader) int64 {
@@ -62,7 +61,7 @@ func fileSize(r io.Reader) int64 {
 
 // unpacked undoes gzip, and refuses the formats that are mistaken for CSV.
 func unpacked(r io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReaderSize(r, 1<<16)
+	buffered := bufio.NewReader(r)
 	start, err := buffered.Peek(5)
 	if err != nil && err != io.EOF {
 		return nil, err

@@ -126,9 +126,8 @@ func spellingReadsBack(c *column.Column) bool {
 
 func quoted(text string) string { return `"` + strings.ReplaceAll(text, `"`, `""`) + `"` }
 
-// quotedIfNeeded also quotes the other separators, at which a spreadsheet may split the line.
 func quotedIfNeeded(text string) string {
-	if strings.ContainsAny(text, ",;|\t\"\r\n") || strings.HasPrefix(text, csvread.Guard) {
+	if csvread.NeedsQuotes(text) {
 		return quoted(text)
 	}
 	return text

@@ -1,0 +1,155 @@
+package csvread
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
+)
+
+// batchRows rows have their texts coded together, which is quicker than one by one.
+const batchRows = 256
+
+// A target is where a piece puts the cells of one column.
+type target struct {
+	numbers   []float64
+	foundText bool // among what was taken for numbers
+
+	texts   *column.Dictionary // of this piece alone; nil for numbers
+	uncoded []string
+	codes   []int32 // from the row of the first of those on
+}
+
+func (t *target) codeTexts() {
+	if len(t.uncoded) == 0 {
+		return
+	}
+	if len(t.texts.Levels) < manyLevels {
+		t.texts.Codes(t.codes, t.uncoded)
+	} else {
+		for k, cell := range t.uncoded {
+			t.codes[k] = t.texts.Append(cell)
+		}
+	}
+	t.codes, t.uncoded = t.codes[len(t.uncoded):], t.uncoded[:0]
+}
+
+func (l *layout) readPiece(p *piece, into Sheet) error {
+	p.targets = make([]target, len(into.Columns))
+	for j, c := range into.Columns {
+		p.targets[j].numbers = c.Numbers
+		if c.IsText() {
+			p.targets[j].texts, p.targets[j].codes = column.NewDictionary(), c.Codes[p.firstRow:]
+		}
+	}
+	r := rowReader{layout: l, scanner: p.start, targets: p.targets, decimal: l.plainDecimal()}
+	r.direct = r.decimal != r.separator && !slices.ContainsFunc(l.Missing, isNumber)
+	row := p.firstRow
+	for r.pos < p.end {
+		for last := row + batchRows; row < last && r.pos < p.end; {
+			if r.skipEmptyRow() {
+				continue
+			}
+			line := r.line
+			if err := r.read(row); err != nil {
+				return err
+			}
+			into.Lines[row] = int32(line)
+			row++
+		}
+		for j := range p.targets {
+			p.targets[j].codeTexts()
+		}
+	}
+	p.rows, p.stop = row-p.firstRow, r.pos
+	return nil
+}
+
+type rowReader struct {
+	*layout
+	scanner
+	targets []target
+	decimal byte
+	// direct is set if a number can be converted with no look at the whole cell first.
+	direct bool
+}
+
+func (r *rowReader) read(row int) error {
+	line, j := r.line, 0
+	for more := true; more; more, j = r.advance(), j+1 {
+		j = r.readPlainCells(row, j)
+		if j < 0 {
+			return nil
+		}
+		cell, err := r.cell()
+		switch {
+		case err != nil:
+			return err
+		case j < len(r.targets):
+			r.store(&r.targets[j], row, cell)
+		case cell != "":
+			return fmt.Errorf("line %d has %s after the last of %d columns; a cell that contains %q needs quotes",
+				line, Quote(cell), len(r.targets), r.separator)
+		}
+	}
+	if j < len(r.targets) {
+		return fmt.Errorf("line %d ends after %d of %d columns, with no cell for %s; complete the line or remove it",
+			line, j, len(r.targets), Quote(r.names[j]))
+	}
+	return nil
+}
+
+// readPlainCells reads, from column j on, the cells that have no quotes, spaces or other
+// peculiarity. It returns the column at which it stopped, or -1 if it finished the row.
+func (r *rowReader) readPlainCells(row, j int) int {
+	text, pos := r.text, r.pos
+	for ; j < len(r.targets) && pos < len(text); j++ {
+		t := &r.targets[j]
+		end, value, isPlain := pos, 0.0, false
+		if t.texts != nil {
+			end = cellEnd(text, pos, r.separator)
+			isPlain = end > pos && text[pos] != '"' && isVisible(text[pos]) && isVisible(text[end-1])
+		} else if r.direct {
+			var n int
+			value, n = leadingNumber(text[pos:], r.decimal)
+			end += n
+			isPlain = n > 0 && !mayLoseDigits(text[pos:end], value)
+		}
+		isLast := j == len(r.targets)-1
+		if !isPlain || end == len(text) || !r.endsCell(text[end]) || (text[end] == r.separator) == isLast {
+			break
+		}
+		if t.texts != nil {
+			t.uncoded = append(t.uncoded, text[pos:end])
+		} else {
+			t.numbers[row] = value
+		}
+		if isLast {
+			r.pos = end
+			r.advance()
+			return -1
+		}
+		pos = end + 1
+	}
+	r.pos = pos
+	return j
+}
+
+func (r *rowReader) store(t *target, row int, cell string) {
+	if t.texts != nil {
+		t.uncoded = append(t.uncoded, cell)
+		return
+	}
+	value, ok := r.plainCell(cell, r.decimal)
+	t.numbers[row], t.foundText = value, t.foundText || !ok
+}
+
+// plainCell converts a cell that is missing, or is a number with nothing to keep of its spelling.
+func (l *layout) plainCell(cell string, decimal byte) (value float64, ok bool) {
+	if l.isMissing(cell) {
+		return math.NaN(), true
+	}
+	value, n := leadingNumber(cell, decimal)
+	return value, n == len(cell) && !losesDigits(cell, value)
+}

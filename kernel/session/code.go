@@ -1,11 +1,13 @@
 package session
 
 import (
+	"fmt"
 	"go/token"
 	"slices"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/codegen"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
@@ -73,17 +75,17 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 		return o, err
 	}
 	history := r.worker.history
-	unit, err := r.scope.Check(code, r, scope.Options{Extras: history.Affected})
+	unit, err := r.scope.Check(code, r, scope.Options{Stored: history.Affected})
 	if err != nil {
 		return o, err
 	}
 	program := history.Generate(unit, build.Entry)
-	if program == nil {
+	if program.Source == nil {
 		if slices.ContainsFunc(code.Items, func(it *syntax.Item) bool { return it.Kind == syntax.Import }) {
 			err = r.initialise(unit.Imported())
 		}
 		if err == nil {
-			r.commit(unit, nil)
+			r.commit(unit, program, o.Result)
 			o.unit = unit
 		}
 		return o, err
@@ -99,8 +101,7 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 	o.Result, err = r.load(object)
 	switch {
 	case o.Begun:
-		program.Started()
-		r.commit(unit, o.Declared)
+		r.commit(unit, program, o.Result)
 		o.unit = unit
 	case worker.Death() != nil:
 		next, _ := unit.Commit(nil)
@@ -109,16 +110,22 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 	return o, err
 }
 
-// commit adopts a cell of which the bindings in reached have run.
-func (r *run) commit(unit *scope.Unit, reached []int) {
-	next, replaced := unit.Commit(reached)
+// commit adopts a cell that has begun to run.
+func (r *run) commit(unit *scope.Unit, program *codegen.Program, result control.Result) {
+	program.Ran(result.Declared)
+	if result.Abandoned {
+		unit.Abandon()
+	}
+	next, replaced := unit.Commit(result.Declared)
 	r.scope = next
 	r.release(replaced)
+	r.noteLocalImports(unit, program.Imports)
 	for _, m := range unit.Dropped {
 		if !r.dropped[m] {
 			r.dropped[m] = true
 			message, _, _ := strings.Cut(m.Cause.Message, "\n")
-			r.front.warn("The method " + m.Name + " of " + m.Receiver + " is left out until it compiles again: " + m.Cause.Position.String() + ": " + message)
+			r.front.warn(fmt.Sprintf("The method %s of %s is left out until it compiles again: %s: %s",
+				m.Name, m.Receiver, m.Cause.Position, message))
 		}
 	}
 }
@@ -127,7 +134,7 @@ func (r *run) commit(unit *scope.Unit, reached []int) {
 func (r *run) release(replaced []*scope.Variable) {
 	var unreachable []int
 	for _, v := range replaced {
-		if r.worker.history.Unreachable(v) {
+		if !r.worker.history.Captured(v) && !r.scope.Pins(v) {
 			unreachable = append(unreachable, v.ID)
 		}
 	}

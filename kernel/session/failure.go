@@ -43,7 +43,12 @@ func (r *run) explain(err error) *Error {
 	if !ok || len(problems) == 0 {
 		return newError("error", err.Error())
 	}
-	return &Error{Name: "compile error", Value: problems[:1].Error(), Traceback: r.front.cells.Problems(problems)}
+	advice := r.adviseOnMissingNames(problems)
+	traceback := r.front.cells.Problems(problems)
+	if advice != "" {
+		traceback = append(traceback, "", advice)
+	}
+	return &Error{Name: "compile error", Value: problems[:1].Error(), Traceback: traceback}
 }
 
 func (r *run) failed(f *control.Failure) *Error {
@@ -53,8 +58,8 @@ func (r *run) failed(f *control.Failure) *Error {
 	return newError(f.Kind, syntax.Unmark(f.Message), r.front.cells.Stack(f.Stack)...)
 }
 
-// obituary says why the worker died and what was lost with it.
-func (r *run) obituary(death *supervisor.Death, lost []*scope.Variable) *Error {
+// deathReport says why the worker died and what was lost with it.
+func (r *run) deathReport(death *supervisor.Death, lost []*scope.Variable) *Error {
 	cause, stack := diagnostics.Crash(death.Report)
 	if cause == "" {
 		cause = death.Status

@@ -53,7 +53,7 @@ func (m *model) step() string {
 	name, n := m.pick("T", "u"), 1+m.random.IntN(99)
 	switch m.random.IntN(8) {
 	case 0, 1:
-		m.retired[definition{name, m.layout[name]}] = m.tag[name] * m.factor
+		m.retired[definition{name, m.layout[name]}] = m.tag[name]
 		m.layout[name] = m.random.IntN(len(layouts))
 		return fmt.Sprintf("type %s %s", name, layouts[m.layout[name]].definition)
 	case 2:
@@ -88,7 +88,7 @@ func (m *model) probe() (code, want string) {
 		case m.layout[v.name] == v.layout:
 			tag = m.tag[v.name] * m.factor
 		default:
-			tag = m.retired[v.definition]
+			tag = m.retired[v.definition] * m.factor
 		}
 		code += fmt.Sprintf("fmt.Printf(\"%%T %%+[1]v %%d\\n\", %s, tagOf(%[1]s))\n", v.read)
 		want += fmt.Sprintf("main.%s %s %d\n", v.name, strings.ReplaceAll(layouts[v.layout].printed, "#", fmt.Sprint(v.seed)), tag)

@@ -2,16 +2,62 @@ package session
 
 import (
 	"errors"
+	"go/types"
 	"maps"
 	"slices"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
-// adoptVersions makes the notebook use new versions of packages, given by plain path.
-// It returns the variables that may still hold something made by the old ones.
+// A use says that one cell has used both a variable and a package of the user's, given by its plain path.
+type use struct {
+	variable *scope.Variable
+	path     string
+}
+
+func (r *run) noteLocalImports(unit *scope.Unit, imports []string) {
+	for _, path := range imports {
+		if r.builder.IsLocal(path) {
+			for _, v := range unit.CodeHolders() {
+				r.worker.usedWith[use{v, local.PlainPath(path)}] = true
+			}
+		}
+	}
+}
+
+// adoptVersions makes the notebook use new versions of packages, given by plain path. The next
+// cell's program brings stored code and values up to date. The result lists the variables
+// that may still hold something made by the old versions.
 func (r *run) adoptVersions(versions map[string]string) (stale []*scope.Variable, err error) {
-	return nil, r.initialise(slices.Collect(maps.Values(versions)))
+	paths := slices.Sorted(maps.Values(versions))
+	if err := r.initialise(slices.Clone(paths)); err != nil {
+		return nil, err
+	}
+	var typeLists []types.Object
+	for _, path := range paths {
+		pkg, err := r.Import(path)
+		if err != nil {
+			return nil, err
+		}
+		if list := pkg.Scope().Lookup(local.TypesVariable); list != nil {
+			typeLists = append(typeLists, list)
+		}
+	}
+	next, err := r.scope.WithVersions(versions, r)
+	if err != nil {
+		return nil, err
+	}
+	r.scope = next
+	r.worker.history.Reloaded(typeLists)
+	return slices.DeleteFunc(next.Variables(), func(v *scope.Variable) bool {
+		for plain := range versions {
+			if r.worker.usedWith[use{v, plain}] || next.HasOldType(v, plain) {
+				return false
+			}
+		}
+		return true
+	}), nil
 }
 
 // remove forgets variables, functions, constants and types.
@@ -27,11 +73,15 @@ func (r *run) remove(names []string) error {
 	next, removed := r.scope.Without(names)
 	r.scope = next
 	r.release(removed)
+	r.worker.history.Review()
 	return nil
 }
 
 // restore goes back to the functions, methods, constants and types of an earlier scope.
 func (r *run) restore(earlier *scope.Scope) error {
 	r.scope = r.scope.WithDeclarationsOf(earlier)
+	if r.starting == nil && r.worker != nil {
+		r.worker.history.Review()
+	}
 	return nil
 }

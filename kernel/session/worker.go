@@ -22,6 +22,8 @@ type worker struct {
 	*supervisor.Process
 	history *codegen.History
 	loaded  map[string]bool
+	// usedWith holds the variables that code of the user's packages may have put a function or an interface in.
+	usedWith map[use]bool
 }
 
 // A startup opens the builder and starts a worker, in the background, so that an
@@ -61,7 +63,10 @@ func (s *Session) startWorker(dir string, env []string, report build.Progress) (
 	if err != nil {
 		return fmt.Errorf("start the worker: %w", err)
 	}
-	s.worker = &worker{Process: process, history: codegen.NewHistory(), loaded: map[string]bool{}}
+	s.worker = &worker{
+		Process: process, history: codegen.NewHistory(s.builder.IsLocal),
+		loaded: map[string]bool{}, usedWith: map[use]bool{},
+	}
 	return nil
 }
 
@@ -114,7 +119,7 @@ func (r *run) ready() error {
 		if death == nil {
 			return nil
 		}
-		failure := r.bury(death)
+		failure := r.replaceWorker(death)
 		if replaced {
 			return failure
 		}
@@ -130,13 +135,13 @@ func (s *Session) stopWorker() {
 	}
 }
 
-// bury replaces a dead worker, and returns the account of its death.
-func (r *run) bury(death *supervisor.Death) *Error {
+// replaceWorker replaces a dead worker, and returns the account of its death.
+func (r *run) replaceWorker(death *supervisor.Death) *Error {
 	lost := r.scope.Variables()
 	r.scope = r.scope.WithoutVariables()
 	r.stopWorker()
 	r.start()
-	return r.obituary(death, lost)
+	return r.deathReport(death, lost)
 }
 
 // task has the worker run a task. The error is the task's failure or the worker's.
@@ -152,7 +157,7 @@ func (r *run) task(task control.Task) (control.Result, error) {
 	r.clearProgress()
 	result, err := r.worker.Run(r.ctx, task, prompt)
 	if death, died := errors.AsType[*supervisor.Death](err); died {
-		return result, r.bury(death)
+		return result, r.replaceWorker(death)
 	}
 	if place := result.Place; place != nil {
 		if place.Dir != r.dir {
@@ -170,7 +175,7 @@ func (r *run) task(task control.Task) (control.Result, error) {
 }
 
 // load has the worker load a unit, and run it if it is a cell.
-func (r *run) load(unit load.Unit) (control.Result, error) {
+func (r *run) load(unit load.Library) (control.Result, error) {
 	result, err := r.task(control.Task{Unit: &unit})
 	if result.Loaded {
 		r.builder.Loaded(unit)

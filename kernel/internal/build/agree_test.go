@@ -46,9 +46,9 @@ func Same(struct{ fmt.Stringer }) {}`,
 		"two/two.go", `package two; import "m/box"
 func Take(v any) []int { return v.(*box.Box[[]int]).Get() }
 func Anonymous() any { var h box.Holder; h.Anonymous.Name = "two"; return h.Anonymous }`)
-	n.expect(`import _ "m/box"; func ʹrun() {}`, "")
+	n.expect(`import _ "m/box"; func ʹcell() {}`, "")
 	n.expect(`import ("fmt"; "m/box"; "reflect")
-func ʹrun() {
+func ʹcell() {
 	var h box.Holder
 	h.Anonymous.Name = "cell"
 	h.Tagged.Set(h.Tagged.Get())
@@ -57,7 +57,7 @@ func ʹrun() {
 }`, "<cell> <x> {0}")
 	n.expect(printing("m/one", "p.Make()"), "&{[1]}")
 	n.expect(`import ("fmt"; "m/box"; "m/one"; "m/two"; "reflect")
-func ʹrun() {
+func ʹcell() {
 	v := one.Make()
 	v.(interface{ Set([]int) }).Set([]int{2})
 	fmt.Print(two.Take(v), two.Anonymous(), reflect.PointerTo(reflect.TypeFor[box.Box[[]int]]()) == reflect.TypeOf(v))
@@ -77,8 +77,8 @@ var watched []weak.Pointer[[4]int]
 func watch() *[4]int { p := new([4]int); watched = append(watched, weak.Make(p)); return p }
 func alive() { runtime.GC(); for _, w := range watched { fmt.Print(w.Value() != nil, " ") } }
 `
-	n.expect(shared+`func ʹrun() { v.Pairs[0].P, v.Pairs[19999].P, v.Last, v.small.P, _ = watch(), watch(), watch(), watch(), watch() }`, "")
-	n.expect(shared+`func ʹrun() { alive() }`, "true true true true false ")
+	n.expect(shared+`func ʹcell() { v.Pairs[0].P, v.Pairs[19999].P, v.Last, v.small.P, _ = watch(), watch(), watch(), watch(), watch() }`, "")
+	n.expect(shared+`func ʹcell() { alive() }`, "true true true true false ")
 }
 
 // The first cell makes the runtime build a method table that the second has ready-made.
@@ -99,13 +99,13 @@ var s fmt.Stringer
 //go:noinline
 func convert(v any) fmt.Stringer { return v.(fmt.Stringer) }
 `
-	n.expect(shared+`func ʹrun() { s = convert(T(1)) }`, "")
+	n.expect(shared+`func ʹcell() { s = convert(T(1)) }`, "")
 	for range 2 {
 		n.expect(shared+`
 type U int
 func (U) String() string { return "u" }
 var table = []fmt.Stringer{T(1)}
-func ʹrun() {
+func ʹcell() {
 	_, ok := s.(T)
 	fmt.Print(ok, s == T(1), s == table[0], convert(T(1)) == s)
 	switch s.(type) { case U: fmt.Print(" U"); case T: fmt.Print(" T") }
@@ -129,11 +129,11 @@ func churn() {
 	done <- last
 }
 `
-	n.expect(shared+`func ʹrun() { done = make(chan string); go churn() }`, "")
+	n.expect(shared+`func ʹcell() { done = make(chan string); go churn() }`, "")
 	for _, path := range []string{"html", "go/token", "encoding/base32"} {
-		n.expect(`import _ "`+path+`"; `+shared+`func ʹrun() { go churn() }`, "")
+		n.expect(`import _ "`+path+`"; `+shared+`func ʹcell() { go churn() }`, "")
 	}
-	n.expect(shared+`func ʹrun() { stop.Store(true); for range 4 { fmt.Print(<-done, ";") } }`, strings.Repeat("link []*main.link;", 4))
+	n.expect(shared+`func ʹcell() { stop.Store(true); for range 4 { fmt.Print(<-done, ";") } }`, strings.Repeat("link []*main.link;", 4))
 }
 
 func TestEveryFunctionHasItsName(t *testing.T) {
@@ -142,7 +142,7 @@ import "runtime"
 //go:noinline
 func Caller() string { return name(1) + " " + name(2) }
 func name(skip int) string { pc, _, _, _ := runtime.Caller(skip); return runtime.FuncForPC(pc).Name() }`)
-	n.expect(printing("m/a", "p.Caller()"), "m/a.Caller main.ʹrun")
+	n.expect(printing("m/a", "p.Caller()"), "m/a.Caller main.ʹcell")
 }
 
 func TestDeadCodeMayCallWhatDoesNotExist(t *testing.T) {
@@ -172,10 +172,10 @@ func TestStandardPackagesInAnyOrder(t *testing.T) {
 		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, ".") })
 		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(paths), func(i, j int) { paths[i], paths[j] = paths[j], paths[i] })
 		for _, path := range paths {
-			n.expect(`import _ "`+path+`"; func ʹrun() {}`, "")
+			n.expect(`import _ "`+path+`"; func ʹcell() {}`, "")
 		}
 		n.expect(`import ("crypto/sha512"; "fmt"; "io"; "net/http"; "net/http/httptest"; "runtime/pprof"; "testing")
-func ʹrun() {
+func ʹcell() {
 	fmt.Print(pprof.StartCPUProfile(io.Discard), " ")
 	defer pprof.StopCPUProfile()
 	server := httptest.NewTLSServer(http.NotFoundHandler())
@@ -212,7 +212,7 @@ func functionsMadeByReflection(t *testing.T) {
 type T int
 func (t T) Plus(n *int) int { return int(t) + deep(2000) + *n }
 func deep(n int) int { if n == 0 { runtime.GC(); return 0 }; return deep(n - 1) }
-func ʹrun() {
+func ʹcell() {
 	n := 2
 	method := reflect.ValueOf(T(1)).Method(0).Interface().(func(*int) int)
 	made := reflect.MakeFunc(reflect.TypeOf(method), func(in []reflect.Value) []reflect.Value { return reflect.ValueOf(method).Call(in) })

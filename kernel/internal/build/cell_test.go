@@ -23,22 +23,22 @@ var initialised = func() bool { panic("the cell's initialiser ran") }()
 	n.expect(shared+`
 //go:noinline
 func f() int { return 1 }
-func ʹrun() { v = point{3, 4}; fmt.Print(f()) }`, "1")
+func ʹcell() { v = point{3, 4}; fmt.Print(f()) }`, "1")
 	// The first cell never calls sum, but its copy of the type is the one in use.
 	n.expect(shared+`
 //go:noinline
 func f() int { return 2 }
-func ʹrun() { fmt.Printf("%d %T %v %d", f(), v, v.(point), v.(interface{ sum() int }).sum()) }`, "2 main.point {3 4} 7")
+func ʹcell() { fmt.Printf("%d %T %v %d", f(), v, v.(point), v.(interface{ sum() int }).sum()) }`, "2 main.point {3 4} 7")
 }
 
 func TestPositionsNameTheCell(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	n.expect(`import ("fmt"; "runtime")
-func ʹrun() {
+func ʹcell() {
 //line In[3]:2:1
 _, file, line, _ := runtime.Caller(0); fmt.Print(file, ":", line) }`, "In[3]:2")
 
-	_, err := n.try(t.Context(), "func ʹrun() {\n//line In[4]:1:1\n_ = nothing }")
+	_, err := n.try(t.Context(), "func ʹcell() {\n//line In[4]:1:1\n_ = nothing }")
 	if failure, ok := errors.AsType[*CompileError](err); !ok || failure.Output != "In[4]:1:5: undefined: nothing" {
 		t.Errorf("got %#v", err)
 	}
@@ -46,14 +46,14 @@ _, file, line, _ := runtime.Caller(0); fmt.Print(file, ":", line) }`, "In[3]:2")
 
 func TestPackagesAreInitialisedOnce(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
-	n.expect(`import "flag"; func ʹrun() { flag.Int("n", 7, "") }`, "")
+	n.expect(`import "flag"; func ʹcell() { flag.Int("n", 7, "") }`, "")
 	n.expect(`import ("flag"; "fmt"; "go/token"; "html")
-func ʹrun() { fmt.Print(flag.Lookup("n").Value, token.Lookup("func").IsKeyword(), html.UnescapeString("&lt;")) }`, "7 true<")
+func ʹcell() { fmt.Print(flag.Lookup("n").Value, token.Lookup("func").IsKeyword(), html.UnescapeString("&lt;")) }`, "7 true<")
 }
 
 func TestPluginOfAPackageThatLinksToAnother(t *testing.T) {
 	t.Setenv(LoaderVariable, "plugin")
-	openNotebook(t, t.TempDir()).expect(`import _ "time/tzdata"; func ʹrun() {}`, "")
+	openNotebook(t, t.TempDir()).expect(`import _ "time/tzdata"; func ʹcell() {}`, "")
 }
 
 func TestGonum(t *testing.T) {
@@ -71,13 +71,13 @@ type km int
 //go:linkname v vars.v_1
 var v any
 `
-	n.expect(old+`func ʹrun() { v = []km{1}; fmt.Print(reflect.TypeOf(v)) }`, "[]main.km")
+	n.expect(old+`func ʹcell() { v = []km{1}; fmt.Print(reflect.TypeOf(v)) }`, "[]main.km")
 	n.expect(old+`
 type kmʹ2 int
 func (kmʹ2) Unit() kmʹ2 { return 1 }
 type boxʹ13[T any] struct{ kmʹ2 "json:\"k\""; item T }
 type `+long+`ʹ4 int
-func ʹrun() {
+func ʹcell() {
 	_, same := v.([]kmʹ2)
 	box := boxʹ13[kmʹ2]{3, 4}
 	fmt.Printf("%T %T %+v %s|", &map[string]kmʹ2{}, box, box, reflect.TypeOf(box).Field(0).Tag)
@@ -89,7 +89,7 @@ func ʹrun() {
 func TestLoadedCellsLeaveNoFiles(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	count := func() int {
-		n.expect(`func ʹrun() {}`, "")
+		n.expect(`func ʹcell() {}`, "")
 		entries, err := os.ReadDir(n.temp.Dir)
 		must(t, err)
 		return len(entries)
@@ -108,11 +108,11 @@ func TestStandardPackagesImport(t *testing.T) {
 		must(t, err)
 		paths = slices.DeleteFunc(all, func(path string) bool { return strings.Contains(path, ".") })
 		for some := range slices.Chunk(paths, 15) {
-			n.expect(`import (_ "`+strings.Join(some, `"; _ "`)+`"); func ʹrun() {}`, "")
+			n.expect(`import (_ "`+strings.Join(some, `"; _ "`)+`"); func ʹcell() {}`, "")
 		}
 	}
 	n.expect(`import (_ "`+strings.Join(paths, `"; _ "`)+`"); import ("fmt"; "os/user"; "unique")
-func ʹrun() { _, err := user.LookupId("0"); fmt.Print(err, unique.Make("a") == unique.Make("a")) }`, "<nil> true")
+func ʹcell() { _, err := user.LookupId("0"); fmt.Print(err, unique.Make("a") == unique.Make("a")) }`, "<nil> true")
 	for _, path := range paths {
 		if pkg, err := n.Import(path); err != nil || pkg.Path() != path {
 			t.Errorf("the types of %s: %v, %v", path, pkg, err)

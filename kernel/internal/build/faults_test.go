@@ -68,7 +68,7 @@ func TestWarmStartRunsNoProgram(t *testing.T) {
 	must(t, b.Resolve(ended, paths, nil))
 	_, err = b.Imports(ended, paths, nil)
 	must(t, err)
-	if _, err := b.Cell(ended, []byte("package main; func ʹrun() {}")); !errors.Is(err, context.Canceled) {
+	if _, err := b.Cell(ended, []byte("package main; func ʹcell() {}")); !errors.Is(err, context.Canceled) {
 		t.Errorf("compiling gave %v", err)
 	}
 }

@@ -16,7 +16,7 @@ import (
 // what a program can see of itself; symbols keep them.
 var (
 	typeMarks     = regexp.MustCompile(`ʹ[0-9]+|~[0-9]+`)
-	functionMarks = regexp.MustCompile(`~[0-9]+`)
+	functionMarks = regexp.MustCompile(`ʹ[0-9]*|~[0-9]+`)
 )
 
 // hideTypeMarks keeps marks out of what %T and %+v print.

@@ -161,7 +161,7 @@ func (n *notebook) expectError(source string, parts ...string) {
 
 // printing returns a cell that imports path as p and prints an expression.
 func printing(path, expression string) string {
-	return `import "fmt"; import p "` + path + `"; func ʹrun() { fmt.Print(` + expression + `) }`
+	return `import "fmt"; import p "` + path + `"; func ʹcell() { fmt.Print(` + expression + `) }`
 }
 
 func must(t testing.TB, err error) {

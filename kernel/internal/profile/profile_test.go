@@ -50,7 +50,7 @@ func TestTimeGoesToLines(t *testing.T) {
 	cells := diagnostics.Cells{}
 	cells.Add(1, "outer()\n\tif a < b { inner() }\nslices.Sort(xs)")
 	report, err := Read(encoded(t,
-		"7 600 github.com/bvtlab/bvtlab/kernel/internal/worker.run main.ʹrun 1 2 3 slices.Sort[go.shape.a/b.T]",
+		"7 600 github.com/bvtlab/bvtlab/kernel/internal/worker.run main.cell 1 2 3 slices.Sort[go.shape.a/b.T]",
 		"7 300 1 2 3 2 2",
 		"- 100 runtime.gcBgMarkWorker runtime.gcDrain",
 		"6 5000 3",

@@ -3,10 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/display"
@@ -17,14 +14,20 @@ import (
 
 func installHooks() {
 	hooks.Type = announceType
-	hooks.Version = version
+	hooks.Reloaded = announceReload
+	hooks.Version = underVersion
 	hooks.Begin = begin
 	hooks.Declared = declared
 	hooks.Result = result
 	hooks.Unread = unread
 	hooks.Context = func() context.Context { return current().ctx }
-	hooks.Looped = func() { obey(true) }
-	hooks.Woke = func() { obey(false) }
+	hooks.Looped = func() { obey(stoppingFirst, stoppingLoops) }
+	hooks.Woke = func() { obey(stoppingFirst, stoppingAll) }
+	hooks.Lingered = func() { obey(stoppingAll, stoppingAll) }
+	hooks.Abandoned = func() bool { return mustStop(stoppingAll, stoppingAll) }
+	hooks.Leaving = isLeaving
+	hooks.Input = interruptibleInput
+	hooks.Warn = warn
 	hooks.Recover = recoverGoroutine
 	hooks.ParseFlags = parseFlags
 	hooks.FlagParser = flagParser
@@ -48,9 +51,10 @@ func current() *task {
 }
 
 func begin(stop *uint32) {
-	watch(stop)
-	migrate()
-	current().update(func(r *control.Result) { r.Begun = true })
+	t := current()
+	addFlag(stop, t)
+	t.update(func(r *control.Result) { r.Begun = true })
+	retypeVariables(t.ctx)
 }
 
 func declared(binding, variable int, pointer any) {
@@ -60,12 +64,12 @@ func declared(binding, variable int, pointer any) {
 
 func result(show, endsInError bool) func(...any) {
 	return func(values ...any) {
-		obey(false)
+		hooks.Woke()
 		t := current()
 		if endsInError {
 			last := len(values) - 1
 			if values[last] != nil {
-				t.fail(&control.Failure{Kind: control.Error, Message: fmt.Sprint(values[last]), Stack: callers()})
+				t.fail(&control.Failure{Kind: control.Error, Message: fmt.Sprint(values[last]), Stack: stackOf(values[last])})
 				return
 			}
 			values = values[:last]
@@ -84,7 +88,7 @@ func (t *task) show(values []any) {
 		texts[i], _ = outputs[i].Data["text/plain"].(string)
 		rich = rich || len(outputs[i].Data) > 1
 	}
-	obey(false)
+	hooks.Woke()
 	if !rich {
 		outputs = outputs[:1]
 		outputs[0].Data = map[string]any{"text/plain": strings.Join(texts, " ")}
@@ -101,91 +105,8 @@ func (t *task) show(values []any) {
 
 func unread(place, name string, err error) {
 	if err != nil {
-		_, _ = fmt.Fprintf(orderedStderr{}, "%s: %s is not checked: %v\n", place, name, err)
+		warn(fmt.Sprintf("%s: %s is not checked: %v", place, name, err))
 	}
 }
 
-// parseFlags ends the cell where flag.Parse would end a program.
-func parseFlags() { exitOnFlagError(flagParser(flag.CommandLine)(os.Args[1:])) }
-
-// flagParser does the same for a set of flags with flag.ExitOnError.
-func flagParser(flagSet any) func([]string) error {
-	set := flagSet.(*flag.FlagSet)
-	return func(arguments []string) error {
-		if set.ErrorHandling() != flag.ExitOnError {
-			return set.Parse(arguments)
-		}
-		set.Init(set.Name(), flag.ContinueOnError)
-		err := set.Parse(arguments)
-		set.Init(set.Name(), flag.ExitOnError)
-		exitOnFlagError(err)
-		return nil
-	}
-}
-
-func exitOnFlagError(err error) {
-	if errors.Is(err, flag.ErrHelp) {
-		exit(0, "")
-	} else if err != nil {
-		exit(2, err.Error())
-	}
-}
-
-func freeFlag(name string) string {
-	if old := flag.CommandLine; old.Lookup(name) != nil {
-		flag.CommandLine = flag.NewFlagSet(old.Name(), old.ErrorHandling())
-		old.VisitAll(func(f *flag.Flag) {
-			if f.Name != name {
-				flag.Var(f.Value, f.Name, f.Usage)
-			}
-		})
-	}
-	return name
-}
-
-func where() string {
-	for _, f := range callers() {
-		if strings.HasPrefix(f.File, "In[") {
-			return fmt.Sprintf(" at %s:%d", f.File, f.Line)
-		}
-	}
-	return ""
-}
-
-// recoverGoroutine is deferred in the goroutines that notebook code starts.
-func recoverGoroutine() {
-	if value := recover(); value != nil {
-		f := panicFailure(value)
-		f.Message += " (in a goroutine)"
-		failFromAnywhere(f)
-	}
-}
-
-// failFromAnywhere ends the calling goroutine's cell, or says what happened if
-// that cell has ended. A nil failure is a success.
-func failFromAnywhere(f *control.Failure) {
-	t := owner()
-	disown()
-	switch {
-	case t != nil && t.phase.Load() != running:
-	case t != nil && t.fail(f):
-		t.abort(f)
-	case f != nil:
-		send(control.Event{Stray: f})
-	}
-}
-
-// exit never returns, and like os.Exit runs no deferred call.
-func exit(status int, message string) {
-	var f *control.Failure
-	if status != 0 {
-		f = &control.Failure{Kind: control.Exit, Message: message, Stack: callers()}
-	}
-	failFromAnywhere(f)
-	select {}
-}
-
-func fatal(out hooks.Output, message string) {
-	_ = out(3, message) // as log.Fatal does
-	exit(1, "log.Fatal: "+strings.TrimSuffix(message, "\n"))
-}
+func warn(line string) { _, _ = fmt.Fprintln(orderedStderr{}, line) }

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"io"
 	"os"
 	"reflect"
 	"sync"
@@ -23,6 +24,23 @@ type input struct {
 }
 
 var stdin input
+
+// interruptibleInput is hooks.Input. A bufio.Scanner that saw the end of an
+// interrupted cell's input would never read again.
+func interruptibleInput(r io.Reader) io.Reader {
+	if r == io.Reader(standardFiles[0]) {
+		return stoppingReader{r}
+	}
+	return r
+}
+
+type stoppingReader struct{ io.Reader }
+
+func (r stoppingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	obey(stoppingFirst, stoppingFirst)
+	return n, err
+}
 
 // readLocked is mutexRLock in internal/poll.
 const readLocked = 1 << 1

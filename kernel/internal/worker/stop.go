@@ -23,13 +23,18 @@ import (
 // The phases of a task.
 const (
 	running int32 = iota
-	// stoppingFirst gives the other goroutines time to act on the context.
+	// stoppingFirst ends the first goroutine, and gives the others time to act on the context.
 	stoppingFirst
+	// stoppingLoops ends the others between two rounds of a loop, where they hold no lock.
+	stoppingLoops
+	// stoppingAll ends any goroutine at any test.
 	stoppingAll
 )
 
-// grace is how long each phase of stopping waits for goroutines to end.
-const grace = 120 * time.Millisecond
+// graces holds how long each phase waits for the goroutines to end.
+var graces = [...]time.Duration{
+	stoppingFirst: 120 * time.Millisecond, stoppingLoops: 80 * time.Millisecond, stoppingAll: 80 * time.Millisecond,
+}
 
 // A goroutine inherits the profiler labels of the one that starts it, so the
 // pointer to them tells which task it belongs to. The runtime keeps this function
@@ -38,8 +43,6 @@ const grace = 120 * time.Millisecond
 //go:linkname profilerLabels runtime/pprof.runtime_getProfLabel
 func profilerLabels() unsafe.Pointer
 
-const labelKey = control.TaskLabel
-
 var (
 	tasksByLabels sync.Map
 	// stopped lists the stopped tasks that still have goroutines.
@@ -47,11 +50,17 @@ var (
 
 	flagsMu sync.Mutex
 	flags   []*uint32
+	// pause, while it is set, holds all notebook code at its next test until it is closed.
+	pause atomic.Pointer[chan struct{}]
+
+	// leaving labels the goroutines that have been ended, and leavingLabels is what profilerLabels returns there.
+	leaving       = pprof.WithLabels(context.Background(), pprof.Labels("stopped", "true"))
+	leavingLabels atomic.Pointer[byte]
 )
 
 // adopt makes the calling goroutine the task's first.
 func (t *task) adopt() {
-	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels(labelKey, t.label())))
+	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels(control.TaskLabel, t.label())))
 	t.first.Store(goroutineID())
 	t.labels.Store((*byte)(profilerLabels()))
 	tasksByLabels.Store(profilerLabels(), t)
@@ -73,30 +82,79 @@ func goroutineID() uint64 {
 	return id
 }
 
-// watch registers the flag of a cell that begins.
-func watch(flag *uint32) {
+// addFlag registers the flag of a cell that begins.
+func addFlag(flag *uint32, t *task) {
 	flagsMu.Lock()
-	defer flagsMu.Unlock()
 	flags = append(flags, flag)
-	if t := owner(); t != nil && t.phase.Load() != running {
-		atomic.StoreUint32(flag, 1)
+	flagsMu.Unlock()
+	if t.phase.Load() != running {
+		t.setStopped(true)
 	}
 }
 
-// obey ends the calling goroutine if its task is stopping. Only with looping can
-// that be another goroutine than the first.
-func obey(looping bool) {
-	list := stopped.Load()
-	if list == nil {
-		return
-	}
-	labels := (*byte)(profilerLabels())
-	for _, t := range *list {
-		if t.labels.Load() == labels && (looping && t.phase.Load() == stoppingAll || goroutineID() == t.first.Load()) {
-			disown() // so that its deferred calls run to their end
-			runtime.Goexit()
+// updateFlags raises the flags that are needed, and lowers the rest. The caller holds flagsMu.
+func updateFlags() {
+	raised := 0
+	if pause.Load() != nil {
+		raised = len(flags)
+	} else if list := stopped.Load(); list != nil {
+		for _, t := range *list {
+			raised = max(raised, t.flagsRaised)
 		}
 	}
+	for i, flag := range flags {
+		if i < raised {
+			atomic.StoreUint32(flag, 1)
+		} else {
+			atomic.StoreUint32(flag, 0)
+		}
+	}
+}
+
+func pauseNotebookCode() (resume func()) {
+	set := func(gate *chan struct{}) {
+		flagsMu.Lock()
+		defer flagsMu.Unlock()
+		pause.Store(gate)
+		updateFlags()
+	}
+	gate := make(chan struct{})
+	set(&gate)
+	return func() {
+		set(nil)
+		close(gate)
+	}
+}
+
+// mustStop reports whether the calling goroutine's task has reached a phase: one for
+// the task's first goroutine, and one for the others.
+func mustStop(first, others int32) bool {
+	if list := stopped.Load(); list != nil {
+		labels := (*byte)(profilerLabels())
+		for _, t := range *list {
+			if phase := t.phase.Load(); t.labels.Load() == labels {
+				return phase >= others || phase >= first && goroutineID() == t.first.Load()
+			}
+		}
+	}
+	return false
+}
+
+// obey is a stop test.
+func obey(first, others int32) {
+	if gate := pause.Load(); gate != nil {
+		<-*gate
+	}
+	if mustStop(first, others) {
+		pprof.SetGoroutineLabels(leaving) // so that its deferred calls run to their end
+		leavingLabels.Store((*byte)(profilerLabels()))
+		runtime.Goexit()
+	}
+}
+
+func isLeaving() bool {
+	labels := leavingLabels.Load()
+	return labels != nil && labels == (*byte)(profilerLabels())
 }
 
 // abort stops a running task, and ends it with a failure, which may be nil.
@@ -110,21 +168,20 @@ func (t *task) abort(f *control.Failure) {
 	gone := make(chan struct{})
 	go func() {
 		disown()
-		for pause := time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
-			if time.Sleep(pause); !t.hasGoroutines() {
-				break
-			}
+		for wait := time.Millisecond; t.hasGoroutines(); wait = min(2*wait, 5*time.Second) {
+			time.Sleep(wait)
 		}
 		t.setStopped(false)
 		close(gone)
 	}()
-	for _, phase := range []int32{stoppingFirst, stoppingAll} {
+	for phase := stoppingFirst; phase <= stoppingAll; phase++ {
 		t.phase.Store(phase)
 		select {
 		case <-gone:
-		case <-time.After(grace):
+		case <-time.After(graces[phase]):
 		}
 	}
+	t.update(func(r *control.Result) { r.Abandoned = true }) // even if all have been ended, their deferred calls may wait
 	t.end()
 }
 
@@ -136,14 +193,10 @@ func (t *task) setStopped(is bool) {
 		list = slices.DeleteFunc(slices.Clone(*old), func(other *task) bool { return other == t })
 	}
 	if is {
-		list = append(list, t)
+		list, t.flagsRaised = append(list, t), len(flags)
 	}
 	stopped.Store(&list)
-	if is || len(list) == 0 {
-		for _, flag := range flags {
-			atomic.StoreUint32(flag, uint32(len(list)))
-		}
-	}
+	updateFlags()
 }
 
 func (t *task) hasGoroutines() bool {
@@ -152,5 +205,5 @@ func (t *task) hasGoroutines() bool {
 	}
 	var profile bytes.Buffer
 	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a buffer cannot fail
-	return bytes.Contains(profile.Bytes(), []byte(strconv.Quote(labelKey)+":"+strconv.Quote(t.label())))
+	return bytes.Contains(profile.Bytes(), []byte(strconv.Quote(control.TaskLabel)+":"+strconv.Quote(t.label())))
 }

@@ -2,9 +2,6 @@ package worker
 
 import (
 	"context"
-	"fmt"
-	"runtime"
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -30,6 +27,8 @@ type task struct {
 	labels  atomic.Pointer[byte]
 	phase   atomic.Int32
 	profile cpuProfile
+	// flagsRaised counts the cells whose flags it needs up once it has stopped. flagsMu guards it.
+	flagsRaised int
 
 	mu     sync.Mutex
 	result control.Result
@@ -51,6 +50,9 @@ func start(request *control.Task) {
 		defer func() {
 			if value := recover(); value != nil {
 				t.fail(panicFailure(value))
+				disown()
+				abandoned := t.hasGoroutines()
+				t.update(func(r *control.Result) { r.Abandoned = abandoned })
 			}
 			if t.phase.Load() == running {
 				t.end()
@@ -89,7 +91,7 @@ func (t *task) run() {
 	case t.Comm != nil && relay.Receive != nil:
 		relay.Receive(*t.Comm)
 	case t.Describe != nil:
-		values := describe(t.Describe)
+		values := describe(t.ctx, t.Describe)
 		t.update(func(r *control.Result) { r.Values = values })
 	}
 }
@@ -133,23 +135,3 @@ func cpuTime() time.Duration {
 }
 
 func (t *task) label() string { return strconv.Itoa(t.ID) }
-
-func panicFailure(value any) *control.Failure {
-	return &control.Failure{Kind: control.Panic, Message: fmt.Sprint(value), Stack: callers()}
-}
-
-// callers returns the stack; of a very deep one, both ends.
-func callers() (stack []control.Frame) {
-	const keptAtEachEnd = 50
-	pcs := make([]uintptr, 1<<16)
-	pcs = pcs[:runtime.Callers(2, pcs)]
-	if len(pcs) > 2*keptAtEachEnd {
-		pcs = slices.Delete(pcs, keptAtEachEnd, len(pcs)-keptAtEachEnd)
-	}
-	for frames, more := runtime.CallersFrames(pcs), true; more; {
-		var f runtime.Frame
-		f, more = frames.Next()
-		stack = append(stack, control.Frame{Function: f.Function, File: f.File, Line: f.Line})
-	}
-	return stack
-}

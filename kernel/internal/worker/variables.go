@@ -1,10 +1,9 @@
 package worker
 
 import (
+	"maps"
 	"reflect"
 	"sync"
-
-	"github.com/bvtlab/bvtlab/kernel/display"
 )
 
 // variables holds the notebook's variables by ID, each addressable.
@@ -31,20 +30,9 @@ func forget(ids []int) {
 	}
 }
 
-// describe returns the values of variables as text.
-func describe(ids []int) []string {
-	const briefBytes = 200
-	texts := make([]string, len(ids))
-	for i, id := range ids {
-		variables.Lock()
-		v, ok := variables.byID[id]
-		if ok {
-			v = asNewest(v)
-		}
-		variables.Unlock()
-		if ok {
-			texts[i] = display.Plain(v.Interface(), briefBytes)
-		}
-	}
-	return texts
+// allVariables returns the variables by ID.
+func allVariables() map[int]reflect.Value {
+	variables.Lock()
+	defer variables.Unlock()
+	return maps.Clone(variables.byID)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Entry names the function, of type func(), that each cell's source declares.
-const Entry = "ʹrun"
+const Entry = "ʹcell"
 
 // A Linker serves one worker at a time. Lists of packages have dependencies
 // first, and leave out unsafe.

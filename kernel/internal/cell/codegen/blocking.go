@@ -2,50 +2,61 @@ package codegen
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-// blocking says where code can spend long, and so where it needs a flag test.
+// blocking says where code can spend long, and so where it needs a stop test.
 // A test costs little, but can keep a small function from being inlined.
 type blocking struct {
-	// blocks holds the functions that can wait, and slow those that can compute for long.
-	blocks, slow, recursive map[*scope.Member]bool
+	// blocks holds the functions that can wait, and recursive one function of each cycle of calls.
+	blocks, recursive map[*scope.Member]bool
+	// locked holds the statements between a Lock and its Unlock, and the functions that they call.
+	locked map[ast.Node]bool
+	// costs remembers the cost of each function's body.
+	costs map[*scope.Member]int
 }
 
-// promptPackages hold functions that return soon.
+// A stop names the hook that a test calls, which decides how soon after an interrupt it acts.
+type stop string
+
+const (
+	loopStop stop = "Looped"
+	wakeStop stop = "Woke"
+	lateStop stop = "Lingered"
+)
+
+func stopTest(s stop) string { return "if " + flag + " != 0 { " + hook + string(s) + "() };" }
+
+// stopTest returns the test for a place. Under a lock, the code gets time to release it.
+func (g *generator) stopTest(s stop, at ast.Node) string {
+	if g.locked[at] || slices.ContainsFunc(g.parents, func(n ast.Node) bool { return g.locked[n] }) {
+		s = lateStop
+	}
+	return stopTest(s)
+}
+
+// promptPackages hold functions whose time does not grow with the size of any data.
 var promptPackages = []string{
-	"bytes", "cmp", "errors", "maps", "math", "reflect", "slices", "sort", "strconv", "strings", "sync/atomic", "unicode",
-	"gonum.org/v1/gonum/floats", "gonum.org/v1/gonum/stat/distuv",
+	"cmp", "math", "math/bits", "math/cmplx", "math/rand", "math/rand/v2", "sync/atomic", "unicode", "unicode/utf8",
 }
 
-// promptMethods are small, or take a lock that stopping would leave held.
+// promptMethods are small. A Lock has a test of its own, which releases it.
 var promptMethods = []string{"Lock", "RLock", "Unlock", "RUnlock", "At", "AtVec", "Set", "SetVec", "Len", "Dims"}
 
 func (g *generator) findBlocking() {
-	g.blocks, g.slow, g.recursive = map[*scope.Member]bool{}, map[*scope.Member]bool{}, map[*scope.Member]bool{}
-	functions := slices.DeleteFunc(slices.Clone(g.members), func(m *scope.Member) bool {
-		return m.Item.Kind != syntax.Func && m.Item.Kind != syntax.Method
-	})
+	g.blocking = blocking{
+		blocks: map[*scope.Member]bool{}, recursive: map[*scope.Member]bool{},
+		locked: map[ast.Node]bool{}, costs: map[*scope.Member]int{},
+	}
+	functions := slices.DeleteFunc(slices.Clone(g.members), func(m *scope.Member) bool { return !isFunction(m) })
 	callers := map[*scope.Member][]*scope.Member{}
 	for _, m := range functions {
 		for _, used := range m.Uses {
 			callers[used] = append(callers[used], m)
-		}
-	}
-	// spread gives a property to the functions that have it, and to their callers.
-	spread := func(property map[*scope.Member]bool, has func(*scope.Member) bool) {
-		found := slices.DeleteFunc(slices.Clone(functions), func(m *scope.Member) bool { return !has(m) })
-		for ; len(found) > 0; found = found[1:] {
-			if m := found[0]; !property[m] {
-				property[m], found = true, append(found, callers[m]...)
-			}
 		}
 	}
 	// One test in each cycle of calls is enough: where a search meets its own path.
@@ -62,20 +73,73 @@ func (g *generator) findBlocking() {
 		}
 		onPath[m] = false
 	}
+	var waiting []*scope.Member
 	for _, m := range functions {
 		search(m)
+		if g.mayBlock(m.Item.Node) {
+			waiting = append(waiting, m)
+		}
 	}
-	// A call through a value may close a cycle too, if a value can lead back to it.
-	held := slices.DeleteFunc(slices.Clone(functions), func(m *scope.Member) bool {
-		return m.Item.Kind == syntax.Func && !g.usedAsValue[g.Object(m)]
-	})
-	for _, m := range scope.Reach(held, false) {
-		g.recursive[m] = g.recursive[m] || find(m.Item.Node, g.callsThroughValue)
+	for ; len(waiting) > 0; waiting = waiting[1:] {
+		if m := waiting[0]; !g.blocks[m] {
+			g.blocks[m], waiting = true, append(waiting, callers[m]...)
+		}
 	}
-	spread(g.blocks, func(m *scope.Member) bool { return g.mayBlock(m.Item.Node) })
-	spread(g.slow, func(m *scope.Member) bool {
-		return g.recursive[m] || find(m.Item.Node, isLoop) || find(m.Item.Node, g.takesLong)
-	})
+	g.findLocked()
+}
+
+func (g *generator) findLocked() {
+	for _, m := range g.members {
+		for n := range ast.Preorder(m.Item.Node) {
+			if is[*ast.BlockStmt](n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n) {
+				g.noteLocked(children(n))
+			}
+		}
+	}
+	var steps []ast.Node
+	for _, step := range g.Steps {
+		steps = append(steps, step.Item.Node)
+	}
+	g.noteLocked(steps)
+}
+
+func (g *generator) noteLocked(statements []ast.Node) {
+	from := len(statements)
+	for i, stmt := range statements {
+		if g.syncCall(stmt, "Lock", "RLock") != nil {
+			from = min(from, i+1)
+		} else if from <= i && g.syncCall(stmt, "Unlock", "RUnlock") != nil {
+			for _, held := range statements[from : i+1] {
+				g.lock(held)
+			}
+			from = i + 1
+		}
+	}
+}
+
+func (g *generator) lock(code ast.Node) {
+	if g.locked[code] {
+		return
+	}
+	g.locked[code] = true
+	for n := range ast.Preorder(code) {
+		if call, ok := n.(*ast.CallExpr); ok && g.Owner(g.Callee(call)) != nil {
+			g.lock(g.Owner(g.Callee(call)).Item.Node)
+		}
+	}
+}
+
+// syncCall returns the selector of a statement that calls one of some methods of package sync, or nil.
+func (g *generator) syncCall(stmt ast.Node, methods ...string) *ast.SelectorExpr {
+	if s, ok := stmt.(*ast.ExprStmt); ok {
+		if call, ok := s.X.(*ast.CallExpr); ok && len(call.Args) == 0 {
+			sel, _ := call.Fun.(*ast.SelectorExpr)
+			if f := g.Callee(call); f != nil && slices.Contains(methods, f.Name()) && f.Pkg().Path() == "sync" {
+				return sel
+			}
+		}
+	}
+	return nil
 }
 
 // find reports whether match holds for code that runs as part of n.
@@ -88,9 +152,13 @@ func find(n ast.Node, match func(ast.Node) bool) (found bool) {
 	return found
 }
 
-// mayBlock reports whether any of nodes can wait, or run long outside the notebook.
-func (g *generator) mayBlock(nodes ...ast.Node) bool {
-	return slices.ContainsFunc(nodes, func(n ast.Node) bool { return n != nil && find(n, g.waits) })
+// mayBlock reports whether n can wait, or run long outside the notebook.
+func (g *generator) mayBlock(n ast.Node) bool { return find(n, g.waits) }
+
+// isCall reports whether n calls a function, and is no conversion or built-in.
+func (g *generator) isCall(n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && !g.Info.Types[call.Fun].IsType() && !g.Info.Types[call.Fun].IsBuiltin()
 }
 
 func (g *generator) waits(n ast.Node) bool {
@@ -98,11 +166,14 @@ func (g *generator) waits(n ast.Node) bool {
 	case *ast.SendStmt, *ast.SelectStmt:
 		return true
 	case *ast.UnaryExpr:
-		return n.Op == token.ARROW
+		return n.Op == token.ARROW && !g.awaitsContext(n)
 	case *ast.RangeStmt:
-		return !g.rangesOverData(n) && !isInteger(g.Info.TypeOf(n.X))
+		switch g.Info.TypeOf(n.X).Underlying().(type) {
+		case *types.Chan, *types.Signature, *types.Interface:
+			return true
+		}
 	case *ast.CallExpr:
-		if fun := g.Info.Types[n.Fun]; fun.IsType() || fun.IsBuiltin() {
+		if !g.isCall(n) {
 			return false
 		}
 		f := g.Callee(n)
@@ -114,22 +185,19 @@ func (g *generator) waits(n ast.Node) bool {
 	return false
 }
 
-func isPrompt(f *types.Func) bool {
-	if f.Pkg() == nil || f.Signature().Recv() != nil && slices.Contains(promptMethods, f.Name()) {
-		return true
-	}
-	return slices.ContainsFunc(promptPackages, func(path string) bool {
-		return f.Pkg().Path() == path || strings.HasPrefix(f.Pkg().Path(), path+"/")
+// awaitsContext reports whether n receives from a context. What follows that is meant to run after an interrupt.
+func (g *generator) awaitsContext(n ast.Node) bool {
+	return n != nil && find(n, func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		return ok && g.Callee(call) != nil && g.Callee(call).FullName() == "(context.Context).Done"
 	})
 }
 
-// mayRecur reports whether a literal calls a function value, which may be itself.
-func (g *generator) mayRecur(lit *ast.FuncLit) bool {
-	self := g.Info.TypeOf(lit)
-	return find(lit.Body, func(n ast.Node) bool {
-		call, ok := n.(*ast.CallExpr)
-		return ok && g.Callee(call) == nil && g.Info.Types[call.Fun].IsValue() && types.Identical(g.Info.TypeOf(call.Fun).Underlying(), self)
-	})
+func isPrompt(f *types.Func) bool {
+	if f.Pkg() == nil || f.Pkg().Path() == "context" || slices.Contains(promptPackages, f.Pkg().Path()) {
+		return true
+	}
+	return f.Signature().Recv() != nil && slices.Contains(promptMethods, f.Name())
 }
 
 // callsThroughValue reports whether n calls a function value or an interface's method.
@@ -150,37 +218,4 @@ func (g *generator) usesFunction(n ast.Node) bool {
 		}
 	}
 	return false
-}
-
-// takesLong reports whether n is a call or a wait that can take more than a moment.
-func (g *generator) takesLong(n ast.Node) bool {
-	call, ok := n.(*ast.CallExpr)
-	if !ok {
-		return g.waits(n)
-	}
-	switch f := g.Callee(call); {
-	case f == nil || f.Pkg() == nil:
-		return g.waits(n)
-	case g.Owner(f) != nil:
-		return g.blocks[g.Owner(f)] || g.slow[g.Owner(f)]
-	default:
-		return !strings.HasPrefix(f.Pkg().Path(), "math") || f.Pkg().Path() == "math/big"
-	}
-}
-
-// rangesOverData reports whether memory bounds the number of rounds.
-func (g *generator) rangesOverData(s *ast.RangeStmt) bool {
-	tv := g.Info.Types[s.X]
-	switch t := tv.Type.Underlying().(type) {
-	case *types.Slice, *types.Array, *types.Map, *types.Pointer:
-		return true
-	case *types.Basic:
-		return t.Info()&types.IsString != 0 || tv.Value != nil && constant.Compare(tv.Value, token.LEQ, constant.MakeInt64(shortLoop))
-	}
-	return false
-}
-
-func isInteger(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsInteger != 0
 }

@@ -24,28 +24,33 @@ func (g *generator) declareCaches(steps []*scope.Member) {
 	refused := map[*scope.Variable]bool{}
 	for _, step := range steps {
 		ast.PreorderStack(step.Item.Node, nil, func(n ast.Node, stack []ast.Node) bool {
-			if id, ok := n.(*ast.Ident); ok {
-				if v := g.variableAt(id); v != nil && !v.IsContext() && !g.shared[v] && !g.history.shared[v] && slices.ContainsFunc(stack, isLoop) {
-					switch g.Info.TypeOf(id).Underlying().(type) {
-					case *types.Struct, *types.Array:
-					default:
-						g.cached[v] = true
-					}
-				}
+			if id, ok := n.(*ast.Ident); ok && g.canCache(id) && slices.ContainsFunc(stack, isLoop) {
+				g.cached[g.variableAt(id)] = true
 			}
-			if _, ranges := n.(*ast.RangeStmt); ranges || len(stack) > 0 && !standsInList(n, stack[len(stack)-1]) {
-				for _, target := range assigned(n) {
+			if is[*ast.RangeStmt](n) || len(stack) > 0 && !standsInList(n, stack[len(stack)-1]) {
+				for _, target := range scope.Assigned(n) {
 					refused[g.variableAt(target)] = true // nothing can follow it to write it through
 				}
 			}
-			_, literal := n.(*ast.FuncLit)
-			return !literal
+			return !is[*ast.FuncLit](n)
 		})
 	}
 	maps.DeleteFunc(g.cached, func(v *scope.Variable, _ bool) bool { return refused[v] })
 	for _, v := range slices.SortedFunc(maps.Keys(g.cached), func(a, b *scope.Variable) int { return a.ID - b.ID }) {
 		g.print(cacheName(v), " := ", variableName(v), "; _ = ", cacheName(v), "\n")
 	}
+}
+
+func (g *generator) canCache(id *ast.Ident) bool {
+	v := g.variableAt(id)
+	if v == nil || v.IsContext() || g.shared[v] || g.history.shared[v] {
+		return false
+	}
+	switch g.Info.TypeOf(id).Underlying().(type) {
+	case *types.Struct, *types.Array:
+		return false
+	}
+	return true
 }
 
 func standsInList(n, parent ast.Node) bool {
@@ -58,29 +63,16 @@ func standsInList(n, parent ast.Node) bool {
 	return false
 }
 
-// assigned returns the expressions that a statement assigns to.
-func assigned(n ast.Node) []ast.Expr {
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		return n.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{n.X}
-	case *ast.RangeStmt:
-		return []ast.Expr{n.Key, n.Value}
-	}
-	return nil
-}
-
 // writeThrough follows a statement at top level.
 func (g *generator) writeThrough(stmt ast.Node) {
-	for _, target := range assigned(stmt) {
+	for _, target := range scope.Assigned(stmt) {
 		if v := g.variableAt(target); g.cached[v] && (!g.writesLate || g.captured[v] || g.history.captured[v]) {
 			g.print(";", variableName(v), " = ", cacheName(v))
 		}
 	}
 }
 
-// writingLate writes a loop without a flag test. If nothing in it can panic or
+// writingLate writes a loop without a stop test. If nothing in it can panic or
 // look at the variables, they are written through once, at its end.
 func (g *generator) writingLate(loop ast.Stmt, write func()) {
 	late := g.topLevel && !find(loop, func(n ast.Node) bool { return !g.isArithmetic(n) })
@@ -117,7 +109,8 @@ func (g *generator) isArithmetic(n ast.Node) bool {
 		return n.Op != token.ARROW
 	case *ast.BranchStmt:
 		return n.Label == nil
-	case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.IncDecStmt, *ast.BlockStmt, *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt:
+	case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.IncDecStmt,
+		*ast.BlockStmt, *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt:
 		return true
 	}
 	return false

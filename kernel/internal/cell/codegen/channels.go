@@ -15,17 +15,20 @@ const interruptCase = "case <-" + hook + "Context().Done(): " + hook + "Woke();"
 func (g *generator) unary(e *ast.UnaryExpr) {
 	pair, withOK := g.Info.TypeOf(e).(*types.Tuple)
 	ownBool := withOK && !types.AssignableTo(types.Typ[types.Bool], pair.At(1).Type()) // which no function can return
-	if e.Op != token.ARROW || !g.topLevel || g.inCommunication(e) || !g.isChannel(e.X) || ownBool {
+	switch {
+	case e.Op != token.ARROW || g.inCommunication(e) || !g.isChannel(e.X) || ownBool:
 		g.splice(e, g.node)
-		return
+	case g.topLevel && withOK:
+		g.print(hook, "ReceiveOK(", g.text(e.X), ")")
+	case g.topLevel:
+		g.print(hook, "Receive(", g.text(e.X), ")")
+	case withOK && !g.testFollows(e):
+		g.awaited(e, func() { g.print(hook, "Pair(", g.text(e.X), ")") })
+	case g.waits(e):
+		g.awaited(e, func() { g.splice(e, g.node) })
+	default:
+		g.splice(e, g.node)
 	}
-	if withOK {
-		g.print(hook, "ReceiveOK(")
-	} else {
-		g.print(hook, "Receive(")
-	}
-	g.node(e.X)
-	g.print(")")
 }
 
 func (g *generator) send(s *ast.SendStmt) {
@@ -51,13 +54,16 @@ func (g *generator) rangeStmt(s *ast.RangeStmt) {
 
 // selectOpening returns the code that goes first in a select's body or clause.
 func (g *generator) selectOpening(s *ast.SelectStmt, block ast.Node) string {
+	if clause, ok := block.(*ast.CommClause); ok && clause.Comm != nil && !g.topLevel && !g.awaitsContext(clause.Comm) {
+		return g.stopTest(wakeStop, s)
+	}
 	if !g.topLevel {
 		return ""
 	}
 	// A select with a default does not wait, and one on a context sees the interrupt.
 	handles := slices.ContainsFunc(s.Body.List, func(clause ast.Stmt) bool {
 		comm := clause.(*ast.CommClause).Comm
-		return comm == nil || g.mentionsContext(comm)
+		return comm == nil || find(comm, g.isContext)
 	})
 	if block == s.Body && !handles {
 		return interruptCase
@@ -65,15 +71,9 @@ func (g *generator) selectOpening(s *ast.SelectStmt, block ast.Node) string {
 	return ""
 }
 
-func (g *generator) mentionsContext(n ast.Node) bool {
-	for n := range ast.Preorder(n) {
-		if e, ok := n.(*ast.Ident); ok {
-			if v := g.variableAt(e); v != nil && v.IsContext() {
-				return true
-			}
-		}
-	}
-	return false
+func (g *generator) isContext(n ast.Node) bool {
+	id, ok := n.(*ast.Ident)
+	return ok && g.variableAt(id) != nil && g.variableAt(id).IsContext()
 }
 
 // inCommunication reports whether a receive is the operation of a select's case.

@@ -1,11 +1,14 @@
 // Package codegen turns a checked cell into the source of a package that the
 // worker can load beside those of all earlier cells.
 //
-// The source is the user's own text, with line directives, changed in three ways.
-// Names are chosen so that the dynamic loader shares what cells must share: the
-// storage of a variable, and a type whose definition and methods are unchanged.
-// Flag tests let an interrupt stop the code. And whatever would end the process,
-// a goroutine's panic or os.Exit, goes through package hooks.
+// The source is the user's own text, with line directives, changed in four ways.
+//
+//   - Names are chosen so that the dynamic loader shares what cells must share: the
+//     storage of a variable, and a type whose layout and method signatures are unchanged.
+//   - Code that can be called after its cell has ended starts with a guard, which
+//     looks in a slot for a newer compilation of that code.
+//   - Stop tests let an interrupt end the code.
+//   - Whatever would end the process, a goroutine's panic or os.Exit, goes through package hooks.
 package codegen
 
 import (
@@ -22,15 +25,16 @@ import (
 )
 
 const (
-	mark       = syntax.Mark
-	hook       = mark + "hooks."
-	flag       = mark + "flag"
-	loopedTest = "if " + flag + " != 0 { " + hook + "Looped() };"
-	wokeTest   = "if " + flag + " != 0 { " + hook + "Woke() };"
+	mark = syntax.Mark
+	hook = mark + "hooks."
+	flag = mark + "flag"
+	// hidden gives the code after it a position that stack traces leave out.
+	hidden = "\n//line " + mark + ":1:1\n"
 )
 
 // A Program is the source for one cell.
 type Program struct {
+	// Source is nil if nothing needs to run.
 	Source []byte
 	// Imports are the packages that must be loaded first.
 	Imports []string
@@ -41,74 +45,84 @@ type Program struct {
 type generator struct {
 	*scope.Unit
 	history *History
-	facts   map[*scope.Member]*facts
 	// members are those that the program holds.
 	members []*scope.Member
-	// slots are those that the program fills, by key.
-	slots map[string]slot
-	// epoch is the history's once the program has started.
-	epoch        int
-	doublesLoops bool
-	// watches are what the history is to watch once the program has started.
-	watches map[string]watch
+	// helpers are the generated declarations, by name.
+	helpers map[string]string
+	// instances lists the type arguments that each generic member has in the program.
+	instances map[*scope.Member][]instance
 
+	changes
 	names
 	effects
+	blocking
 	writer
 }
 
-// Generate returns the program for a cell whose function is called entry, or nil
-// if nothing needs to run.
+// Generate returns the program for a cell whose function is called entry.
 func (h *History) Generate(u *scope.Unit, entry string) *Program {
-	g := &generator{Unit: u, history: h, facts: map[*scope.Member]*facts{}, slots: map[string]slot{}, epoch: h.epoch, watches: map[string]watch{}}
-	g.names = newNames(u)
-	roots := slices.Concat(u.Steps, u.Calls, g.staleExtras())
-	if len(roots) == 0 {
-		return nil
+	g := &generator{Unit: u, history: h, helpers: map[string]string{}, changes: newChanges(), names: newNames(u)}
+	roots := slices.Concat(u.Steps, u.Calls, g.refreshTypes(), g.refreshSlots())
+	if len(roots) == 0 && len(g.fills) == 0 && len(h.typeLists) == 0 {
+		return &Program{g: g}
 	}
 	g.members = scope.Reach(roots, true)
 	slices.SortFunc(g.members, func(a, b *scope.Member) int { return int(a.Item.Node.Pos() - b.Item.Node.Pos()) })
-	g.nameTypes()
 	g.findEffects()
+	g.findBlocking()
+	g.findInstances()
 
-	declarations := g.capture(g.declarations)
-	steps := g.capture(func() { declarations += g.steps(entry) })
-	variables := g.capture(g.variables)
-	prologue := g.capture(g.prologue)
-	slots := g.capture(g.slotVariables)
-
+	body := g.capture(func() {
+		g.variables()
+		g.declarations()
+		g.print(hidden, "func ", entry, "() {\n")
+		g.prologue()
+		g.steps(entry)
+		g.print("}", hidden)
+	})
 	var b strings.Builder
 	fmt.Fprintf(&b, "package main\nimport _ \"unsafe\"\nimport %shooks %q\n", mark, hooks.Path)
 	imports := slices.Sorted(maps.Keys(g.packages))
 	for _, path := range imports {
 		fmt.Fprintf(&b, "import %s %q\n", g.packages[path], path)
 	}
-	fmt.Fprintf(&b, "var %s uint32\n%s%s%s\n//line %s:1:1\nfunc %s() {\n%s%s}\n", flag, slots, variables, declarations, mark, entry, prologue, steps)
-	return &Program{Source: []byte(b.String()), Imports: imports, g: g}
-}
-
-// declarations writes the functions, methods, constants and types.
-func (g *generator) declarations() {
-	keywords := map[syntax.Kind]string{syntax.Type: "type ", syntax.Const: "", syntax.Func: "", syntax.Method: ""}
-	for _, m := range g.members {
-		keyword, ok := keywords[m.Item.Kind]
-		if !ok {
-			continue
-		}
-		for line := range strings.Lines(m.Item.Doc) {
-			if line = strings.TrimSpace(line); slices.Contains(pragmas, line) && m.Item.Kind != syntax.Type && m.Item.Kind != syntax.Const {
-				g.print(line, "\n")
-			}
-		}
-		g.enter(m)
-		g.print(keyword)
-		g.placed(m.Item.Node)
-		g.print("\n")
+	fmt.Fprintf(&b, "var %s uint32\n%s", flag, body)
+	for _, name := range slices.Sorted(maps.Keys(g.helpers)) {
+		b.WriteString(g.helpers[name] + "\n")
 	}
+	return &Program{Source: []byte(b.String()), Imports: imports, g: g}
 }
 
 // pragmas are the compiler directives that carry over to a function.
 var pragmas = []string{"//go:noinline", "//go:nosplit", "//go:norace", "//go:nocheckptr", "//go:uintptrescapes"}
+
+func isFunction(m *scope.Member) bool {
+	return m.Item.Kind == syntax.Func || m.Item.Kind == syntax.Method
+}
+
+// declarations writes the functions, methods, constants and types.
+func (g *generator) declarations() {
+	for _, m := range g.members {
+		g.enter(m)
+		switch {
+		case isFunction(m):
+			for line := range strings.Lines(m.Item.Doc) {
+				if slices.Contains(pragmas, strings.TrimSpace(line)) {
+					g.print(strings.TrimSpace(line), "\n")
+				}
+			}
+		case m.Item.Kind == syntax.Type:
+			g.print("type ")
+		case m.Item.Kind != syntax.Const:
+			continue
+		}
+		g.placed(m.Item.Node)
+		g.print("\n")
+		if g.hasStub(m) {
+			g.stub(m)
+		}
+	}
+}
 
 // variables declares each variable under the symbol that all cells know it by.
 func (g *generator) variables() {
@@ -125,8 +139,8 @@ func (g *generator) variables() {
 			g.print("//go:linkname ", name, " vars.v", strconv.Itoa(v.ID), "\nvar ")
 			if v.Unspellable {
 				g.enter(m)
-				g.inWitness = true
-				g.print(scope.Witness(m.Item, i, name, func(n ast.Node) string { return g.capture(func() { g.node(n) }) }), "\n")
+				g.neverRuns = true
+				g.print(scope.Redeclare(m.Item, i, name, func(n ast.Node) string { return g.text(n) }), "\n")
 			} else {
 				g.print(name, " ", g.spell(obj.Type()), "\n")
 			}
@@ -134,25 +148,12 @@ func (g *generator) variables() {
 	}
 }
 
-// prologue tells the worker of changed types, and points slots at the newest
-// functions.
+// prologue tells the worker of new runtime types, and fills the slots that wait for no step.
 func (g *generator) prologue() {
-	for _, m := range g.members {
-		for _, t := range g.factsOf(m).types {
-			identity, _ := g.Permanent(t)
-			extra := "_ *" + identity
-			if _, done := g.watches[extra]; done {
-				continue
-			}
-			g.watches[extra] = g.watchType(t)
-			if g.history.watches[extra].state != g.watches[extra].state {
-				g.print(hook, "Type(", strconv.Quote(identity), ", (*", g.spell(t), ")(nil))\n")
-			}
-		}
-	}
-	g.fillSlots()
+	g.announceTypes()
+	g.fillSlots(nil)
 	// The runtime shows no position whose file's number, among all that the compiler
 	// saw, exceeds the bytes in the module's file names. A small cell has too few.
 	g.print("//line ", mark, strings.Repeat("_", 4096), ":1:1\n")
-	g.print(hook, "Begin(&", flag, ")\n//line ", mark, ":1:1\n")
+	g.print(hook, "Begin(&", flag, ")", hidden)
 }

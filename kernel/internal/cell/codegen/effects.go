@@ -14,14 +14,18 @@ import (
 type effects struct {
 	// shared and captured are this program's part of the History's.
 	shared, captured map[*scope.Variable]bool
-	// usedAsValue holds the functions and variables that are not only called.
-	usedAsValue map[types.Object]bool
+	// lasting holds the functions and methods that can run after the cell.
+	lasting map[*scope.Member]bool
+	// calls maps the function in each call to that call.
+	calls map[ast.Expr]*ast.CallExpr
+	// escapes holds the functions and variables that are not only called, where they are declared.
+	escapes map[types.Object]bool
+	// changed holds the variables that are assigned to or have their address taken.
+	changed map[types.Object]bool
 	// cached holds the variables that the steps have local copies of.
 	cached map[*scope.Variable]bool
 	// jumps says that the steps have a goto.
 	jumps bool
-
-	blocking
 }
 
 // variableAt returns the package variable that e is, or nil.
@@ -31,79 +35,96 @@ func (g *generator) variableAt(e ast.Expr) *scope.Variable {
 }
 
 func (g *generator) findEffects() {
-	g.shared, g.captured, g.usedAsValue = map[*scope.Variable]bool{}, map[*scope.Variable]bool{}, map[types.Object]bool{}
-	var lasting []*scope.Member
+	g.effects = effects{
+		shared: map[*scope.Variable]bool{}, captured: map[*scope.Variable]bool{}, lasting: map[*scope.Member]bool{},
+		calls: map[ast.Expr]*ast.CallExpr{}, escapes: map[types.Object]bool{}, changed: map[types.Object]bool{},
+	}
 	for _, m := range g.members {
-		if m.Variable != nil {
-			continue
-		}
-		if m.Item.Kind == syntax.Method {
-			lasting = append(lasting, m)
+		if m.Item.Kind == syntax.Method || m.Stored != nil {
+			g.lasts(m)
 		}
 		ast.PreorderStack(m.Item.Node, nil, func(n ast.Node, stack []ast.Node) bool {
-			lasting = append(lasting, g.noteEffects(m, n, stack)...)
-			return true
+			g.noteEffects(m, n, stack)
+			return m.Variable == nil
 		})
 	}
-	// Code that can run after the cell can reach all that it uses.
-	seen := map[*scope.Member]bool{}
-	for ; len(lasting) > 0; lasting = lasting[1:] {
-		m := lasting[0]
-		if seen[m] || m.Item.Kind != syntax.Func && m.Item.Kind != syntax.Method {
-			continue
-		}
-		seen[m], lasting = true, append(lasting, m.Uses...)
-		for _, ref := range m.Item.Refs {
-			if v := g.variableAt(ref.Ident); v != nil {
-				g.captured[v] = true
-			}
-		}
-	}
-	g.findBlocking()
 }
 
-// noteEffects looks at one node of m, and returns any member that it lets run
-// after the cell.
-func (g *generator) noteEffects(m *scope.Member, n ast.Node, stack []ast.Node) (lasting []*scope.Member) {
-	within := func(match func(ast.Node) bool) bool { return slices.ContainsFunc(stack, match) }
-	isLiteral := func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok }
-	inFunction := func() bool { return m.Item.Kind == syntax.Func || m.Item.Kind == syntax.Method || within(isLiteral) }
+// lasts records that a member, and so all that it uses, can be reached after the cell.
+func (g *generator) lasts(m *scope.Member) {
+	if g.lasting[m] || !isFunction(m) {
+		return
+	}
+	g.lasting[m] = true
+	for _, ref := range m.Item.Refs {
+		if v := g.variableAt(ref.Ident); v != nil {
+			g.captured[v] = true
+		}
+	}
+	for _, used := range m.Uses {
+		g.lasts(used)
+	}
+}
 
-	for _, target := range assigned(n) {
+func is[T ast.Node](n ast.Node) bool {
+	_, ok := n.(T)
+	return ok
+}
+
+// noteEffects looks at one node of m.
+func (g *generator) noteEffects(m *scope.Member, n ast.Node, stack []ast.Node) {
+	inFunction := func() bool { return isFunction(m) || slices.ContainsFunc(stack, is[*ast.FuncLit]) }
+	for _, target := range scope.Assigned(n) {
+		g.changed[g.holder(target)] = true
 		if v := g.variableAt(target); v != nil && inFunction() {
 			g.shared[v] = true
 		}
 	}
-	if v := g.addressed(n); v != nil {
-		g.shared[v], g.captured[v] = true, true
+	if obj := g.addressed(n); obj != nil {
+		g.changed[obj] = true
+		if v := g.VariableOf(obj); v != nil {
+			g.shared[v], g.captured[v] = true, true
+		}
 	}
 	switch n := n.(type) {
 	case *ast.BranchStmt:
 		g.jumps = g.jumps || n.Tok == token.GOTO && !inFunction()
+	case *ast.CallExpr:
+		g.calls[n.Fun], g.calls[ast.Unparen(n.Fun)] = n, n
+		if g.FuncAt(n.Fun) != nil {
+			g.calls[withoutTypeArguments(n.Fun)] = n
+		}
 	case *ast.Ident:
-		obj := g.Info.Uses[n]
-		if obj == nil {
-			break
-		}
-		if call, ok := stack[len(stack)-1].(*ast.CallExpr); !ok || call.Fun != n {
-			g.usedAsValue[obj] = true
-		}
-		owner := g.Owner(obj)
-		if owner == nil {
-			break
-		}
-		later := within(func(n ast.Node) bool { _, starts := n.(*ast.GoStmt); return starts || isLiteral(n) })
-		if v := g.VariableOf(obj); v != nil && later {
-			g.captured[v] = true
-		} else if later || g.usedAsValue[obj] {
-			lasting = append(lasting, owner)
+		if v, ok := g.Info.Defs[n].(*types.Var); ok && v.Kind() == types.ResultVar { // return assigns and reads it
+			g.changed[v], g.escapes[v] = true, true
+		} else if obj := g.Info.Uses[n]; obj != nil {
+			g.noteUse(n, obj, stack)
 		}
 	}
-	return lasting
 }
 
-// addressed returns the package variable whose address n takes, or nil.
-func (g *generator) addressed(n ast.Node) *scope.Variable {
+func (g *generator) noteUse(id *ast.Ident, obj types.Object, stack []ast.Node) {
+	if g.calls[id] == nil && !slices.Contains(scope.Assigned(stack[len(stack)-1]), ast.Expr(id)) {
+		g.escapes[obj] = true
+	}
+	later := slices.ContainsFunc(stack, is[*ast.GoStmt])
+	for i, n := range stack {
+		if lit, ok := n.(*ast.FuncLit); ok {
+			later = true
+			if g.isLocalName(obj) && !within(obj, lit) && g.assignedTo(stack[i-1], lit) != obj {
+				g.escapes[obj] = true
+			}
+		}
+	}
+	if v := g.VariableOf(obj); v != nil && later {
+		g.captured[v] = true
+	} else if owner := g.Owner(obj); owner != nil && (later || g.escapes[obj]) {
+		g.lasts(owner)
+	}
+}
+
+// addressed returns the variable whose address n takes, or nil.
+func (g *generator) addressed(n ast.Node) types.Object {
 	switch n := n.(type) {
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {
@@ -123,8 +144,8 @@ func (g *generator) addressed(n ast.Node) *scope.Variable {
 	return nil
 }
 
-// holder returns the package variable whose own storage holds e, or nil.
-func (g *generator) holder(e ast.Expr) *scope.Variable {
+// holder returns the variable whose own storage holds e, or nil.
+func (g *generator) holder(e ast.Expr) types.Object {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SelectorExpr:
 		if s := g.Info.Selections[e]; s != nil && !isPointer(s.Recv()) {
@@ -134,8 +155,10 @@ func (g *generator) holder(e ast.Expr) *scope.Variable {
 		if _, isArray := g.Info.TypeOf(e.X).Underlying().(*types.Array); isArray {
 			return g.holder(e.X)
 		}
+	case *ast.Ident:
+		return g.Info.Uses[e]
 	}
-	return g.variableAt(e)
+	return nil
 }
 
 func isPointer(t types.Type) bool {

@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -19,6 +20,8 @@ import (
 )
 
 var update = flags.Bool("update", false, "rewrite the results in testdata")
+
+var padding = regexp.MustCompile(`_{100,}`)
 
 // resultSuffix ends the name of the section that follows each cell.
 const resultSuffix = " gives"
@@ -42,7 +45,7 @@ func (n *notebook) generate(name, text string) string {
 	if err != nil {
 		return fmt.Sprintln(err)
 	}
-	unit, err := n.scope.Check(code, packages, scope.Options{Extras: n.history.Affected})
+	unit, err := n.scope.Check(code, packages, scope.Options{Stored: n.history.Affected})
 	if err != nil {
 		return fmt.Sprintln(err)
 	}
@@ -52,11 +55,11 @@ func (n *notebook) generate(name, text string) string {
 	}
 	program := n.history.Generate(unit, "Run")
 	n.scope, _ = unit.Commit(reached)
-	if program == nil {
+	program.Ran(reached)
+	if program.Source == nil {
 		return "nothing to run\n"
 	}
-	program.Started()
-	return string(program.Source)
+	return padding.ReplaceAllString(string(program.Source), "_…")
 }
 
 // Each file in testdata is a notebook, with what each cell gives under it.
@@ -75,7 +78,7 @@ func checkGolden(t *testing.T, file string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	n := notebook{scope.New(token.NewFileSet()), NewHistory()}
+	n := notebook{scope.New(token.NewFileSet()), NewHistory(func(string) bool { return false })}
 	got := &txtar.Archive{Comment: want.Comment}
 	for _, cell := range want.Files {
 		if !strings.HasSuffix(cell.Name, resultSuffix) {

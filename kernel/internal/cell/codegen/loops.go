@@ -8,43 +8,22 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
-// A flag test is cheap, but the call behind it makes the compiler spill registers
-// in every round. So a tight loop has no test where it is known to end soon, and
-// otherwise runs in stretches with the test between them.
+// Every loop has a stop test at its top. The test is cheap, but the call behind it makes
+// the compiler spill registers in every round. So a loop whose rounds cost only a few
+// instructions runs without one if it has few rounds, and otherwise in stretches with
+// the test between them.
 
-const (
-	// shortLoop is the most rounds of a tight loop that run without a test.
-	shortLoop = 1 << 20
-	// stretch is the number of rounds between the tests of a longer one.
-	stretch = 1 << 14
-)
-
-func isLoop(n ast.Node) bool {
-	switch n.(type) {
-	case *ast.ForStmt, *ast.RangeStmt:
-		return true
-	}
-	return false
-}
+func isLoop(n ast.Node) bool { return is[*ast.ForStmt](n) || is[*ast.RangeStmt](n) }
 
 func bodyOf(loop ast.Node) *ast.BlockStmt {
 	if s, ok := loop.(*ast.ForStmt); ok {
 		return s.Body
 	}
 	return loop.(*ast.RangeStmt).Body
-}
-
-// canBeCopied reports whether n declares no label or type.
-func canBeCopied(n ast.Node) bool {
-	for n := range ast.Preorder(n) {
-		switch n.(type) {
-		case *ast.LabeledStmt, *ast.TypeSpec:
-			return false
-		}
-	}
-	return true
 }
 
 func isBreak(n ast.Node) bool {
@@ -55,36 +34,24 @@ func isBreak(n ast.Node) bool {
 // loop writes a loop that stands in a list of statements.
 func (g *generator) loop(loop ast.Stmt) {
 	g.place(loop.Pos())
-	if _, labeled := g.parent(1).(*ast.LabeledStmt); labeled {
+	rounds := untestedCost / g.roundCost(loop)
+	if rounds == 0 || is[*ast.LabeledStmt](g.parent(1)) || g.shadows[g.member] {
 		g.node(loop)
 		return
 	}
-	for _, outer := range slices.Backward(g.parents) {
-		if _, literal := outer.(*ast.FuncLit); literal || isLoop(outer) {
-			if !literal && g.endsSoon(outer) {
-				g.print(loopedTest) // in place of the outer loop's
-			}
-			break
-		}
-	}
-	count := g.counter(loop)
 	plain, _ := loop.(*ast.ForStmt)
-	switch tight := !find(bodyOf(loop), isLoop) && !find(loop, g.takesLong) && canBeCopied(loop); {
-	case !tight:
-		g.node(loop)
-	case g.endsSoon(loop):
-		g.withoutTest(loop, func() { g.node(loop) })
+	switch count := g.counter(loop); {
 	case count != nil:
-		g.print("if ", g.isShort(count), " {")
+		g.print("if ", g.isShort(count, rounds), " {")
 		g.withoutTest(loop, func() { g.placed(loop) })
 		g.print("} else {")
-		g.inStretches(loop, count)
+		g.inStretches(loop, count, rounds)
 		g.print("}")
 	case plain != nil && plain.Init == nil && plain.Post == nil && plain.Cond != nil:
 		const left = mark + "left"
-		g.print("for ", left, " := 0; ", left, " == 0; {", loopedTest)
+		g.print("for ", left, " := 0; ", left, " == 0; {", g.stopTest(loopStop, loop))
 		g.withoutTest(loop, func() {
-			g.print("for ", left, " = ", strconv.Itoa(stretch), "; ", left, " != 0 && (")
+			g.print("for ", left, " = ", strconv.Itoa(rounds), "; ", left, " != 0 && (")
 			g.placed(plain.Cond)
 			g.print("); ", left, "-- ")
 			g.body(loop)
@@ -109,21 +76,6 @@ func (g *generator) withoutTest(loop ast.Stmt, write func()) {
 	g.untested = outer
 }
 
-// endsSoon reports whether memory or a constant bounds a loop's rounds, each of
-// which is brief but for the loops in it. It then needs no test of its own.
-func (g *generator) endsSoon(loop ast.Node) bool {
-	bounded := false
-	if s, ok := loop.(*ast.RangeStmt); ok {
-		bounded = g.rangesOverData(s)
-	}
-	if c := g.counter(loop); c != nil && c.step == nil && !c.down {
-		length, _ := c.to.(*ast.CallExpr)
-		bounded = bounded || length != nil && g.Info.Types[length].Value == nil && (c.from == nil || g.isNatural(c.from))
-	}
-	isLabel := func(n ast.Node) bool { _, ok := n.(*ast.LabeledStmt); return ok }
-	return bounded && !find(bodyOf(loop), g.takesLong) && !find(loop, isLabel)
-}
-
 func (g *generator) isNatural(e ast.Expr) bool {
 	value := g.Info.Types[e].Value
 	return value != nil && constant.Sign(value) >= 0
@@ -136,16 +88,23 @@ type counter struct {
 	from, to, step ast.Expr
 	typ            *types.Basic
 	down, closed   bool
+	// overData says that to is a slice, array or string, whose length is the bound.
+	overData bool
 }
 
-// counter returns nil for any other loop.
+// counter returns nil for any other loop. The body must have a bounded cost,
+// so that only its own assignments can move the bounds.
 func (g *generator) counter(loop ast.Node) *counter {
 	c := &counter{}
 	switch s := loop.(type) {
 	case *ast.RangeStmt:
 		c.variable, _ = s.Key.(*ast.Ident)
-		if c.to = s.X; s.Tok == token.ASSIGN {
+		c.to = s.X
+		if s.Tok == token.ASSIGN || g.cost(s.X, true) >= unbounded || find(s.X, g.isCall) {
 			return nil
+		}
+		if isSequence(g.Info.TypeOf(s.X)) || g.hasKind(s.X, types.IsString) {
+			return &counter{to: s.X, typ: types.Typ[types.Int], overData: true}
 		}
 	case *ast.ForStmt:
 		if !g.readCounter(s, c) {
@@ -158,35 +117,33 @@ func (g *generator) counter(loop ast.Node) *counter {
 	}
 	c.typ, _ = types.Default(g.Info.TypeOf(typed)).(*types.Basic)
 	wide := []types.BasicKind{types.Int, types.Int64, types.Uint, types.Uint64}
-	if c.typ == nil || !slices.Contains(wide, c.typ.Kind()) || !isInteger(g.Info.TypeOf(c.to)) || c.down && c.typ.Info()&types.IsUnsigned != 0 {
+	if c.typ == nil || !slices.Contains(wide, c.typ.Kind()) || !g.hasKind(c.to, types.IsInteger) {
 		return nil
 	}
+	if c.down && c.typ.Info()&types.IsUnsigned != 0 || !g.hasFixedBounds(c, bodyOf(loop)) {
+		return nil
+	}
+	return c
+}
+
+func (g *generator) hasFixedBounds(c *counter, body *ast.BlockStmt) bool {
 	fixed := map[types.Object]bool{g.Info.Defs[c.variable]: true}
 	for _, e := range []ast.Expr{c.from, c.to, c.step} {
 		if e != nil && !g.isPlain(e, fixed, g.Info.Defs[c.variable]) {
-			return nil
+			return false
 		}
 	}
 	delete(fixed, nil)
-	for n := range ast.Preorder(bodyOf(loop)) {
-		targets := assigned(n)
-		if e, ok := n.(*ast.UnaryExpr); ok && e.Op == token.AND {
-			targets = []ast.Expr{e.X}
-		}
-		for _, target := range targets {
-			if id, ok := ast.Unparen(target).(*ast.Ident); ok && fixed[g.Info.Uses[id]] {
-				return nil
-			}
-		}
-	}
-	return c
+	return !find(body, func(n ast.Node) bool {
+		return slices.ContainsFunc(scope.Changed(n), func(target ast.Expr) bool { return fixed[g.holder(target)] })
+	})
 }
 
 // readCounter matches for i := a; i < b; i++ and its likes.
 func (g *generator) readCounter(s *ast.ForStmt, c *counter) bool {
 	start, _ := s.Init.(*ast.AssignStmt)
 	test, _ := s.Cond.(*ast.BinaryExpr)
-	targets := assigned(s.Post)
+	targets := scope.Assigned(s.Post)
 	if start == nil || start.Tok != token.DEFINE || len(start.Lhs) != 1 || test == nil || len(targets) != 1 {
 		return false
 	}
@@ -232,25 +189,24 @@ func (g *generator) textOf(e ast.Expr, absent string) string {
 	if e == nil {
 		return absent
 	}
-	return "(" + g.capture(func() { g.node(e) }) + ")"
+	return "(" + g.text(e) + ")"
 }
 
 // isShort returns the header of an if that tests for few rounds.
-func (g *generator) isShort(c *counter) string {
+func (g *generator) isShort(c *counter, rounds int) string {
 	low, high, name := g.textOf(c.from, "0"), g.textOf(c.to, ""), c.typ.Name()
 	if c.down {
 		low, high = high, low
+	} else if c.overData {
+		high = "len" + high
 	}
-	return fmt.Sprintf("%[1]slow, %[1]shigh := %[2]s(%[3]s), %[2]s(%[4]s); %[1]shigh-%[1]slow <= %[5]d && %[6]s > 0",
-		mark, name, low, high, shortLoop, g.textOf(c.step, "1"))
+	return fmt.Sprintf("%[1]slow, %[1]shigh := %[2]s(%[3]s), %[2]s(%[4]s); uint64(%[1]shigh-%[1]slow) <= %[5]d && %[6]s > 0",
+		mark, name, low, high, rounds, g.textOf(c.step, "1"))
 }
 
 // inStretches writes a long counting loop, after isShort.
-func (g *generator) inStretches(loop ast.Stmt, c *counter) {
-	_, ranges := loop.(*ast.RangeStmt)
-	// Only a range evaluates its bound once; another loop's may change behind its back.
-	steady := ranges || g.Info.Types[c.to].Value != nil || !find(bodyOf(loop), func(n ast.Node) bool { return !g.isArithmetic(n) })
-	if !steady || c.down || c.step != nil || c.from != nil && !g.isNatural(c.from) || find(loop, isBreak) {
+func (g *generator) inStretches(loop ast.Stmt, c *counter, stretch int) {
+	if c.overData || c.down || c.step != nil || c.from != nil && !g.isNatural(c.from) || find(loop, isBreak) {
 		g.placed(loop)
 		return
 	}
@@ -259,7 +215,7 @@ func (g *generator) inStretches(loop ast.Stmt, c *counter) {
 		below = " <= "
 	}
 	const i, high, end = mark + "low", mark + "high", mark + "end"
-	g.print("for ", i, below, high, " {", loopedTest, end, " := ", high, ";")
+	g.print("for ", i, below, high, " {", g.stopTest(loopStop, loop), end, " := ", high, ";")
 	g.print(fmt.Sprintf("if %[1]s-%[2]s > %[3]d { %[1]s = %[2]s + %[3]d };", end, i, stretch))
 	g.withoutTest(loop, func() {
 		g.print("for ; ", i, below, end, "; ", i, "++ {")

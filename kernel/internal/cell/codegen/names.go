@@ -6,63 +6,108 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-// names holds what things are called in generated code.
+// names holds what things are called in generated code. Without its marks and the
+// numbers after them, each name is the user's. Leading zeros keep the kinds apart.
 type names struct {
-	packages map[string]string
-	types    map[types.Object]string
-	taken    map[string]bool
+	packages  map[string]string
+	types     map[*types.TypeName]string
+	functions map[types.Object]string
 	// embedded maps an embedded field to the type that gives it its name.
 	embedded map[*types.Var]types.Object
-	inits    map[types.Object]string
+	// localTypes tells each local type from all others, by its function's text and its place there.
+	localTypes map[types.Object]string
+	// shadows holds the members that reuse a name that generated code needs, such as int or a type parameter's.
+	shadows map[*scope.Member]bool
+	// stubs remembers hasStub, and slotOf holds the slot of each piece of stored code.
+	stubs  map[*scope.Member]bool
+	slotOf map[*scope.Member]*slot
 }
 
 func newNames(u *scope.Unit) names {
 	n := names{
-		packages: map[string]string{}, types: map[types.Object]string{}, taken: map[string]bool{},
-		embedded: map[*types.Var]types.Object{}, inits: map[types.Object]string{},
+		packages: map[string]string{}, types: map[*types.TypeName]string{}, functions: map[types.Object]string{},
+		embedded: map[*types.Var]types.Object{}, localTypes: map[types.Object]string{},
+		shadows: map[*scope.Member]bool{}, stubs: map[*scope.Member]bool{}, slotOf: map[*scope.Member]*slot{},
 	}
 	for i, m := range u.Calls {
 		if f := u.Object(m); f.Name() == "init" {
-			n.inits[f] = fmt.Sprint("init", mark, i)
+			n.functions[f] = fmt.Sprint("init", mark, i)
 		}
+	}
+	for _, m := range u.Members {
+		n.noteDefinitions(u, m)
 	}
 	return n
 }
 
-// nameTypes names every type after its content, local types too.
-func (g *generator) nameTypes() {
-	for _, m := range g.members {
-		var content *digest
-		locals := 0
-		for n := range ast.Preorder(m.Item.Node) {
-			id, _ := n.(*ast.Ident)
-			if field, ok := g.Info.Defs[id].(*types.Var); ok && field.Embedded() {
-				g.embedded[field] = g.Info.Uses[id]
-			}
-			spec, ok := n.(*ast.TypeSpec)
-			if !ok || spec.Assign.IsValid() || spec.Name.Name == "_" {
-				continue
-			}
-			if content == nil {
-				content = new(g.content([]*scope.Member{m}, nil))
-			}
-			obj := g.Info.Defs[spec.Name]
-			if n == m.Item.Node {
-				key := sha256.Sum256(append(content[:], g.Identity(obj.(*types.TypeName))...))
-				g.types[obj] = g.history.typeName(obj.Name(), key, true)
-			} else {
-				locals++
-				key := sha256.Sum256(fmt.Append(content[:], m.Item.Fingerprint, locals))
-				g.types[obj] = g.history.typeName(obj.Name(), key, false)
-			}
-			g.taken[g.types[obj]] = true
+func (n names) noteDefinitions(u *scope.Unit, m *scope.Member) {
+	typeParameters := map[string]bool{}
+	for node := range ast.Preorder(m.Item.Node) {
+		id, _ := node.(*ast.Ident)
+		obj := u.Info.Defs[id]
+		if field, ok := obj.(*types.Var); ok && field.Embedded() {
+			n.embedded[field] = u.Info.Uses[id]
+		}
+		if obj == nil || obj.Parent() == nil || obj.Parent() == u.Package.Scope() {
+			continue
+		}
+		_, predeclared := types.Universe.Lookup(id.Name).(*types.TypeName)
+		n.shadows[m] = n.shadows[m] || predeclared || id.Name == "nil" || id.Name == "len" || typeParameters[id.Name]
+		if name, ok := obj.(*types.TypeName); ok {
+			_, typeParameters[id.Name] = name.Type().(*types.TypeParam)
+			n.localTypes[obj] = fmt.Sprint(m.Item.Fingerprint, m.Item.Offset(id.Pos()))
 		}
 	}
+}
+
+// typeName names a type after its layout and the signatures of its methods, and after
+// those of all types that these mention. Two types that differed in any of that under
+// one name would be taken for each other, and corrupt memory.
+func (g *generator) typeName(root *types.TypeName) string {
+	if g.types[root] != "" {
+		return g.types[root]
+	}
+	reached, hash := []*types.TypeName{root}, sha256.New()
+	speller := scope.Speller{
+		Home: g.Package, Canonical: true, PackageName: (*types.Package).Path,
+		TypeName: func(t *types.TypeName) string {
+			reached = appendNew(reached, t)
+			return fmt.Sprint(slices.Index(reached, t))
+		},
+	}
+	for i := 0; i < len(reached); i++ {
+		t := reached[i]
+		layout, _ := speller.Spell(t.Type().Underlying())
+		_, _ = fmt.Fprintln(hash, g.Identity(t), g.localTypes[t], layout) // a hash cannot fail
+		if owner := g.Owner(t); owner != nil {
+			for _, method := range owner.Methods {
+				_, _ = fmt.Fprintln(hash, g.methodKey(method, speller))
+			}
+		}
+	}
+	h, digest := g.history, scope.Digest(hash.Sum(nil))
+	if h.typeNames[digest] == "" {
+		h.typeNames[digest] = fmt.Sprint(syntax.Unmark(root.Name()), mark, "0", len(h.typeNames)+1)
+	}
+	g.types[root] = h.typeNames[digest]
+	return g.types[root]
+}
+
+// methodKey is what a method adds to its runtime type. Without a stub, that is all of its code.
+func (g *generator) methodKey(m *scope.Member, speller scope.Speller) string {
+	f := g.Object(m).(*types.Func)
+	speller.Arguments = stubParameters(g.typeParameters(m))
+	c, _ := passingOn(f.Signature().Recv().Type(), f.Signature(), speller)
+	if g.hasStub(m) {
+		return f.Name() + c.signature()
+	}
+	return fmt.Sprint(f.Name(), c.signature(), g.Dependencies(m).Digest)
 }
 
 func (g *generator) packageName(p *types.Package) string {
@@ -80,30 +125,53 @@ func (g *generator) objectName(obj types.Object) string {
 	if field, ok := obj.(*types.Var); ok && g.embedded[field.Origin()] != nil {
 		obj = g.embedded[field.Origin()]
 	}
-	if name := g.types[obj] + g.inits[obj]; name != "" {
-		return name
-	}
 	name := obj.Name()
-	if obj.Parent() != g.Package.Scope() || name == "_" {
-		return name
-	}
-	if _, isFunc := obj.(*types.Func); g.taken[name] || isFunc && (token.IsExported(name) || name == "main") {
-		return syntax.Mark + name
+	switch obj := obj.(type) {
+	case *types.TypeName:
+		if _, defined := obj.Type().(*types.Named); defined && !obj.IsAlias() && obj.Pkg() == g.Package && name != "_" {
+			return g.typeName(obj)
+		}
+	case *types.Func:
+		if g.functions[obj] != "" {
+			return g.functions[obj]
+		}
+		if obj.Parent() == g.Package.Scope() && (token.IsExported(name) || name == "main") {
+			return mark + name
+		}
 	}
 	return name
 }
 
+// speller writes types for the program, at the place being written.
+func (g *generator) speller() scope.Speller {
+	return scope.Speller{Home: g.Package, PackageName: g.packageName, TypeName: g.typeName, Arguments: g.parameterNames}
+}
+
 func (g *generator) spell(t types.Type) string {
-	text, _ := g.trySpell(t)
+	text, _ := g.speller().Spell(t)
 	return text
 }
 
-func (g *generator) trySpell(t types.Type) (text string, spellable bool) {
-	if _, spellable = g.Permanent(t); !spellable {
-		return "", false
-	}
-	return scope.Speller{
-		Home: g.Package, PackageName: g.packageName,
-		TypeName: func(name *types.TypeName) string { return g.objectName(name) },
+// canSpell reports whether both stored code and the place being written can name some types.
+func (g *generator) canSpell(list ...types.Type) bool {
+	speller := g.PermanentSpeller(false)
+	speller.Arguments = g.parameterNames
+	_, spellable := spellAll(speller, list)
+	return spellable && !g.shadows[g.member]
+}
+
+// changeable reports whether a redefinition or a reload can give t a new runtime type.
+func (g *generator) changeable(t types.Type) (is bool) {
+	scope.Speller{
+		Home: g.Package,
+		TypeName: func(name *types.TypeName) string {
+			is = is || g.Owner(name) != nil
+			return ""
+		},
+		PackageName: func(p *types.Package) string {
+			is = is || g.history.isLocal(p.Path())
+			return ""
+		},
 	}.Spell(t)
+	return is
 }

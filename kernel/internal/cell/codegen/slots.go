@@ -1,9 +1,8 @@
 package codegen
 
 import (
-	"go/ast"
-	"go/types"
-	"maps"
+	"fmt"
+	"go/token"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,192 +11,200 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-// A function literal may outlive its cell, and must then call the newest version
-// of each notebook function. It calls through a slot: a variable, shared by all
-// cells, that a redefinition fills again.
-
-// A slot holds a function, an instance of a generic one, or a method expression.
+// A slot is a variable, shared by all cells, for one piece of code that can be called
+// after its cell has ended. The history stores that code as the text of a function.
+// The slot is empty until something that the code depends on is redefined. The cell
+// that does so compiles the text again, and fills the slot with the result.
 type slot struct {
-	// expression names the function in any later check. key adds the signature,
-	// since a new signature needs a new slot.
-	expression, key string
-	signature       *types.Signature
-	// code names the function in this program, and roots are what it is made of.
-	code  func() string
-	roots []*scope.Member
+	number int
+	origin
+	stored *scope.Stored
+	// compiled is what the code in the worker was compiled against. It is zero until a program has begun.
+	compiled scope.Dependencies
 }
 
-// epochName is the variable that holds History.epoch in the worker.
-const epochName = mark + "epoch"
-
-func (g *generator) funcLit(lit *ast.FuncLit) {
-	outer := g.writer
-	g.topLevel, g.bySlot = false, g.bySlot || !g.shortLived(lit)
-	g.splice(lit, g.node)
-	g.writer = outer
+// An origin says what a slot stands for.
+type origin struct {
+	kind slotKind
+	// name is the function's in stack traces.
+	name  string
+	place token.Position
 }
 
-// shortLived reports whether a literal is only run on the spot.
-func (g *generator) shortLived(lit *ast.FuncLit) bool {
-	switch parent := g.parent(1).(type) {
-	case *ast.CallExpr:
-		if parent.Fun == lit {
-			_, starts := g.parent(2).(*ast.GoStmt)
-			return !starts
+type slotKind int
+
+const (
+	// lifted is the body of a literal, or of a function that is used as a value.
+	lifted slotKind = iota
+	// forwarder calls a function or method by its name.
+	forwarder
+	// immovable is a body that cannot be lifted. It makes its calls through
+	// forwarders, and its slot only serves to say that something else has changed.
+	immovable
+)
+
+// A fill brings a slot up to date.
+type fill struct {
+	slot         *slot
+	dependencies scope.Dependencies
+	// code is nil if the slot keeps what it has, and note is what its next call prints.
+	code *scope.Member
+	note string
+}
+
+// refreshSlots plans the fills that the cell calls for, and returns their code.
+func (g *generator) refreshSlots() (code []*scope.Member) {
+	for _, s := range g.history.slots {
+		if s.compiled.Names == nil || !g.history.affects(g.Rebound, s.compiled) {
+			continue
 		}
-		f := g.Callee(parent)
-		return f != nil && f.Pkg() != nil && (f.Pkg().Path() == "sort" || f.Pkg().Path() == "slices")
-	case *ast.AssignStmt:
-		id, ok := parent.Lhs[0].(*ast.Ident)
-		local := g.Info.Defs[id]
-		return ok && len(parent.Lhs) == 1 && local != nil && g.VariableOf(local) == nil && !g.usedAsValue[local]
+		f := fill{slot: s, dependencies: g.StoredDependencies(s.stored, s.kind != immovable), code: g.extra(s.stored)}
+		if f.dependencies.Digest == s.compiled.Digest {
+			continue
+		}
+		if f.code != nil {
+			g.functions[g.Object(f.code)] = fmt.Sprint(mark, s.name, mark, "00", s.number)
+			g.slotOf[f.code], code = s, append(code, f.code)
+		}
+		f.note = g.note(f)
+		step := g.lastNewVariable(f.dependencies)
+		g.fills[step] = append(g.fills[step], f)
 	}
-	return false
+	return code
 }
 
-// slotOf returns the slot for an expression that names a notebook function or
-// method, if it can have one.
-func (g *generator) slotOf(e ast.Expr) (s slot, ok bool) {
-	f := g.FuncAt(e)
-	owner := g.Owner(f)
-	if f == nil || owner == nil || strings.Contains(owner.Item.Doc, "//go:uintptrescapes") { // that needs a direct call
-		return s, false
+// extra returns the member for stored code, or nil if that does not compile.
+func (g *generator) extra(stored *scope.Stored) *scope.Member {
+	if i := slices.IndexFunc(g.Extras, func(m *scope.Member) bool { return m.Stored == stored }); i >= 0 {
+		return g.Extras[i]
 	}
-	s.signature, s.roots = f.Signature(), []*scope.Member{owner}
-	var mentioned []types.Type
-	format := func(name string, spelled []string) string { return name }
-	if owner.Item.Kind == syntax.Method {
-		sel, _ := e.(*ast.SelectorExpr)
-		if selection := g.Info.Selections[sel]; selection == nil || len(selection.Index()) > 1 {
-			return s, false
-		}
-		receiver := f.Signature().Recv()
-		params := append([]*types.Var{receiver}, slices.Collect(f.Signature().Params().Variables())...)
-		s.signature = types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), f.Signature().Results(), f.Signature().Variadic())
-		mentioned = []types.Type{receiver.Type()}
-		format = func(name string, spelled []string) string { return "(" + spelled[0] + ")." + name }
-	} else if instance, generic := g.Info.Instances[firstIdent(e)]; generic {
-		s.signature, mentioned = instance.Type.(*types.Signature), slices.Collect(instance.TypeArgs.Types())
-		format = func(name string, spelled []string) string { return name + "[" + commas(spelled) + "]" }
-	}
-	name := strings.TrimSuffix(f.Name(), mark)
-	signature, ok := g.Permanent(s.signature)
-	ok = ok && !strings.Contains(name, mark) && (name != "main" || owner.Item.Kind == syntax.Method)
-	permanent := make([]string, len(mentioned))
-	for i, t := range mentioned {
-		text, spellable := g.Permanent(t)
-		permanent[i], ok, s.roots = text, ok && spellable, append(s.roots, g.typesIn(t)...)
-	}
-	s.expression = format(f.Name(), permanent)
-	s.key = s.expression + " " + signature
-	s.code = func() string {
-		spelled := make([]string, len(mentioned))
-		for i, t := range mentioned {
-			spelled[i] = g.spell(t)
-		}
-		return format(g.objectName(f), spelled)
-	}
-	return s, ok
+	return nil
 }
 
-func firstIdent(e ast.Expr) *ast.Ident {
-	for n := range ast.Preorder(e) {
-		if id, ok := n.(*ast.Ident); ok {
-			return id
+// lastNewVariable returns the step that must run before some code can see its variables, or nil.
+func (g *generator) lastNewVariable(d scope.Dependencies) *scope.Member {
+	for _, step := range slices.Backward(g.Steps) {
+		if slices.ContainsFunc(step.Bindings, func(b *scope.Binding) bool { return b.New && d.Names[b.Name] }) {
+			return step
 		}
 	}
 	return nil
 }
 
-// throughSlot writes n if it is a function's name or a method's call that can go
-// through a slot, and reports whether it is.
-func (g *generator) throughSlot(n ast.Node) bool {
-	switch n := n.(type) {
-	case *ast.Ident, *ast.IndexExpr, *ast.IndexListExpr:
-		if !g.namesFunction(n.(ast.Expr)) {
-			return false
+// note says that a slot's code runs as it was, or is empty if it does not.
+func (g *generator) note(f fill) string {
+	cause, outdated := g.Broken[f.slot.stored]
+	if f.code != nil && f.slot.kind == forwarder {
+		for _, callee := range f.code.Uses {
+			if callee.Item.Kind == syntax.Method && callee.Outdated != nil {
+				cause, outdated = *callee.Outdated, true
+			}
 		}
-		s, ok := g.slotOf(n.(ast.Expr))
-		if ok {
-			g.print(g.useSlot(s))
-		}
-		return ok
-	case *ast.CallExpr:
-		sel, _ := n.Fun.(*ast.SelectorExpr)
-		selection := g.Info.Selections[sel]
-		if selection == nil || selection.Kind() != types.MethodVal || len(n.Args) == 1 && isTuple(g.Info.TypeOf(n.Args[0])) {
-			return false
-		}
-		s, ok := g.slotOf(sel)
-		if !ok {
-			return false
-		}
-		g.print(g.useSlot(s), "(")
-		if wants, has := isPointer(s.signature.Params().At(0).Type()), isPointer(selection.Recv()); wants && !has {
-			g.print("&")
-		} else if has && !wants {
-			g.print("*")
-		}
-		g.spliceRange(sel, sel.X.Pos(), sel.X.End(), g.node)
-		g.print(",")
-		g.place(n.Lparen + 1)
-		g.spliceRange(n, n.Lparen+1, n.End(), g.node)
-		return true
 	}
-	return false
+	if !outdated && f.slot.kind != immovable {
+		return ""
+	}
+	changed := slices.DeleteFunc(slices.Clone(g.Rebound), func(name string) bool { return !f.slot.compiled.Names[name] })
+	slices.Sort(changed)
+	names := strings.Join(slices.Compact(changed), " and ")
+	if names == "" {
+		names = "something that it uses"
+	}
+	note := fmt.Sprintf("%s: this function runs as it was before %s changed", f.slot.place, names)
+	if !outdated {
+		return note + ". Run its cell again to bring it up to date."
+	}
+	message, _, _ := strings.Cut(cause.Message, "\n")
+	return note + ", since it no longer compiles: " + message
 }
 
-func isTuple(t types.Type) bool {
-	_, ok := t.(*types.Tuple)
-	return ok
-}
-
-// doubleLoop writes a computing loop twice: with direct calls, which can be
-// inlined, for as long as no slot has changed, and through slots for afterwards.
-// It reports whether it wrote anything.
-func (g *generator) doubleLoop(stmt ast.Stmt) bool {
-	if _, labeled := g.parent(1).(*ast.LabeledStmt); labeled || !isLoop(stmt) || g.mayBlock(stmt) {
-		return false
-	}
-	calls := g.usesFunction(stmt) && canBeCopied(stmt)
-	if calls {
-		g.doublesLoops, g.doubled, g.bySlot = true, true, false
-		g.print("if ", epochName, " == ", strconv.Itoa(g.epoch), " {")
-		g.loop(stmt)
-		g.print("} else {")
-		g.bySlot = true
-		g.loop(stmt)
-		g.print("}")
-		g.doubled = false
-	}
-	return calls
-}
-
-// useSlot returns the name of a slot's variable.
-func (g *generator) useSlot(s slot) string {
-	if g.slots[s.key] = s; g.history.slots[s.key] == 0 {
-		g.history.slots[s.key] = len(g.history.slots) + 1
-	}
-	return mark + "slot" + strconv.Itoa(g.history.slots[s.key])
-}
-
-func (g *generator) fillSlots() {
-	for _, key := range slices.Sorted(maps.Keys(g.slots)) {
-		s := g.slots[key]
-		g.watches["_ = "+s.expression] = g.watch(s.roots)
-		g.print(g.useSlot(s), " = ", s.code(), "\n")
-	}
-	if g.epoch != g.history.epoch {
-		g.print(epochName, " = ", strconv.Itoa(g.epoch), "\n")
+// fillSlots writes the fills that follow a step, or with nil those of the prologue.
+func (g *generator) fillSlots(step *scope.Member) {
+	for _, f := range g.fills[step] {
+		code := "nil"
+		if f.code != nil {
+			code = g.objectName(g.Object(f.code))
+		}
+		g.print(g.slotName(f.slot), ".Fill(", code, ", ", strconv.Quote(f.note), ")\n")
 	}
 }
 
-func (g *generator) slotVariables() {
-	if len(g.slots) > 0 || g.doublesLoops {
-		g.print("//go:linkname ", epochName, " vars.epoch\nvar ", epochName, " int\n")
+func (g *generator) slotName(s *slot) string {
+	name := fmt.Sprint(mark, "slot", s.number)
+	g.helpers[name] = fmt.Sprintf("//go:linkname %[1]s vars.slot%[2]d\nvar %[1]s %[3]sSlot", name, s.number, hook)
+	return name
+}
+
+// slotFor returns a pointer to the slot for some code in the current member, whose text
+// source writes. In a generic member each instance has a slot, and the types choose one.
+func (g *generator) slotFor(o origin, source func(scope.Speller) string) (pointer string) {
+	speller := g.PermanentSpeller(false)
+	parameters := g.typeParameters(g.member)
+	if len(parameters) == 0 {
+		return "&" + g.store(o, source(speller))
 	}
-	for _, key := range slices.Sorted(maps.Keys(g.slots)) {
-		name := g.useSlot(g.slots[key])
-		g.print("//go:linkname ", name, " vars.", syntax.Unmark(name), "\nvar ", name, " ", g.spell(g.slots[key].signature), "\n")
+	key := func(arguments []string) string {
+		var named []string
+		for i, p := range parameters {
+			if g.parameterNames[p] != "" {
+				named = append(named, arguments[i])
+			}
+		}
+		return "*func(" + commas(named) + ")"
 	}
+	cases := ""
+	for _, in := range g.instances[g.member] {
+		if label := "case " + key(in.code) + ":"; !strings.Contains(cases, label) {
+			speller.Arguments = bind(parameters, in.permanent)
+			cases += label + " return &" + g.store(o, source(speller)) + "\n"
+		}
+	}
+	chooser := fmt.Sprint(mark, "slots", len(g.helpers))
+	g.helpers[chooser] = fmt.Sprintf("func %s(key interface{}) *%sSlot { switch key.(type) {\n%s}; return &%[2]sEmpty }",
+		chooser, hook, cases)
+	own := make([]string, len(parameters))
+	for i, p := range parameters {
+		own[i] = g.parameterNames[p]
+	}
+	return chooser + "((" + key(own) + ")(nil))"
+}
+
+// store returns the name of the slot for a function's text.
+func (g *generator) store(o origin, text string) string {
+	h, stored := g.history, g.Store(g.member, syntax.Func, text)
+	s := h.slotsByKey[stored.Key]
+	if s == nil {
+		s = &slot{number: len(h.slots) + 1}
+		h.slots, h.slotsByKey[stored.Key] = append(h.slots, s), s
+	}
+	s.origin, s.stored = o, stored // errors then lead to the cell that ran last
+	if s.compiled.Names == nil {
+		dependencies := g.StoredDependencies(stored, o.kind != immovable)
+		if stored.Outdated {
+			dependencies.Digest = scope.Digest{}
+		}
+		g.newSlots[s] = dependencies
+	}
+	return g.slotName(s)
+}
+
+// guard returns the code that hands a call over to a slot, if that is filled.
+func guard(pointer string, c callText) string {
+	call := fmt.Sprintf("(*%sf)(%s)", mark, commas(c.arguments))
+	return fmt.Sprintf("if %[1]ss := %[2]s; %[1]ss.Filled() { if %[1]sf := (*func%[3]s)(%[1]ss.Code()); %[1]sf != nil { %[4]s } };",
+		mark, pointer, c.signature(), c.returning(call))
+}
+
+// A callText holds the parts of a function's header, and of a call that passes on its parameters.
+type callText struct{ parameters, arguments, results []string }
+
+func (c callText) signature() string {
+	return "(" + commas(c.parameters) + ") (" + commas(c.results) + ")"
+}
+
+func (c callText) returning(call string) string {
+	if len(c.results) == 0 {
+		return call + "; return"
+	}
+	return "return " + call
 }

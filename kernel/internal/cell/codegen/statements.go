@@ -1,71 +1,60 @@
 package codegen
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
 // block writes a node whose statements follow the position open.
 func (g *generator) block(n ast.Node, open token.Pos) {
 	g.spliceRange(n, n.Pos(), open, g.node)
 	g.print(g.opening(n))
-	_, isFunction := g.parent(1).(*ast.FuncDecl)
-	woke, recurs := false, isFunction && g.recursive[g.member]
+	woke, recurs := false, is[*ast.FuncDecl](g.parent(1)) && g.recursive[g.member]
 	g.spliceRange(n, open, n.End(), func(child ast.Node) {
 		stmt := child.(ast.Stmt)
-		switch stmt.(type) {
-		case *ast.CaseClause, *ast.CommClause:
+		if is[*ast.CaseClause](stmt) || is[*ast.CommClause](stmt) {
 			g.node(stmt)
 			return
-		case *ast.DeferStmt: // it releases what the statement before took
-		default:
-			if woke {
-				g.print(wokeTest)
-			}
+		}
+		if woke && !is[*ast.DeferStmt](stmt) { // that releases what the statement before took
+			g.print(g.stopTest(wakeStop, stmt))
 			woke = false
 		}
-		if recurs && (g.usesFunction(stmt) || find(stmt, g.callsThroughValue)) { // after the base case, where half the calls end
-			g.print(loopedTest)
+		if recurs && g.usesFunction(stmt) { // after the base case, where half the calls end
+			g.print(g.stopTest(loopStop, stmt))
 			recurs = false
 		}
 		g.statement(stmt)
 		woke = woke || g.mayBlock(stmt)
+		if loop, ok := g.parent(2).(*ast.ForStmt); ok && woke && loop.Post != nil && stmt == last(loop.Body.List) {
+			g.print(";", g.stopTest(wakeStop, loop))
+		}
 	})
 }
+
+func last[T any](list []T) T { return list[len(list)-1] }
 
 // opening returns the code that goes first in a block.
 func (g *generator) opening(block ast.Node) string {
 	owner := g.parent(1)
-	if _, isBlock := block.(*ast.BlockStmt); !isBlock {
+	if !is[*ast.BlockStmt](block) {
 		owner = g.parent(2) // a clause, within the body of its statement
 	}
 	switch owner := owner.(type) {
 	case *ast.FuncLit:
-		code := ""
-		if _, starts := g.parent(3).(*ast.GoStmt); starts && g.parent(2).(*ast.CallExpr).Fun == owner {
-			code = "defer " + hook + "Recover();"
+		if start, ok := g.parent(3).(*ast.GoStmt); ok && start.Call.Fun == owner {
+			return "defer " + hook + "Recover();" + g.entry
 		}
-		if g.mayRecur(owner) {
-			code += loopedTest
-		}
-		return code
+		return g.entry
+	case *ast.FuncDecl:
+		return g.entry
 	case *ast.ForStmt, *ast.RangeStmt:
-		if owner != g.untested && !g.endsSoon(owner) {
-			return loopedTest
-		}
-	case *ast.IfStmt:
-		if g.mayBlock(owner.Init, owner.Cond) {
-			return wokeTest
-		}
-	case *ast.SwitchStmt:
-		if block != owner.Body && g.mayBlock(owner.Init, owner.Tag) {
-			return wokeTest
+		if owner != g.untested {
+			return g.stopTest(loopStop, owner)
 		}
 	case *ast.SelectStmt:
 		return g.selectOpening(owner, block)
@@ -75,34 +64,68 @@ func (g *generator) opening(block ast.Node) string {
 
 // statement writes a statement that stands in a list, where more may be added.
 func (g *generator) statement(stmt ast.Stmt) {
-	if g.bySlot && !g.doubled && g.doubleLoop(stmt) {
-		return
-	}
-	if isLoop(stmt) {
+	switch s := stmt.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
 		g.loop(stmt)
 		return
-	}
-	if labeled, ok := stmt.(*ast.LabeledStmt); ok {
-		g.splice(labeled, func(child ast.Node) {
-			if child == labeled.Stmt {
-				g.statement(labeled.Stmt)
-			} else {
-				g.node(child)
-			}
-		})
+	case *ast.LabeledStmt:
+		g.spliceRange(s, s.Pos(), s.Stmt.Pos(), g.node)
+		g.spliceRange(s, s.Stmt.Pos(), s.End(), func(ast.Node) { g.statement(s.Stmt) })
 		return
-	}
-	if branch, ok := stmt.(*ast.BranchStmt); ok && branch.Tok == token.GOTO {
-		g.print(loopedTest)
-	}
-	g.flushed(stmt, func() {
-		if assign, ok := stmt.(*ast.AssignStmt); !ok || !g.delayedAssign(assign) {
-			g.node(stmt)
+	case *ast.BranchStmt:
+		if s.Tok == token.GOTO {
+			g.print(g.stopTest(loopStop, s))
 		}
-	})
+	}
+	g.flushed(stmt, func() { g.node(stmt) })
+	if lock := g.syncCall(stmt, "Lock", "RLock"); lock != nil && !find(lock.X, g.isCall) {
+		unlock := strings.Replace(lock.Sel.Name, "Lock", "Unlock", 1)
+		g.print("; if ", flag, " != 0 && ", hook, "Abandoned() { ", g.text(lock.X), ".", unlock, "();", hook, "Lingered() }")
+	}
 	if g.topLevel {
 		g.writeThrough(stmt)
 	}
+}
+
+// awaited writes a call or a receive that can wait. Unless a stop test comes before
+// anything can use its values, they pass through one.
+func (g *generator) awaited(e ast.Expr, write func()) {
+	values := 1
+	if tuple, ok := g.Info.TypeOf(e).(*types.Tuple); ok {
+		values = tuple.Len()
+	}
+	if values == 0 || g.neverRuns || g.testFollows(e) {
+		write()
+		return
+	}
+	parameters, typed, names := make([]string, values), make([]string, values), make([]string, values)
+	for i := range values {
+		parameters[i], names[i] = "T"+strconv.Itoa(i), temporary(i)
+		typed[i] = names[i] + " " + parameters[i]
+	}
+	test := g.stopTest(wakeStop, e)
+	helper := fmt.Sprint(mark, "awaited", values, mark, len(test))
+	g.helpers[helper] = fmt.Sprintf("func %s[%s interface{}](%s) (%[2]s) { %[4]s return %[5]s }",
+		helper, commas(parameters), commas(typed), test, commas(names))
+	g.print(helper, "(")
+	write()
+	g.print(")")
+}
+
+// testFollows reports whether the values of e go nowhere but to new variables or to a caller.
+func (g *generator) testFollows(e ast.Expr) bool {
+	switch parent := g.parent(1).(type) {
+	case nil, *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
+		return true
+	case *ast.ReturnStmt:
+		return len(parent.Results) == 1
+	case *ast.ValueSpec:
+		return last(parent.Values) == e
+	case *ast.AssignStmt:
+		inList := g.parent(2) == nil || standsInList(parent, g.parent(2))
+		return parent.Tok == token.DEFINE && inList && last(parent.Rhs) == e
+	}
+	return false
 }
 
 // flushed keeps what a statement prints to standard error in its place among
@@ -117,29 +140,6 @@ func (g *generator) flushed(stmt ast.Node, write func()) {
 	g.print(";", hook, "Flush()")
 }
 
-// delayedAssign writes x = slow() so that a cell that was interrupted meanwhile
-// leaves x alone. It reports whether it wrote anything.
-func (g *generator) delayedAssign(s *ast.AssignStmt) bool {
-	if !g.topLevel || s.Tok == token.DEFINE || s.Tok == token.SHL_ASSIGN || s.Tok == token.SHR_ASSIGN || !g.mayBlock(s) {
-		return false
-	}
-	if slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { _, ok := e.(*ast.Ident); return !ok }) ||
-		!slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return g.variableAt(e) != nil }) {
-		return false
-	}
-	var all, temps, targets []string
-	for i, left := range s.Lhs {
-		if all = append(all, "_"); left.(*ast.Ident).Name != "_" {
-			all[i] = temporary(i)
-			temps, targets = append(temps, all[i]), append(targets, g.capture(func() { g.node(left) }))
-		}
-	}
-	g.print("{", commas(temps), " := ", commas(targets), ";", commas(all), " = ")
-	g.spliceRange(s, s.Rhs[0].Pos(), s.End(), g.node)
-	g.print(";", wokeTest, commas(targets), s.Tok.String(), commas(temps), "}")
-	return true
-}
-
 func temporary(i int) string { return mark + "t" + strconv.Itoa(i) }
 
 func commas(list []string) string { return strings.Join(list, ", ") }
@@ -147,39 +147,21 @@ func commas(list []string) string { return strings.Join(list, ", ") }
 // goStmt starts the goroutine in a function that survives its panic. As in Go,
 // the function and its arguments are evaluated at once.
 func (g *generator) goStmt(s *ast.GoStmt) {
-	if _, ok := s.Call.Fun.(*ast.FuncLit); ok {
+	if is[*ast.FuncLit](s.Call.Fun) {
+		outer := g.outlivesCell
+		g.outlivesCell = true
 		g.splice(s, g.node) // opening adds the deferred call
+		g.outlivesCell = outer
 		return
 	}
-	temps := 0
-	evaluate := func(e ast.Expr) string {
-		tv := g.Info.Types[e]
-		if tv.Value != nil || tv.IsNil() || tv.IsBuiltin() || g.namesFunction(e) {
-			return g.capture(func() { g.node(e) })
-		}
-		names := []string{temporary(temps)}
-		if tuple, ok := tv.Type.(*types.Tuple); ok {
-			for i := 1; i < tuple.Len(); i++ {
-				names = append(names, temporary(temps+i))
-			}
-		}
-		temps += len(names)
-		typ := ""
-		switch ast.Unparen(e).(type) {
-		case *ast.BinaryExpr, *ast.UnaryExpr: // a shift or comparison takes its type from the parameter
-			if _, basic := tv.Type.Underlying().(*types.Basic); basic {
-				typ, _ = g.trySpell(types.Default(tv.Type))
-			}
-		}
-		g.print("var ", commas(names), " ", typ, " = ")
-		g.placed(e)
-		g.print(";")
-		return commas(names)
-	}
 	g.print("{")
-	fun, args := evaluate(s.Call.Fun), make([]string, len(s.Call.Args))
+	temporaries := 0
+	fun, args := g.evaluate(s.Call.Fun, &temporaries), make([]string, len(s.Call.Args))
 	for i, arg := range s.Call.Args {
-		args[i] = g.guarded(s.Call, arg, evaluate(arg))
+		args[i] = g.evaluate(arg, &temporaries)
+		if wrapper := g.wrapperFor(s.Call, arg); wrapper != "" {
+			args[i] = hook + wrapper + "(" + args[i] + ")"
+		}
 	}
 	if s.Call.Ellipsis.IsValid() {
 		args[len(args)-1] += "..."
@@ -189,75 +171,28 @@ func (g *generator) goStmt(s *ast.GoStmt) {
 	g.place(s.End())
 }
 
-// call passes the arguments that need it through a hook.
-func (g *generator) call(call *ast.CallExpr) {
-	g.splice(call, func(child ast.Node) {
-		if arg := child.(ast.Expr); arg != call.Fun && g.guardFor(call, arg) != "" {
-			g.print(g.guarded(call, arg, g.capture(func() { g.node(arg) })))
-		} else {
-			g.node(child)
-		}
-	})
-}
-
-func (g *generator) guarded(call *ast.CallExpr, arg ast.Expr, text string) string {
-	if guard := g.guardFor(call, arg); guard != "" {
-		return hook + guard + "(" + text + ")"
+// evaluate writes e's values to further temporaries, if it has any to compute, and returns what stands for it.
+func (g *generator) evaluate(e ast.Expr, temporaries *int) string {
+	tv := g.Info.Types[e]
+	if tv.Value != nil || tv.IsNil() || tv.IsBuiltin() || g.namesFunction(e) {
+		return g.text(e)
 	}
-	return text
-}
-
-// guardFor returns the hook that an argument passes through, or "". It knows
-// WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, subtests and flags.
-func (g *generator) guardFor(call *ast.CallExpr, arg ast.Expr) string {
-	f := g.Callee(call)
-	if f != nil && f.Name() == "Run" && f.Pkg().Path() == "testing" && len(call.Args) == 2 && arg == call.Args[1] {
-		return "GuardTest"
+	names := make([]string, 1)
+	if tuple, ok := tv.Type.(*types.Tuple); ok {
+		names = make([]string, tuple.Len())
 	}
-	if f != nil && f.Signature().Recv() == nil && f.Pkg().Path() == "flag" && f.Signature().Params().Len() >= 3 {
-		if i := slices.Index(call.Args, arg); f.Signature().Params().At(i).Name() == "name" {
-			return "FreeFlag"
-		}
+	for i := range names {
+		names[i] = temporary(*temporaries)
+		*temporaries++
 	}
-	if f == nil || f.Pkg() == g.Package || !slices.Contains([]string{"Go", "TryGo", "AfterFunc"}, f.Name()) {
-		return ""
+	typ := ""
+	_, basic := tv.Type.Underlying().(*types.Basic)
+	// A shift or comparison takes its type from the parameter.
+	if basic && (is[*ast.BinaryExpr](ast.Unparen(e)) || is[*ast.UnaryExpr](ast.Unparen(e))) && g.canSpell(tv.Type) {
+		typ = g.spell(types.Default(tv.Type))
 	}
-	switch sig, _ := g.Info.TypeOf(arg).(*types.Signature); {
-	case sig == nil || sig.Params().Len() > 0:
-	case sig.Results().Len() == 0:
-		return "Guard"
-	case sig.Results().Len() == 1 && scope.IsError(sig.Results().At(0).Type()):
-		return "GuardErr"
-	}
-	return ""
-}
-
-// selector replaces the functions that would end the worker.
-func (g *generator) selector(sel *ast.SelectorExpr) {
-	f, _ := g.Info.Uses[sel.Sel].(*types.Func)
-	if selection := g.Info.Selections[sel]; f == nil || f.Pkg() == nil || selection != nil && selection.Kind() == types.MethodExpr {
-		g.splice(sel, g.node)
-		return
-	}
-	switch f.Pkg().Path() + "." + f.Name() {
-	case "os.Exit", "syscall.Exit":
-		g.print(hook, "Exit")
-	case "flag.Parse":
-		switch receiver := f.Signature().Recv(); {
-		case receiver == nil:
-			g.print(hook, "ParseFlags")
-		case types.Identical(g.Info.TypeOf(sel.X), receiver.Type()):
-			g.print(hook, "FlagParser(")
-			g.node(sel.X)
-			g.print(")")
-		default:
-			g.splice(sel, g.node)
-		}
-	case "log.Fatal", "log.Fatalf", "log.Fatalln":
-		g.print(hook, f.Name(), "(")
-		g.node(sel.X)
-		g.print(".Output)")
-	default:
-		g.splice(sel, g.node)
-	}
+	g.print("var ", commas(names), " ", typ, " = ")
+	g.placed(e)
+	g.print(";")
+	return commas(names)
 }

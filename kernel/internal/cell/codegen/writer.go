@@ -19,19 +19,30 @@ type writer struct {
 	parents []ast.Node
 	// topLevel says that the code is a step's, outside any function literal.
 	topLevel bool
-	// bySlot says that it is in a literal that calls notebook functions through slots.
-	bySlot bool
-	// doubled says that it is in a loop that is written twice.
-	doubled bool
-	// inWitness says that it will never run.
-	inWitness bool
+	// outlivesCell says that it may run after its cell has ended.
+	outlivesCell bool
+	// immovable says that it is in a body that cannot be lifted.
+	immovable bool
+	// neverRuns says that it only gives a variable its type.
+	neverRuns bool
+	// entry is the code that opens the function being written.
+	entry string
+	// parameterNames holds the names of the member's type parameters, but for blank ones.
+	parameterNames map[*types.TypeParam]string
 	// writesLate says that it is in a loop that writes its variables through at its end.
 	writesLate bool
-	// untested is the loop, if any, that is being written without a flag test.
+	// untested is the loop, if any, that is being written without a stop test.
 	untested ast.Node
 }
 
-func (w *writer) enter(m *scope.Member) { *w = writer{out: w.out, member: m} }
+func (g *generator) enter(m *scope.Member) {
+	g.writer = writer{out: g.out, member: m, outlivesCell: g.lasting[m], parameterNames: map[*types.TypeParam]string{}}
+	for _, p := range g.typeParameters(m) {
+		if name := p.Obj().Name(); name != "_" {
+			g.parameterNames[p] = name
+		}
+	}
+}
 
 func (w *writer) print(parts ...string) {
 	for _, part := range parts {
@@ -63,18 +74,29 @@ func (g *generator) placed(n ast.Node) {
 	g.node(n)
 }
 
+// text returns what node writes.
+func (g *generator) text(n ast.Node) string { return g.capture(func() { g.node(n) }) }
+
 // node writes n with all the changes that it needs.
 func (g *generator) node(n ast.Node) {
-	if g.bySlot && !g.inWitness && g.throughSlot(n) {
-		return
+	if e, ok := n.(ast.Expr); !ok || !g.lateBound(e) {
+		g.plainNode(n)
 	}
+}
+
+func (g *generator) plainNode(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Ident:
 		g.ident(n)
 	case *ast.SelectorExpr:
 		g.selector(n)
 	case *ast.FuncLit:
-		g.funcLit(n)
+		g.function(n, function{"func", n.Type, n.Body, g.Info.TypeOf(n).(*types.Signature)}, g.isKept(n))
+	case *ast.FuncDecl:
+		f := g.Info.Defs[n.Name].(*types.Func)
+		g.function(n, function{n.Name.Name, n.Type, n.Body, f.Signature()}, n.Recv == nil && g.escapes[f])
+	case *ast.BinaryExpr:
+		g.splice(n, g.operand)
 	case *ast.CallExpr:
 		g.call(n)
 	case *ast.UnaryExpr:
@@ -153,6 +175,8 @@ func (g *generator) ident(id *ast.Ident) {
 		g.print(variableName(v))
 	case obj.Pkg() != g.Package && obj.Parent() == obj.Pkg().Scope() && (sel == nil || sel.Sel != id):
 		g.print(g.packageName(obj.Pkg()), ".", id.Name) // from a dot import
+	case g.hasStub(g.Owner(obj)) && (sel == nil || g.callsBody(sel)):
+		g.print(bodyName(id.Name))
 	default:
 		g.print(g.objectName(obj))
 	}

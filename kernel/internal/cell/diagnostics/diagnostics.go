@@ -19,6 +19,8 @@ const (
 	maxFrames = 30
 	// maxQuote is the most of a line that is quoted, in characters.
 	maxQuote = 160
+	// topLevelName is the function that a cell's statements run in, and literalName a recompiled literal.
+	topLevelName, literalName = "cell", "func"
 )
 
 // Cells holds the text of the cells so far, by name.
@@ -34,18 +36,29 @@ func (cs Cells) Add(count int, text string) *syntax.Cell {
 	return cell
 }
 
-// Heading styles the first line of a traceback.
-func Heading(text string) string { return "\x1b[1;31m" + text + "\x1b[0m" }
+// Has reports whether some execution had this text.
+func (cs Cells) Has(text string) bool {
+	for _, cell := range cs {
+		if cell.Text == text {
+			return true
+		}
+	}
+	return false
+}
+
+// Heading styles the first line of a traceback. It has no colour, since front ends
+// put errors on red, where red text is too faint in a dark theme.
+func Heading(text string) string { return "\x1b[1m" + text + "\x1b[0m" }
 
 // Problems returns the traceback of a cell that does not compile.
 func (cs Cells) Problems(problems syntax.Problems) (lines []string) {
 	for _, p := range problems {
 		cell := cs[p.Position.Filename]
 		if cell == nil {
-			lines = append(lines, p.Message)
+			lines = append(lines, p.Text())
 			continue
 		}
-		lines = append(lines, Heading(p.Position.String()+":")+" "+p.Message)
+		lines = append(lines, Heading(p.Position.String()+":")+" "+p.Text())
 		lines = append(lines, quote(cell, p.Position.Line, p.Position.Column)...)
 	}
 	return lines
@@ -129,18 +142,20 @@ var (
 
 // within names the function of a frame in a cell.
 func within(function string) string {
-	name := wrapperSuffix.ReplaceAllString(strings.TrimPrefix(function, "main."), "")
+	name := wrapperSuffix.ReplaceAllString(strings.TrimPrefix(syntax.Unmark(function), "main."), "")
 	outer := literalSuffix.ReplaceAllString(name, "")
-	topLevel := strings.Contains(outer, syntax.Mark+"run") || outer == ""
+	topLevel := outer == topLevelName || outer == ""
 	switch {
+	case outer == literalName:
+		return " in a function literal"
 	case topLevel && outer == name:
 		return ""
 	case topLevel:
 		return " in a function literal"
 	case outer != name:
-		return " in a function literal in " + syntax.Unmark(outer)
+		return " in a function literal in " + outer
 	}
-	return " in " + syntax.Unmark(name)
+	return " in " + name
 }
 
 var (

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -12,18 +13,10 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-// An Importer supplies packages. Resolve comes before Import.
-type Importer interface {
-	Resolve(paths []string) error
-	types.Importer
-}
-
 // Options adjust a check.
 type Options struct {
-	// Extras is told which names the cell rebinds, and which definitions of types
-	// are then live. It returns further texts to check, each of the form "_ T" or
-	// "_ = f". One that fails is left out.
-	Extras func(rebound []string, isLive func(identity string) bool) []string
+	// Stored is told which names the cell rebinds, and returns the stored code to check with it.
+	Stored func(rebound []string) []*Stored
 	// Everything adds all live declarations to the extras.
 	Everything bool
 }
@@ -36,38 +29,45 @@ type checker struct {
 	unit         *Unit
 
 	fresh, extras []*decl
+	stored        map[*decl]*Stored
 	cellImports   map[string]*types.Package
-	// broken holds the earlier declarations that are left out.
-	broken map[*decl]bool
+	// redeclaring holds each := that cannot assign to the cell's variables, and so declares them again.
+	redeclaring map[*syntax.Item]bool
+	// broken holds the earlier declarations that are left out, each with the cause.
+	broken map[*decl]syntax.Problem
 	// respelled holds the identifiers whose check name only a check could tell.
 	respelled map[*ast.Ident]string
 	packages  []string
 }
 
+// errStartAgain says that a checker has added to redeclaring.
+var errStartAgain = errors.New("the check must start again")
+
 // Check type-checks a cell. If the error is syntax.Problems from the type
 // check, the unit holds as much as could be made of the cell.
 func (s *Scope) Check(code *syntax.Code, importer Importer, options Options) (*Unit, error) {
-	c := &checker{
-		fset: s.fset, importer: importer, code: code, before: s, next: s.clone(),
-		cellImports: map[string]*types.Package{}, broken: map[*decl]bool{}, respelled: map[*ast.Ident]string{},
+	redeclaring := map[*syntax.Item]bool{}
+	for {
+		c := &checker{
+			fset: s.fset, importer: importer, code: code, before: s, next: s.clone(), redeclaring: redeclaring,
+			stored: map[*decl]*Stored{}, cellImports: map[string]*types.Package{},
+			broken: map[*decl]syntax.Problem{}, respelled: map[*ast.Ident]string{},
+		}
+		c.unit = &Unit{Fset: s.fset, Code: code, Broken: map[*Stored]syntax.Problem{}, before: s, next: c.next}
+		if unit, err := c.check(options); err != errStartAgain {
+			return unit, err
+		}
 	}
-	c.unit = &Unit{Fset: s.fset, Code: code, before: s, next: c.next}
+}
+
+func (c *checker) check(options Options) (*Unit, error) {
 	if err := c.declareImports(); err != nil {
 		return nil, err
 	}
 	if err := c.declare(); err != nil {
 		return nil, err
 	}
-	if options.Extras != nil {
-		for _, text := range options.Extras(c.unit.Rebound, c.next.isLive) {
-			c.extras = append(c.extras, s.synthetic(text, "_", nil))
-		}
-	}
-	if options.Everything {
-		for _, name := range slices.Sorted(maps.Keys(s.decls)) {
-			c.extras = append(c.extras, s.decls[name])
-		}
-	}
+	c.addExtras(options)
 	for again := true; again; {
 		c.gather()
 		if err := c.resolvePackages(c.packages); err != nil {
@@ -79,6 +79,12 @@ func (s *Scope) Check(code *syntax.Code, importer Importer, options Options) (*U
 			continue
 		}
 		faults = c.relevant(faults)
+		if c.fallBack(faults) {
+			continue
+		}
+		if c.stopAssigning(faults) {
+			return nil, errStartAgain
+		}
 		if problems := c.blame(faults); problems != nil {
 			return c.unit, problems
 		}
@@ -89,57 +95,83 @@ func (s *Scope) Check(code *syntax.Code, importer Importer, options Options) (*U
 	return c.unit, nil
 }
 
+func (c *checker) addExtras(options Options) {
+	if options.Stored != nil {
+		for _, stored := range options.Stored(c.unit.Rebound) {
+			c.extras, c.stored[stored.decl] = append(c.extras, stored.decl), stored
+		}
+	}
+	if options.Everything {
+		for _, name := range slices.Sorted(maps.Keys(c.before.decls)) {
+			c.extras = append(c.extras, c.before.decls[name])
+		}
+	}
+}
+
 // gather collects the cell's members and all that they might refer to.
 func (c *checker) gather() {
 	u := c.unit
-	u.Members, u.Extras, c.packages = slices.Clone(u.Steps), nil, slices.Clone(c.next.dots)
+	u.Members, u.Extras, c.packages = slices.Clone(u.Steps), nil, c.next.newestOfAll(c.next.dots)
 	members := map[*decl]*Member{}
-	add := func(d *decl) *Member {
-		if members[d] == nil && !c.broken[d] {
-			m := &Member{Item: d.Item, decl: d, names: c.next.declaredNames(d)}
-			for _, ref := range d.Refs {
-				m.refs = append(m.refs, c.next.resolve(d, ref.Name))
-			}
-			members[d], u.Members = m, append(u.Members, m)
-		}
-		return members[d]
-	}
 	for _, d := range c.fresh {
-		add(d).Fresh = true
+		c.include(d, members).Fresh = true
 	}
 	for _, d := range c.extras {
-		if m := add(d); m != nil {
+		if m := c.include(d, members); m != nil {
 			u.Extras = append(u.Extras, m)
 		}
 	}
 	for i := 0; i < len(u.Members); i++ {
 		m := u.Members[i]
 		for _, name := range m.refs {
-			if path := c.next.packagePaths[name]; path != "" {
-				c.packages = appendNew(c.packages, path)
-			} else if v := c.next.numbered[name]; v != nil {
-				if held := add(v.decl); held != nil {
-					held.Variable = v
-				}
-			} else if d := c.next.liveDecl(name); d != nil {
-				add(d)
-			} else if d := c.next.frozen[name]; d != nil {
-				add(d)
-			}
+			c.includeName(name, members)
 		}
-		if m.Item.Kind == syntax.Type {
-			for _, d := range c.next.methodsOf(m.names[0]) {
-				if method := add(d); method != nil {
-					m.Methods = append(m.Methods, method)
-				}
+		if m.Item.Kind != syntax.Type {
+			continue
+		}
+		for _, d := range c.next.methodsOf(m.names[0]) {
+			if method := c.include(d, members); method != nil {
+				m.Methods = append(m.Methods, method)
 			}
 		}
 	}
 }
 
+func (c *checker) includeName(checkName string, members map[*decl]*Member) {
+	if path := c.next.packagePaths[checkName]; path != "" {
+		c.packages = appendNew(c.packages, path)
+	} else if v := c.next.numbered[checkName]; v != nil {
+		if m := c.include(v.decl, members); m != nil {
+			m.Variable = v
+		}
+	} else if d := c.next.declOf(checkName); d != nil {
+		c.include(d, members)
+	}
+}
+
+// include returns the member for a declaration, or nil if that is broken.
+func (c *checker) include(d *decl, members map[*decl]*Member) *Member {
+	if d == nil || members[d] != nil {
+		return members[d]
+	}
+	if cause, broken := c.broken[d]; broken {
+		m := c.include(d.fallback, members)
+		if m != nil {
+			m.Outdated = &cause
+		}
+		return m
+	}
+	m := &Member{Item: d.Item, Stored: c.stored[d], decl: d, names: c.next.declaredNames(d)}
+	for _, ref := range d.Refs {
+		m.refs = append(m.refs, c.next.resolve(d, ref))
+	}
+	members[d], c.unit.Members = m, append(c.unit.Members, m)
+	return m
+}
+
 func (s *Scope) methodsOf(checkName string) (all []*decl) {
 	if d := s.liveDecl(checkName); d == nil || !d.definesType() {
-		return s.frozenMethods[checkName]
+		return s.retiredMethods[checkName]
 	}
 	methods := s.methods[syntax.Unmark(checkName)]
 	for _, name := range slices.Sorted(maps.Keys(methods)) {
@@ -177,18 +209,16 @@ func (c *checker) typeCheck() (faults []types.Error) {
 				rename(ref.Ident, m.refs[i])
 			}
 		}
-		if d := packageLevel(m.Item); d != nil {
-			file.Decls = append(file.Decls, d)
-		} else {
-			body.List = append(body.List, m.Item.Node.(ast.Stmt))
-		}
+		declarations, statements := m.checkedAs()
+		file.Decls, body.List = append(file.Decls, declarations...), append(body.List, statements...)
 	}
-	file.Decls = append(file.Decls, &ast.FuncDecl{Name: ast.NewIdent("_"), Type: &ast.FuncType{Params: &ast.FieldList{}}, Body: body})
+	noParameters := &ast.FuncType{Params: &ast.FieldList{}}
+	file.Decls = append(file.Decls, &ast.FuncDecl{Name: ast.NewIdent("_"), Type: noParameters, Body: body})
 
 	c.unit.Info = &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{}, Instances: map[*ast.Ident]types.Instance{},
-		Scopes: map[ast.Node]*types.Scope{},
+		Types: map[ast.Expr]types.TypeAndValue{}, Scopes: map[ast.Node]*types.Scope{},
 	}
 	config := types.Config{
 		Importer: c.importer, DisableUnusedImportCheck: true,
@@ -208,7 +238,7 @@ func (c *checker) importDecl() *ast.GenDecl {
 		if name := c.next.packageNames[path]; name != "" {
 			add(name, path)
 		}
-		if slices.Contains(c.next.dots, path) {
+		if slices.Contains(c.next.newestOfAll(c.next.dots), path) {
 			add(".", path)
 		}
 	}
@@ -254,31 +284,34 @@ func (c *checker) link() {
 // respell renames the keys of literals that turned out not to be fields, and the
 // selectors of embedded types that have been redefined. It reports any change.
 func (c *checker) respell() bool {
-	known, info := len(c.respelled), c.unit.Info
+	known := len(c.respelled)
 	for _, m := range c.unit.Members {
 		for i, ref := range m.Item.Refs {
-			if field, _ := info.Uses[ref.Ident].(*types.Var); ref.Key && m.refs[i] != ref.Name && (field == nil || !field.IsField()) {
+			field, _ := c.unit.Info.Uses[ref.Ident].(*types.Var)
+			if ref.Key && m.refs[i] != ref.Name && (field == nil || !field.IsField()) {
 				c.respelled[ref.Ident] = m.refs[i]
 			}
 		}
-	}
-	for _, m := range c.unit.Members {
-		if m.Item.Kind != syntax.Type || !strings.Contains(m.names[0], syntax.Mark) {
-			continue
-		}
-		for _, user := range c.unit.Members {
-			for n := range ast.Preorder(user.Item.Node) {
-				sel, ok := n.(*ast.SelectorExpr)
-				if !ok || info.Uses[sel.Sel] != nil || sel.Sel.Name != m.Item.Names[0].Name || info.TypeOf(sel.X) == nil {
-					continue
-				}
-				if field, _, _ := types.LookupFieldOrMethod(info.TypeOf(sel.X), true, c.unit.Package, m.names[0]); field != nil {
-					c.respelled[sel.Sel] = m.names[0]
-				}
-			}
+		if m.Item.Kind == syntax.Type && strings.Contains(m.names[0], syntax.Mark) {
+			c.respellSelectors(m.Item.Names[0].Name, m.names[0])
 		}
 	}
 	return len(c.respelled) > known
+}
+
+func (c *checker) respellSelectors(name, checkName string) {
+	info := c.unit.Info
+	for _, m := range c.unit.Members {
+		for n := range ast.Preorder(m.Item.Node) {
+			sel, ok := n.(*ast.SelectorExpr)
+			if !ok || info.Uses[sel.Sel] != nil || sel.Sel.Name != name || info.TypeOf(sel.X) == nil {
+				continue
+			}
+			if field, _, _ := types.LookupFieldOrMethod(info.TypeOf(sel.X), true, c.unit.Package, checkName); field != nil {
+				c.respelled[sel.Sel] = checkName
+			}
+		}
+	}
 }
 
 // Reach returns roots and every member that they use, directly or not. With
@@ -295,7 +328,8 @@ func Reach(roots []*Member, methods bool) []*Member {
 	}
 	add(roots)
 	for i := 0; i < len(all); i++ {
-		if add(all[i].Uses); methods {
+		add(all[i].Uses)
+		if methods {
 			add(all[i].Methods)
 		}
 	}

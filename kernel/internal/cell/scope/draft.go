@@ -3,29 +3,20 @@ package scope
 import (
 	"go/token"
 	"maps"
-	"slices"
 )
 
 // Draft returns a copy of the scope whose checks leave no trace in the notebook.
 // Calling discard frees all that was parsed in the meantime.
 func (s *Scope) Draft() (draft *Scope, discard func()) {
 	a := *s.archive
-	a.typeNames, a.packageNames, a.packagePaths = maps.Clone(a.typeNames), maps.Clone(a.packageNames), maps.Clone(a.packagePaths)
-	a.frozen, a.frozenMethods, a.numbered = maps.Clone(a.frozen), maps.Clone(a.frozenMethods), maps.Clone(a.numbered)
+	a.packageNames, a.packagePaths = maps.Clone(a.packageNames), maps.Clone(a.packagePaths)
+	a.frozen, a.retiredMethods = maps.Clone(a.frozen), maps.Clone(a.retiredMethods)
+	a.typeNames, a.numbered = maps.Clone(a.typeNames), maps.Clone(a.numbered)
 	draft = s.clone()
 	draft.archive = &a
 
-	var unfrozen []*Variable
-	for _, v := range s.numbered {
-		if !v.Frozen {
-			unfrozen = append(unfrozen, v)
-		}
-	}
 	base := s.fset.Base()
 	return draft, func() {
-		for _, v := range unfrozen {
-			v.Frozen = false
-		}
 		for f := s.fset.File(token.Pos(base)); f != nil; f = s.fset.File(token.Pos(f.Base() + f.Size() + 1)) {
 			if f.Name() == "" { // the others are those of imported packages
 				s.fset.RemoveFile(f)
@@ -39,7 +30,11 @@ func (s *Scope) Fset() *token.FileSet { return s.fset }
 
 // Packages returns the paths of imported packages by name, and those of dot imports.
 func (s *Scope) Packages() (named map[string]string, dots []string) {
-	return maps.Clone(s.imports), slices.Clone(s.dots)
+	named = map[string]string{}
+	for name, path := range s.imports {
+		named[name] = s.Newest(path)
+	}
+	return named, s.newestOfAll(s.dots)
 }
 
 // Scope returns the names as they would be after the whole cell. If the check

@@ -32,12 +32,13 @@ func TestDraftLeavesNoTrace(t *testing.T) {
 		for range fset.Iterate {
 			files++
 		}
-		return [6]any{files, s.last, len(s.numbered), len(s.frozen), len(s.typeNames), s.variables["n"].Frozen}
+		return [6]any{files, s.last, len(s.numbered), len(s.frozen), len(s.typeNames), s.Pins(s.variables["n"])}
 	}
 	before := state()
 	draft, discard := s.Draft()
 	check(draft, "type T string\nvar v T")
-	if discard(); state() != before {
+	discard()
+	if state() != before {
 		t.Errorf("the notebook went from %v to %v", before, state())
 	}
 }

@@ -49,39 +49,30 @@ func (c *checker) relevant(faults []types.Error) (kept []types.Error) {
 		kept = append(kept, f)
 	}
 	for _, m := range u.Members {
-		if v := m.Variable; v != nil && v.Unspellable {
-			if key, _ := u.Permanent(u.Package.Scope().Lookup(v.checkName()).Type()); key != v.key {
-				kept = append(kept, types.Error{Pos: m.Item.Node.Pos(), Msg: "its type has changed"})
-			}
-		}
-		if f, ok := m.Item.Node.(*ast.FuncDecl); ok && f.Body == nil { // go/types leaves this to the compiler
-			kept = append(kept, types.Error{Pos: f.Name.Pos(), Msg: "missing function body"})
-		}
-		if m.Fresh {
-			kept = append(kept, c.contextWrites(m)...)
-		}
+		kept = append(kept, c.ownFaults(m)...)
 	}
 	return kept
 }
 
-// contextWrites finds attempts to change the predeclared ctx.
-func (c *checker) contextWrites(m *Member) (faults []types.Error) {
-	if !slices.Contains(m.refs, contextName) {
-		return nil
+// ownFaults finds what go/types does not.
+func (c *checker) ownFaults(m *Member) (faults []types.Error) {
+	if v := m.Variable; v != nil && v.Unspellable {
+		if key, _ := c.unit.Permanent(c.unit.Package.Scope().Lookup(v.checkName()).Type()); key != v.key {
+			faults = append(faults, types.Error{Pos: m.Item.Node.Pos(), Msg: "its type has changed"})
+		}
+	}
+	if f, ok := m.Item.Node.(*ast.FuncDecl); ok && f.Body == nil {
+		faults = append(faults, types.Error{Pos: f.Name.Pos(), Msg: "missing function body"})
+	}
+	if !m.Fresh || !slices.Contains(m.refs, contextName) {
+		return faults
 	}
 	for n := range ast.Preorder(m.Item.Node) {
-		var targets []ast.Expr
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			targets = n.Lhs
-		case *ast.UnaryExpr:
-			if n.Op == token.AND {
-				targets = []ast.Expr{n.X}
-			}
-		}
-		for _, target := range targets {
-			if id, ok := ast.Unparen(target).(*ast.Ident); ok && c.unit.Info.Uses[id] != nil && c.unit.Info.Uses[id].Name() == contextName {
-				faults = append(faults, types.Error{Pos: id.Pos(), Msg: "ctx is the running cell's context and cannot change; declare your own with :="})
+		for _, target := range Changed(n) {
+			id, _ := ast.Unparen(target).(*ast.Ident)
+			if obj := c.unit.Info.Uses[id]; obj != nil && obj.Name() == contextName {
+				const message = "ctx is the running cell's context and cannot change; declare your own with :="
+				faults = append(faults, types.Error{Pos: id.Pos(), Msg: message})
 			}
 		}
 	}
@@ -102,7 +93,8 @@ func (c *checker) blame(faults []types.Error) (problems syntax.Problems) {
 			problems = append(problems, p)
 		case !slices.Contains(used, m):
 		case m.Variable != nil:
-			earlier = append(earlier, syntax.Problem{Message: "the variable " + m.Variable.Name + " must be declared again: " + p.Message})
+			message := "the variable " + m.Variable.Name + " must be declared again: " + p.Message
+			earlier = append(earlier, syntax.Problem{Message: message})
 		default:
 			p.Message += "\n(in an earlier declaration that this cell uses and that no longer compiles)"
 			earlier = append(earlier, p)
@@ -113,7 +105,8 @@ func (c *checker) blame(faults []types.Error) (problems syntax.Problems) {
 	}
 	slices.SortStableFunc(problems, func(a, b syntax.Problem) int { return a.Position.Line - b.Position.Line })
 	for _, dropped := range c.unit.Dropped {
-		if slices.ContainsFunc(problems, func(p syntax.Problem) bool { return strings.Contains(p.Message, "method "+dropped.Name) }) {
+		misses := func(p syntax.Problem) bool { return strings.Contains(p.Message, "method "+dropped.Name) }
+		if slices.ContainsFunc(problems, misses) {
 			cause := dropped.Cause
 			cause.Message += "\n(so the method " + dropped.Name + " of " + dropped.Receiver + " no longer compiles)"
 			earlier = append(earlier, cause)
@@ -122,30 +115,52 @@ func (c *checker) blame(faults []types.Error) (problems syntax.Problems) {
 	return append(problems, earlier...)
 }
 
-// dropBroken leaves out the members with errors, which the cell does not use,
-// and those that use them. It reports whether there were any.
-func (c *checker) dropBroken(faults []types.Error) bool {
-	causes := map[*Member]syntax.Problem{}
-	for _, f := range slices.Backward(faults) {
-		causes[c.memberAt(f.Pos)] = c.problem(f)
+// failing returns the members that have an error or use one that has, each with the cause.
+func (c *checker) failing(faults []types.Error) map[*Member]syntax.Problem {
+	if len(faults) == 0 {
+		return nil
 	}
-	if len(causes) == 0 {
-		return false
+	own, all := map[*Member]syntax.Problem{}, map[*Member]syntax.Problem{}
+	for _, f := range slices.Backward(faults) {
+		own[c.memberAt(f.Pos)] = c.problem(f)
 	}
 	for _, m := range c.unit.Members {
-		for _, used := range Reach([]*Member{m}, false) {
-			cause, broken := causes[used]
-			if !broken {
-				continue
+		for _, used := range slices.Backward(Reach([]*Member{m}, false)) {
+			if cause, broken := own[used]; broken {
+				all[m] = cause
 			}
-			c.broken[m.decl] = true
-			if m.Item.Kind == syntax.Method {
-				c.unit.Dropped = append(c.unit.Dropped, DroppedMethod{m.Item.Receiver(), m.names[0], cause})
-			}
-			break
 		}
 	}
-	return true
+	return all
+}
+
+// fallBack replaces the failing members that have a fallback, and reports whether there were any.
+func (c *checker) fallBack(faults []types.Error) (found bool) {
+	for m, cause := range c.failing(faults) {
+		if m.decl != nil && m.decl.fallback != nil {
+			c.broken[m.decl], found = cause, true
+		}
+	}
+	return found
+}
+
+// dropBroken leaves out the failing members, which the cell does not use, and
+// reports whether there were any.
+func (c *checker) dropBroken(faults []types.Error) bool {
+	failing := c.failing(faults)
+	for _, m := range c.unit.Members {
+		cause, fails := failing[m]
+		if !fails {
+			continue
+		}
+		c.broken[m.decl] = cause
+		if m.Stored != nil {
+			c.unit.Broken[m.Stored] = cause
+		} else if m.Item.Kind == syntax.Method {
+			c.unit.Dropped = append(c.unit.Dropped, DroppedMethod{m.Item.Receiver(), m.names[0], cause})
+		}
+	}
+	return len(failing) > 0
 }
 
 var numberedWord = regexp.MustCompile(`[\pL\pN_]+` + syntax.Mark + `\d+`)
@@ -158,15 +173,19 @@ func (c *checker) problem(f types.Error) syntax.Problem {
 		}
 		return name
 	}))
-	if name, ok := strings.CutPrefix(message, "undefined: "); ok {
-		switch {
-		case c.next.lost[name]:
-			message += " (lost when the worker died: run its cell again, or %replay)"
-		case AutoImports[name] != "":
-			message += " (to use the package " + AutoImports[name] + ", select one of its names, which start with a capital)"
-		case strings.HasPrefix(name, "rand.") && c.next.imports["rand"] == "":
-			message += ` (rand is math/rand/v2 unless a cell imports another, such as "math/rand")`
-		}
+	p := syntax.Problem{Position: c.fset.Position(f.Pos), Message: message}
+	name, undefined := strings.CutPrefix(message, "undefined: ")
+	if !undefined {
+		return p
 	}
-	return syntax.Problem{Position: c.fset.Position(f.Pos), Message: message}
+	p.Undefined, _, _ = strings.Cut(name, ".")
+	switch {
+	case c.next.lost[name]:
+		p.Undefined, p.Advice = "", "lost when the worker died: run its cell again, or %replay"
+	case AutoImports[name] != "":
+		p.Advice = "to use the package " + AutoImports[name] + ", select one of its names, which start with a capital"
+	case strings.HasPrefix(name, "rand.") && c.next.imports["rand"] == "":
+		p.Advice = `rand is math/rand/v2 unless a cell imports another, such as "math/rand"`
+	}
+	return p
 }

@@ -2,14 +2,96 @@ package scope
 
 import (
 	"crypto/sha256"
+	"fmt"
 	"go/ast"
-	"maps"
+	"hash"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-type digest = [sha256.Size]byte
+// A Digest stands for some code.
+type Digest = [sha256.Size]byte
+
+// Dependencies describe a declaration and all that it reaches.
+type Dependencies struct {
+	// Digest changes whenever one of them changes its meaning.
+	Digest Digest
+	// Names holds each name, and each package's path, whose redefinition may change the digest.
+	Names map[string]bool
+
+	// versions holds the paths of the versions of packages among them.
+	versions map[string]bool
+}
+
+// MentionsAny reports whether redefining one of names may change the digest.
+func (d Dependencies) MentionsAny(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return d.Names[name] })
+}
+
+// A digester follows references by name, and so needs no type check.
+type digester struct {
+	*Scope
+	// withCode includes what changes behaviour but no layout: methods, and versions of packages.
+	withCode     bool
+	hash         hash.Hash
+	names, paths map[string]bool
+	order        map[*decl]int
+}
+
+func (s *Scope) dependencies(d *decl, withCode bool) Dependencies {
+	g := digester{s, withCode, sha256.New(), map[string]bool{}, map[string]bool{}, map[*decl]int{}}
+	if withCode {
+		g.write(s.newestOfAll(s.dots))
+	}
+	g.decl(d)
+	return Dependencies{Digest(g.hash.Sum(nil)), g.names, g.paths}
+}
+
+func (g digester) write(parts ...any) { _, _ = fmt.Fprintln(g.hash, parts...) } // a hash cannot fail
+
+func (g digester) decl(d *decl) {
+	if n, seen := g.order[d]; seen {
+		g.write(n)
+		return
+	}
+	g.order[d] = len(g.order)
+	g.hash.Write(d.Fingerprint[:])
+	for _, ref := range d.Refs {
+		g.reference(g.resolve(d, ref), ref.Selected)
+	}
+	if g.withCode && d.Kind == syntax.Type {
+		for _, method := range g.methodsOf(g.declaredNames(d)[0]) {
+			g.decl(method)
+		}
+	}
+}
+
+func (g digester) reference(checkName, selected string) {
+	if path := g.packagePaths[checkName]; path != "" {
+		g.names[g.plainPath(path)], g.paths[path] = true, true
+		if origin := g.origins[packageMember{path, selected}]; origin != nil && !g.withCode {
+			path = origin.Path()
+		}
+		g.write(path)
+		return
+	}
+	g.names[syntax.Unmark(checkName)] = true
+	switch v, d := g.numbered[checkName], g.declOf(checkName); {
+	case v != nil:
+		g.write("variable", v.ID)
+		if g.withCode && v.decl != nil {
+			g.decl(v.decl)
+		}
+	case d != nil:
+		g.decl(d)
+	default:
+		g.write(checkName)
+	}
+}
+
+// Dependencies describes a member that is no step, as it will be after the cell.
+func (u *Unit) Dependencies(m *Member) Dependencies { return u.next.dependencies(m.decl, true) }
 
 // An identity tells the definitions of one type name apart. It covers all that
 // decides the layout of values, and no method, so that variables keep their
@@ -17,8 +99,7 @@ type digest = [sha256.Size]byte
 type identity struct {
 	// name is the check name that the type has once it is redefined.
 	name string
-	// mentions holds every name that the definition depends on.
-	mentions map[string]bool
+	Dependencies
 }
 
 func (d *decl) definesType() bool {
@@ -30,47 +111,20 @@ func (d *decl) definesType() bool {
 func (s *Scope) isLive(name string) bool { return s.identities[syntax.Unmark(name)].name == name }
 
 func (s *Scope) identify(typeName string) identity {
-	mentions := map[string]bool{}
-	hash := sha256.New()
-	var visit func(name string)
-	visit = func(name string) {
-		if mentions[name] {
-			return
-		}
-		mentions[name] = true
-		hash.Write([]byte(s.bound(name) + ";"))
-		d := s.decls[name]
-		if d == nil {
-			return
-		}
-		hash.Write(d.Fingerprint[:])
-		for _, ref := range d.Refs {
-			if pinned, ok := d.pinned[ref.Name]; ok {
-				hash.Write([]byte(pinned + ";"))
-			} else {
-				visit(ref.Name)
-			}
-		}
+	layout := s.dependencies(s.decls[typeName], false)
+	layout.Names[typeName] = true
+	if s.typeNames[layout.Digest] == "" {
+		s.typeNames[layout.Digest] = numberedName(typeName, s.number())
 	}
-	visit(typeName)
-	sum := digest(hash.Sum(nil))
-	if s.typeNames[sum] == "" {
-		s.typeNames[sum] = numberedName(typeName, s.number())
-	}
-	return identity{s.typeNames[sum], mentions}
+	return identity{s.typeNames[layout.Digest], layout}
 }
 
 // settleTypes brings the identities up to date after the names in rebound have
 // changed, and freezes each type of before that is thereby retired.
 func (s *Scope) settleTypes(before *Scope, rebound []string) {
-	var stale []string
-	for _, name := range rebound {
-		if d := s.decls[name]; d != nil && d.definesType() {
-			stale = append(stale, name)
-		}
-	}
+	stale := slices.Clone(rebound)
 	for name, id := range s.identities {
-		if slices.ContainsFunc(rebound, func(n string) bool { return id.mentions[n] }) {
+		if id.MentionsAny(rebound) {
 			stale = append(stale, name)
 		}
 	}
@@ -87,66 +141,11 @@ func (s *Scope) settleTypes(before *Scope, rebound []string) {
 	}
 }
 
-// A freezer copies declarations of a scope, with every reference pinned to what
-// it means in that scope, so that they outlive redefinitions.
-type freezer struct {
-	*Scope
-	copies map[*decl]*decl
-}
-
-func (s *Scope) freezer() freezer { return freezer{s, map[*decl]*decl{}} }
-
-// retire freezes a type and its methods.
-func (f freezer) retire(name string) {
-	numbered := f.identities[name].name
-	f.frozen[numbered] = f.copy(f.decls[name], []string{numbered})
-	f.frozenMethods[numbered] = nil
-	for _, method := range slices.Sorted(maps.Keys(f.methods[name])) {
-		f.frozenMethods[numbered] = append(f.frozenMethods[numbered], f.copy(f.methods[name][method], []string{method}))
-	}
-}
-
-// pin returns a name that means for ever what checkName means now.
-func (f freezer) pin(checkName string) string {
-	if v := f.numbered[checkName]; v != nil {
-		v.Frozen = true
-	}
-	d, name := f.liveDecl(checkName), syntax.Unmark(checkName)
-	switch {
-	case d == nil:
-		return checkName
-	case d.definesType():
-		return f.identities[name].name
-	}
-	if f.copies[d] == nil {
-		names := f.declaredNames(d)
-		for i, n := range names {
-			if n != "_" {
-				names[i] = numberedName(syntax.Unmark(n), f.number())
-			}
-		}
-		frozen := f.copy(d, names)
-		for _, n := range names {
-			f.frozen[n] = frozen
-		}
-	}
-	return f.copies[d].frozenNames[slices.Index(f.declaredNames(d), checkName)]
-}
-
-func (f freezer) copy(d *decl, names []string) *decl {
-	frozen := &decl{Item: d.Copy(f.fset), pinned: map[string]string{}, frozenNames: names}
-	f.copies[d] = frozen
-	for _, ref := range d.Refs {
-		frozen.pinned[ref.Name] = f.pin(f.resolve(d, ref.Name))
-	}
-	return frozen
-}
-
 // declaredNames returns the check names of d's Names. A constant that was
 // redefined apart from its group is blank.
 func (s *Scope) declaredNames(d *decl) []string {
-	if d.frozenNames != nil {
-		return d.frozenNames
+	if d.fixedNames != nil {
+		return d.fixedNames
 	}
 	names := make([]string, len(d.Names))
 	for i, id := range d.Names {

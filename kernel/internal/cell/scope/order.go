@@ -34,7 +34,8 @@ func initOrder(group []*Member) (ordered []*Member) {
 	waiting := map[*Member]bool{}
 	rest := slices.Clone(group)
 	for _, step := range group {
-		if waiting[step] = true; len(step.Item.Values()) == 0 {
+		waiting[step] = true
+		if len(step.Item.Values()) == 0 {
 			ordered = append(ordered, step) // it is zero from the start, but others wait for its turn
 		}
 	}
@@ -47,7 +48,8 @@ func initOrder(group []*Member) (ordered []*Member) {
 			return !slices.ContainsFunc(needs[step], func(m *Member) bool { return waiting[m] })
 		})
 		ready = max(ready, 0) // steps in a cycle run as written
-		if delete(waiting, rest[ready]); len(rest[ready].Item.Values()) > 0 {
+		delete(waiting, rest[ready])
+		if len(rest[ready].Item.Values()) > 0 {
 			ordered = append(ordered, rest[ready])
 		}
 		rest = slices.Delete(rest, ready, ready+1)

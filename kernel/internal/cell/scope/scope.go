@@ -10,8 +10,17 @@
 //	fmtʹ2    so has a package, so a variable cannot hide it from earlier functions
 //	boxʹ3    so has a type that was redefined, and all that its methods used then
 //
-// A Scope never changes. Checking a cell derives the next one, which the caller
-// adopts only if the cell runs.
+// Checking a cell derives the next Scope, which the caller adopts only if the cell
+// runs. What a name means in a Scope never changes.
+//
+// The words used here:
+//
+//	live     what a name means now
+//	retired  a type that was redefined, and that variables may still have
+//	frozen   a copy of a declaration that keeps the meaning of all its names
+//	pinned   a reference that no later cell can rebind
+//	step     a statement or a declaration of variables, at top level
+//	stored   code that the worker holds after its cell has ended
 package scope
 
 import (
@@ -29,6 +38,7 @@ import (
 // A Scope is the state of a notebook between two cells.
 type Scope struct {
 	*archive
+	versions
 	decls     map[string]*decl
 	variables map[string]*Variable
 	// methods are by receiver and name. They outlive a redefinition of the receiver.
@@ -44,14 +54,15 @@ type Scope struct {
 // The archive holds everything that has a number. It only grows, and all scopes
 // of a notebook share it.
 type archive struct {
-	fset          *token.FileSet
-	last          int
-	typeNames     map[digest]string
-	packageNames  map[string]string
-	packagePaths  map[string]string
-	frozen        map[string]*decl
-	frozenMethods map[string][]*decl
-	numbered      map[string]*Variable
+	fset         *token.FileSet
+	last         int
+	typeNames    map[Digest]string
+	packageNames map[string]string
+	packagePaths map[string]string
+	frozen       map[string]*decl
+	// retiredMethods are those of the frozen types.
+	retiredMethods map[string][]*decl
+	numbered       map[string]*Variable
 }
 
 // A decl is a function, method, type, group of constants or variable.
@@ -59,26 +70,12 @@ type decl struct {
 	*syntax.Item
 	// pinned holds the check names of references that no later cell can rebind.
 	pinned map[string]string
-	// frozenNames are the check names of a frozen decl's Names.
-	frozenNames []string
-}
-
-// A Variable is a package variable with storage in the worker.
-type Variable struct {
-	ID   int
-	Name string
-	// Type is written for people.
-	Type string
-	// Cell names the cell that declared the variable last.
-	Cell string
-	// Unspellable says that only a Witness can give the type in source.
-	Unspellable bool
-	// Frozen says that a frozen declaration may use the variable.
-	Frozen bool
-
-	// key is equal for identical types.
-	key  string
-	decl *decl
+	// fixedNames, if set, are the check names of the Names.
+	fixedNames []string
+	// frozen says that every reference is pinned, even to its version of a package.
+	frozen bool
+	// fallback, if set, takes the decl's place when that does not compile.
+	fallback *decl
 }
 
 // contextName is the check name of the predeclared ctx.
@@ -88,8 +85,9 @@ const contextName = "ctx" + syntax.Mark + "0"
 func New(fset *token.FileSet) *Scope {
 	s := &Scope{
 		archive: &archive{
-			fset: fset, typeNames: map[digest]string{}, packageNames: map[string]string{}, packagePaths: map[string]string{},
-			frozen: map[string]*decl{}, frozenMethods: map[string][]*decl{}, numbered: map[string]*Variable{},
+			fset: fset, typeNames: map[Digest]string{}, numbered: map[string]*Variable{},
+			packageNames: map[string]string{}, packagePaths: map[string]string{},
+			frozen: map[string]*decl{}, retiredMethods: map[string][]*decl{},
 		},
 		decls: map[string]*decl{}, variables: map[string]*Variable{}, methods: map[string]map[string]*decl{},
 		identities: map[string]identity{}, imports: map[string]string{}, lost: map[string]bool{},
@@ -98,6 +96,13 @@ func New(fset *token.FileSet) *Scope {
 	ctx.decl = s.synthetic("ctx "+s.packageName("context", "context")+".Context", contextName, nil)
 	s.numbered[contextName] = ctx
 	return s
+}
+
+// Empty returns the scope of an empty notebook that imports the same versions of packages.
+func (s *Scope) Empty() *Scope {
+	empty := New(s.fset)
+	empty.versions = s.versions
+	return empty
 }
 
 func (s *Scope) clone() *Scope {
@@ -113,7 +118,8 @@ func (s *Scope) Declares(name string) bool { return s.decls[name] != nil || s.va
 
 // Variables returns the live variables by name.
 func (s *Scope) Variables() []*Variable {
-	return slices.SortedFunc(maps.Values(s.variables), func(a, b *Variable) int { return strings.Compare(a.Name, b.Name) })
+	byName := func(a, b *Variable) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(s.variables), byName)
 }
 
 // A Declaration is a live function, constant or type.
@@ -141,6 +147,8 @@ func (s *Scope) WithoutVariables() *Scope {
 		next.lost[name] = true
 	}
 	clear(next.variables)
+	next.versions = versions{}
+	next.settleTypes(s, slices.Collect(maps.Values(s.plain)))
 	return next
 }
 
@@ -165,12 +173,6 @@ func (s *Scope) WithDeclarationsOf(other *Scope) *Scope {
 	next.decls, next.methods, next.identities = other.decls, other.methods, other.identities
 	return next
 }
-
-// checkName returns the name that v has in a check.
-func (v *Variable) checkName() string { return numberedName(v.Name, v.ID) }
-
-// IsContext reports whether v is the predeclared ctx.
-func (v *Variable) IsContext() bool { return v.ID == 0 }
 
 func numberedName(name string, n int) string { return name + syntax.Mark + strconv.Itoa(n) }
 
@@ -213,7 +215,7 @@ func (s *Scope) ambient(ref syntax.Ref) string {
 	case ref.Key && types.Universe.Lookup(ref.Name) == nil:
 		return ""
 	case path != "":
-		return s.packageName(path, ref.Name)
+		return s.packageName(s.Newest(path), ref.Name)
 	case types.Universe.Lookup(ref.Name) != nil:
 		return ref.Name
 	case ref.Name == "ctx":
@@ -225,17 +227,27 @@ func (s *Scope) ambient(ref syntax.Ref) string {
 }
 
 // resolve returns the check name that a reference in d has now.
-func (s *Scope) resolve(d *decl, name string) string {
-	if pinned, ok := d.pinned[name]; ok {
-		if s.isLive(pinned) {
-			return liveName(syntax.Unmark(pinned))
-		}
+func (s *Scope) resolve(d *decl, ref syntax.Ref) string {
+	pinned, ok := d.pinned[ref.Name]
+	switch path := s.packagePaths[pinned]; {
+	case !ok:
+		return cmp.Or(s.bound(ref.Name), liveName(ref.Name))
+	case s.isLive(pinned):
+		return liveName(syntax.Unmark(pinned))
+	case s.successors[path] == "":
 		return pinned
+	case pinned == ref.Name || d.frozen && d.Kind == syntax.Type: // it describes values that exist
+		return s.packageName(s.newestWithLayout(path, ref.Selected), syntax.Unmark(pinned))
+	case d.frozen:
+		return pinned
+	default:
+		return s.packageName(s.Newest(path), syntax.Unmark(pinned))
 	}
-	if bound := s.bound(name); bound != "" {
-		return bound
-	}
-	return liveName(name)
+}
+
+// declOf returns the live or frozen declaration with a check name, or nil.
+func (s *Scope) declOf(checkName string) *decl {
+	return cmp.Or(s.liveDecl(checkName), s.frozen[checkName])
 }
 
 // liveDecl returns the live declaration with a check name, or nil.
@@ -244,24 +256,4 @@ func (s *Scope) liveDecl(checkName string) *decl {
 		return s.decls[name]
 	}
 	return nil
-}
-
-// synthetic makes the declaration of a variable from text. References that
-// pinned lacks are check names already.
-func (a *archive) synthetic(text, name string, pinned map[string]string) *decl {
-	it, err := syntax.NewItem(a.fset, syntax.Var, text, token.Position{Filename: syntax.Mark, Line: 1, Column: 1})
-	if err != nil {
-		panic("scope: cannot parse var " + text + ": " + err.Error())
-	}
-	d := &decl{Item: it, pinned: map[string]string{}}
-	for _, ref := range it.Refs {
-		d.pinned[ref.Name] = ref.Name
-	}
-	maps.Copy(d.pinned, pinned)
-	for _, id := range it.Names {
-		if d.frozenNames = append(d.frozenNames, name); id.Name == "_" {
-			d.frozenNames[len(d.frozenNames)-1] = "_"
-		}
-	}
-	return d
 }

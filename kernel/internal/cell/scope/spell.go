@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"go/types"
 	"strconv"
 	"strings"
@@ -12,6 +13,10 @@ type Speller struct {
 	Home        *types.Package
 	TypeName    func(*types.TypeName) string
 	PackageName func(*types.Package) string
+	// Origin, if set, chooses the package by which another package's type is written.
+	Origin func(*types.TypeName) *types.Package
+	// Arguments holds the text for type parameters. One that it lacks cannot be spelled.
+	Arguments map[*types.TypeParam]string
 	// Canonical writes byte and rune as the types that they stand for.
 	Canonical bool
 
@@ -59,7 +64,8 @@ func (s Speller) writeType(t types.Type) {
 	case *types.Map:
 		s.write("map[", t.Key(), "]", t.Elem())
 	case *types.Chan:
-		s.write([]string{types.SendRecv: "chan (", types.SendOnly: "chan<- (", types.RecvOnly: "<-chan ("}[t.Dir()], t.Elem(), ")")
+		keywords := []string{types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan"}
+		s.write(keywords[t.Dir()], " (", t.Elem(), ")")
 	case *types.Signature:
 		s.write("func")
 		s.signature(t)
@@ -75,7 +81,11 @@ func (s Speller) writeType(t types.Type) {
 		s.write("}")
 	case *types.Named:
 		s.named(t)
-	default: // a type parameter
+	case *types.TypeParam:
+		argument, ok := s.Arguments[t]
+		s.write(cmp.Or(argument, t.String()))
+		*s.spellable = *s.spellable && ok
+	default: // the type of no value
 		s.write(t.String())
 		*s.spellable = false
 	}
@@ -148,7 +158,11 @@ func (s Speller) named(t *types.Named) {
 	case s.Home:
 		s.write(s.TypeName(obj))
 	default:
-		s.write(s.PackageName(obj.Pkg()), ".", obj.Name())
+		pkg := obj.Pkg()
+		if s.Origin != nil {
+			pkg = s.Origin(obj)
+		}
+		s.write(s.PackageName(pkg), ".", obj.Name())
 	}
 	if !s.visible(obj) || obj.Pkg() != nil && obj.Parent() != obj.Pkg().Scope() {
 		*s.spellable = false

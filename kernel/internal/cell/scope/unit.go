@@ -4,8 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
-	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
@@ -24,8 +22,10 @@ type Unit struct {
 	Steps []*Member
 	// Calls are the init functions and then main, which run after the steps.
 	Calls []*Member
-	// Extras are those of Options.Extras that still compile.
-	Extras   []*Member
+	// Extras are the members that only Options asked for, and that compile.
+	Extras []*Member
+	// Broken says why the rest of Options.Stored do not.
+	Broken   map[*Stored]syntax.Problem
 	Bindings []*Binding
 	// Rebound lists the names that the cell declares or gives a method.
 	Rebound []string
@@ -44,6 +44,10 @@ type Member struct {
 	Fresh bool
 	// Variable is set for a variable of an earlier cell.
 	Variable *Variable
+	// Stored is set for one of Options.Stored.
+	Stored *Stored
+	// Outdated is set for a retired type's method that runs as it was, and says why.
+	Outdated *syntax.Problem
 	// Bindings are the variables that a step declares.
 	Bindings []*Binding
 	// Uses are the members that the item names, and Methods those of a type.
@@ -63,6 +67,8 @@ type Binding struct {
 	Variable      *Variable
 	// New says that the variable has no storage yet.
 	New bool
+	// Assigns is set where := assigns to a variable of the same cell, as it does within a function.
+	Assigns *Binding
 }
 
 // A DroppedMethod stopped compiling when something else was redefined.
@@ -96,90 +102,25 @@ func (u *Unit) Identity(t *types.TypeName) string {
 	return t.Name()
 }
 
-// Permanent spells a type so that Options.Extras of a later check can hold it.
-// The text is equal for identical types.
+// Frozen reports whether the member is out of the reach of redefinitions.
+func (m *Member) Frozen() bool { return m.decl != nil && m.decl.frozen }
+
+// Permanent spells a type so that stored code can hold it. The text is equal for identical types.
 func (u *Unit) Permanent(t types.Type) (text string, spellable bool) {
-	return u.speller(true).Spell(t)
+	return u.PermanentSpeller(true).Spell(t)
 }
 
-func (u *Unit) speller(canonical bool) Speller {
+// PermanentSpeller returns the Speller behind Permanent.
+func (u *Unit) PermanentSpeller(canonical bool) Speller {
 	return Speller{
 		Home: u.Package, Canonical: canonical, TypeName: u.Identity,
+		Origin:      func(t *types.TypeName) *types.Package { return u.next.origin(t) },
 		PackageName: func(p *types.Package) string { return u.next.packageName(p.Path(), p.Name()) },
 	}
 }
 
-// Imported returns the paths of all import declarations, the cell's included.
-func (u *Unit) Imported() []string { return u.next.Imported() }
-
-// Witness declares name with the type of a variable declaration's index'th
-// variable, by the same expression. text prints a part of the item.
-func Witness(it *syntax.Item, index int, name string, text func(ast.Node) string) string {
-	if spec, ok := it.Node.(*ast.ValueSpec); ok && spec.Type != nil {
-		return name + " " + text(spec.Type)
-	}
-	if values := it.Values(); len(values) == len(it.Names) {
-		return name + " = " + text(values[index])
-	}
-	names := slices.Repeat([]string{"_"}, len(it.Names))
-	names[index] = name
-	return strings.Join(names, ", ") + " = " + text(it.Values()[0])
-}
-
-// settleVariables decides for each binding whether it assigns to the variable
-// that had its name or makes a new one.
-func (u *Unit) settleVariables() {
-	latest := map[string]*Variable{}
-	for _, b := range u.Bindings {
-		obj := u.Info.Defs[b.ident()]
-		previous := latest[b.Name]
-		if previous == nil {
-			previous = u.before.variables[b.Name]
-		}
-		key, spellable := u.Permanent(obj.Type())
-		if b.New = previous == nil || previous.key != key; b.New {
-			b.Variable.key, b.Variable.Unspellable = key, !spellable
-			b.Variable.Type = syntax.Unmark(types.TypeString(obj.Type(), u.qualifier))
-			u.next.numbered[b.Variable.checkName()] = b.Variable
-		} else {
-			u.next.numbered[b.Variable.checkName()] = previous
-			b.Variable = previous
-		}
-		latest[b.Name], u.variables[obj], u.next.variables[b.Name] = b.Variable, b.Variable, b.Variable
-	}
-	for _, b := range u.Bindings {
-		if b.New {
-			b.Variable.decl = u.variableDecl(b)
-			b.Variable.decl.Doc = b.Step.Item.Doc
-		}
-	}
-}
-
-func (u *Unit) qualifier(p *types.Package) string {
-	if p == u.Package {
-		return ""
-	}
-	return p.Name()
-}
-
-// variableDecl returns the declaration by which later checks see a variable.
-func (u *Unit) variableDecl(b *Binding) *decl {
-	name, it := b.Variable.checkName(), b.Step.Item
-	if !b.Variable.Unspellable {
-		text, _ := u.speller(false).Spell(u.Info.Defs[b.ident()].Type())
-		return u.next.synthetic(name+" "+text, name, nil)
-	}
-	pinned, f := map[string]string{}, u.next.freezer()
-	for i, ref := range it.Refs {
-		if v := u.next.numbered[b.Step.refs[i]]; v != nil {
-			pinned[ref.Name] = v.checkName()
-		} else {
-			pinned[ref.Name] = f.pin(b.Step.refs[i])
-		}
-	}
-	text := Witness(it, b.Index, name, func(n ast.Node) string { return it.Slice(n.Pos(), n.End()) })
-	return u.next.synthetic(text, name, pinned)
-}
+// Imported returns the newest versions of all that import declarations name, the cell's included.
+func (u *Unit) Imported() []string { return u.next.newestOfAll(u.next.imported) }
 
 // Commit returns the scope after the cell, of whose bindings those numbered in
 // reached have run, and the variables that no name stands for any more.

@@ -44,7 +44,8 @@ func Clean(text string) string {
 // Line returns line n, counted from 1, or "" if there is none.
 func (c *Cell) Line(n int) string {
 	for line := range strings.Lines(c.Text) {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return strings.TrimRight(line, "\r\n")
 		}
 	}
@@ -86,6 +87,18 @@ func Directive(p token.Position) string {
 type Problem struct {
 	Position token.Position
 	Message  string
+	// Advice, if set, says what to do about it.
+	Advice string
+	// Undefined is the name that is missing, if that is the problem.
+	Undefined string
+}
+
+// Text returns the message with its advice.
+func (p Problem) Text() string {
+	if p.Advice == "" {
+		return p.Message
+	}
+	return p.Message + " (" + p.Advice + ")"
 }
 
 // Problems is the error of a cell that does not compile.
@@ -94,9 +107,9 @@ type Problems []Problem
 func (ps Problems) Error() string {
 	lines := make([]string, len(ps))
 	for i, p := range ps {
-		lines[i] = p.Message
+		lines[i] = p.Text()
 		if p.Position.IsValid() {
-			lines[i] = p.Position.String() + ": " + p.Message
+			lines[i] = p.Position.String() + ": " + p.Text()
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -33,7 +33,10 @@ func freeIdents(file *ast.File, it *Item) (refs []Ref) {
 		}
 		own := id.Obj != nil && id.Obj == file.Scope.Lookup(id.Name) && id.Obj.Pos() != id.Pos()
 		if own || free[id] || ref.Key && id.Obj == nil {
-			ref.Deferred = slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
+			ref.Deferred = slices.ContainsFunc(stack, func(n ast.Node) bool {
+				_, ok := n.(*ast.FuncLit)
+				return ok
+			})
 			refs = append(refs, ref)
 		}
 		return true

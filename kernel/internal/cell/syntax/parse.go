@@ -49,7 +49,7 @@ func Parse(fset *token.FileSet, text string, start token.Position) (*Code, error
 		}
 		it.Doc = commentAbove(text[previous.to:s.from])
 		if strings.Contains(it.Doc, "//go:embed ") {
-			return nil, Problems{{at, "go:embed does not work in a cell: read the file with os.ReadFile"}}
+			return nil, Problems{{Position: at, Message: "go:embed does not work in a cell: read the file with os.ReadFile"}}
 		}
 		p.code.Items, previous = append(p.code.Items, it), s
 	}
@@ -74,7 +74,7 @@ type splitter struct {
 }
 
 func (p *splitter) problem(offset int, message string) error {
-	return Problems{{advance(p.start, p.text[:offset]), message}}
+	return Problems{{Position: advance(p.start, p.text[:offset]), Message: message}}
 }
 
 func (p *splitter) split() error {
@@ -208,7 +208,7 @@ func syntaxProblems(err error, end token.Position) error {
 	if list[0].Pos.Line <= end.Line {
 		end = list[0].Pos
 	}
-	return Problems{{end, "syntax error: " + list[0].Msg}}
+	return Problems{{Position: end, Message: "syntax error: " + list[0].Msg}}
 }
 
 // commentAbove returns the // lines that end gap, the text before an item.

@@ -80,6 +80,8 @@ type Result struct {
 	Task int
 	// Loaded says that the task's unit is loaded, and Begun that the cell began.
 	Loaded, Begun bool
+	// Abandoned says that the task has failed, and that its goroutines may still be at work.
+	Abandoned bool `json:",omitempty"`
 	// Declared lists the bindings that ran.
 	Declared []int    `json:",omitempty"`
 	Values   []string `json:",omitempty"`

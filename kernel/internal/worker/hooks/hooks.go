@@ -5,6 +5,7 @@ package hooks
 
 import (
 	"context"
+	"io"
 	"sync/atomic"
 )
 
@@ -15,15 +16,16 @@ const Path = "github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 type Output = func(calldepth int, s string) error
 
 var (
-	// Type announces the newest runtime type of one type definition, by a nil
-	// pointer to it.
-	Type func(identity string, pointer any)
-	// Retyped says that some type definition has several runtime types.
-	Retyped atomic.Bool
+	// Type announces the newest runtime type with some spelling, by a nil pointer to it.
+	Type func(spelling string, pointer any)
+	// Reloaded announces the types of a package's new version in the same way.
+	Reloaded func(pointers []any)
+	// HasVersions says that some type has had several runtime types.
+	HasVersions atomic.Bool
 	// Version returns v under the nth of those that its type has, newest first,
 	// or nil past the last.
 	Version func(v any, n int) any
-	// Begin starts a cell. The worker sets *flag while some cell is to stop.
+	// Begin starts a cell. The worker sets *flag while the cell's stop tests have work to do.
 	Begin func(flag *uint32)
 	// Declared records that a binding has run, and where its variable is.
 	Declared func(binding, variable int, pointer any)
@@ -34,11 +36,17 @@ var (
 
 	// Context returns the context of the cell that the goroutine belongs to.
 	Context func() context.Context
-	// Looped ends the goroutine if its cell is to stop.
-	Looped func()
-	// Woke does the same for a cell's first goroutine only, so that the others
-	// can react to their context.
-	Woke func()
+	// Looped, Woke and Lingered end the goroutine if its cell is to stop. They are called at
+	// the top of a loop, after a wait, and where stopping is a last resort.
+	Looped, Woke, Lingered func()
+	// Abandoned reports whether Lingered would end the goroutine.
+	Abandoned func() bool
+	// Leaving reports whether the goroutine has been ended, and is running its deferred calls.
+	Leaving func() bool
+	// Input returns a reader as it is, except that an interrupt is no end of standard input.
+	Input func(io.Reader) io.Reader
+	// Warn prints a line on standard error.
+	Warn func(string)
 
 	// Recover is deferred at the start of each goroutine.
 	Recover func()
@@ -102,23 +110,10 @@ func GuardTest[T Test](f func(T)) func(T) {
 	}
 }
 
-// Retype returns the operand of an assertion under the version of its type that
-// the assertion expects, or else under the newest.
-func Retype[I any](v I, expects func(any) bool) I {
-	if !Retyped.Load() || expects(v) {
-		return v
-	}
-	for n := 0; ; n++ {
-		other := Version(v, n)
-		if other == nil {
-			return v
-		}
-		if retyped, ok := other.(I); ok && expects(other) {
-			return retyped
-		} else if ok && n == 0 {
-			v = retyped
-		}
-	}
+// Pair is <-c with its second result, as a call.
+func Pair[T any](c <-chan T) (T, bool) {
+	v, ok := <-c
+	return v, ok
 }
 
 // Receive is <-c, except that an interrupted cell stops waiting, and so does not

@@ -93,6 +93,18 @@ func First(m reflect.Value, most int) (entries []Entry, size int) {
 
 func tryFirst(m reflect.Value, most int) (entries []Entry, size int, ok bool) {
 	canTell := headerFits()
+	Alone(func() {
+		size, ok = m.Len(), !canTell || (*header)(m.UnsafePointer()).writing == 0
+		if ok {
+			entries = smallest(m, most)
+		}
+	})
+	return entries, size, ok
+}
+
+// Alone calls f, which must neither block nor panic, while no other goroutine runs.
+// Call [Release] after the last such call.
+func Alone(f func()) {
 	processors.Lock()
 	defer processors.Unlock()
 	if processors.before == 0 {
@@ -101,10 +113,7 @@ func tryFirst(m reflect.Value, most int) (entries []Entry, size int, ok bool) {
 	}
 	procPin()
 	defer procUnpin()
-	if canTell && (*header)(m.UnsafePointer()).writing != 0 {
-		return nil, m.Len(), false
-	}
-	return smallest(m, most), m.Len(), true
+	f()
 }
 
 // smallest finds the entries with the smallest keys, without holding all of a huge map.

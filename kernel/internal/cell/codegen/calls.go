@@ -1,0 +1,91 @@
+package codegen
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+)
+
+// call writes a call, and passes the arguments that need it through a hook.
+func (g *generator) call(call *ast.CallExpr) {
+	write := func() {
+		g.splice(call, func(child ast.Node) {
+			if child == call.Fun {
+				g.node(child)
+				return
+			}
+			if wrapper := g.wrapperFor(call, child.(ast.Expr)); wrapper != "" {
+				g.print(hook, wrapper, "(")
+				defer g.print(")")
+			}
+			g.operand(child)
+		})
+	}
+	if g.waits(call) && g.Info.Types[call].Value == nil {
+		g.awaited(call, write)
+	} else {
+		write()
+	}
+}
+
+// wrapperFor returns the hook that an argument passes through, or "". It knows
+// WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, subtests, flags and buffered readers.
+func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
+	f := g.Callee(call)
+	if f == nil || f.Pkg() == nil || f.Pkg() == g.Package || f.Signature().Params().Len() != len(call.Args) {
+		return ""
+	}
+	path, parameter := f.Pkg().Path(), f.Signature().Params().At(slices.Index(call.Args, arg))
+	switch {
+	case path == "testing" && f.Name() == "Run" && parameter.Name() == "f":
+		return "GuardTest"
+	case path == "flag" && f.Signature().Recv() == nil && len(call.Args) >= 3 && parameter.Name() == "name":
+		return "FreeFlag"
+	case path == "bufio" || strings.HasPrefix(path, "encoding/"):
+		if parameter.Type().String() == "io.Reader" {
+			return "Input"
+		}
+	}
+	switch sig, _ := g.Info.TypeOf(arg).(*types.Signature); {
+	case sig == nil || sig.Params().Len() > 0 || !slices.Contains([]string{"Go", "TryGo", "AfterFunc"}, f.Name()):
+	case sig.Results().Len() == 0:
+		return "Guard"
+	case sig.Results().Len() == 1 && scope.IsError(sig.Results().At(0).Type()):
+		return "GuardErr"
+	}
+	return ""
+}
+
+// selector replaces the functions that would end the worker.
+func (g *generator) selector(sel *ast.SelectorExpr) {
+	f, _ := g.Info.Uses[sel.Sel].(*types.Func)
+	selection := g.Info.Selections[sel]
+	if f == nil || f.Pkg() == nil || selection != nil && selection.Kind() == types.MethodExpr {
+		g.splice(sel, g.node)
+		return
+	}
+	switch f.Pkg().Path() + "." + f.Name() {
+	case "os.Exit", "syscall.Exit":
+		g.print(hook, "Exit")
+	case "flag.Parse":
+		switch receiver := f.Signature().Recv(); {
+		case receiver == nil:
+			g.print(hook, "ParseFlags")
+		case types.Identical(g.Info.TypeOf(sel.X), receiver.Type()):
+			g.print(hook, "FlagParser(")
+			g.node(sel.X)
+			g.print(")")
+		default:
+			g.splice(sel, g.node)
+		}
+	case "log.Fatal", "log.Fatalf", "log.Fatalln":
+		g.print(hook, f.Name(), "(")
+		g.node(sel.X)
+		g.print(".Output)")
+	default:
+		g.splice(sel, g.node)
+	}
+}

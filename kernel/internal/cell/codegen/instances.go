@@ -1,0 +1,86 @@
+package codegen
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+)
+
+// An instance holds the type arguments of a generic member, as stored code and as the program spell them.
+type instance struct{ permanent, code []string }
+
+func (g *generator) typeParameters(m *scope.Member) []*types.TypeParam {
+	if !isFunction(m) && m.Item.Kind != syntax.Type {
+		return nil
+	}
+	t := g.Object(m).Type()
+	if m.Item.Kind == syntax.Method {
+		return slices.Collect(t.(*types.Signature).RecvTypeParams().TypeParams())
+	}
+	if generic, ok := t.(interface{ TypeParams() *types.TypeParamList }); ok {
+		return slices.Collect(generic.TypeParams().TypeParams())
+	}
+	return nil
+}
+
+func bind(parameters []*types.TypeParam, arguments []string) map[*types.TypeParam]string {
+	bound := map[*types.TypeParam]string{}
+	for i, argument := range arguments {
+		bound[parameters[i]] = argument
+	}
+	return bound
+}
+
+func spellAll(speller scope.Speller, list []types.Type) (texts []string, spellable bool) {
+	for _, t := range list {
+		text, ok := speller.Spell(t)
+		if !ok {
+			return nil, false
+		}
+		texts = append(texts, text)
+	}
+	return texts, true
+}
+
+// findInstances follows instantiations from the code that is not generic, as the compiler will.
+func (g *generator) findInstances() {
+	g.instances = map[*scope.Member][]instance{}
+	for _, m := range g.members {
+		if len(g.typeParameters(m)) == 0 {
+			g.instantiate(m, instance{})
+		}
+	}
+}
+
+// instantiate adds the instances that one instance of m names.
+func (g *generator) instantiate(m *scope.Member, in instance) {
+	permanent, code := g.PermanentSpeller(true), g.speller()
+	permanent.Arguments, code.Arguments = bind(g.typeParameters(m), in.permanent), bind(g.typeParameters(m), in.code)
+	code.Canonical = true
+	for n := range ast.Preorder(m.Item.Node) {
+		id, _ := n.(*ast.Ident)
+		used, generic := g.Info.Instances[id]
+		owner := g.Owner(g.Info.Uses[id])
+		if !generic || owner == nil {
+			continue
+		}
+		arguments := slices.Collect(used.TypeArgs.Types())
+		texts, spellable := spellAll(permanent, arguments)
+		known := func(other instance) bool { return slices.Equal(other.permanent, texts) }
+		if !spellable || slices.ContainsFunc(g.instances[owner], known) {
+			continue
+		}
+		next := instance{permanent: texts}
+		next.code, _ = spellAll(code, arguments)
+		all := append([]*scope.Member{owner}, owner.Methods...)
+		for _, each := range all {
+			g.instances[each] = append(g.instances[each], next)
+		}
+		for _, each := range all {
+			g.instantiate(each, next)
+		}
+	}
+}

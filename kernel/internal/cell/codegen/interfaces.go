@@ -1,0 +1,147 @@
+package codegen
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+)
+
+// Adding or removing a method gives a type a new runtime type, and a value in an
+// interface carries the old one. The worker retypes what variables hold. What a closure,
+// a channel or a library holds is retyped when notebook code asserts, compares or passes it.
+
+// A knownType is one that the worker has been told of.
+type knownType struct {
+	stored       *scope.Stored
+	dependencies scope.Dependencies
+	// runtimeType is equal for types that the loader takes for one.
+	runtimeType string
+}
+
+// refreshTypes returns the stored code that names each known type with a new runtime type.
+func (g *generator) refreshTypes() (code []*scope.Member) {
+	for _, spelling := range g.history.affectedTypes(g.Rebound) {
+		known := g.history.types[spelling]
+		if m := g.extra(known.stored); m != nil && g.noteType(spelling, g.Object(m).Type().(*types.Pointer).Elem(), known) {
+			code, g.newVersions = append(code, m), true
+		}
+	}
+	return code
+}
+
+// noteType brings what is known of a type up to date, and reports whether the worker must be told.
+func (g *generator) noteType(spelling string, t types.Type, known knownType) bool {
+	speller := g.speller()
+	speller.Canonical, speller.PackageName = true, (*types.Package).Path
+	runtimeType, _ := speller.Spell(t)
+	g.knownTypes[spelling] = knownType{known.stored, g.StoredDependencies(known.stored, true), runtimeType}
+	if runtimeType != known.runtimeType {
+		g.announced[spelling] = g.spell(t)
+	}
+	return runtimeType != known.runtimeType
+}
+
+// announceTypes tells the worker of the program's types that an interface may come to hold.
+func (g *generator) announceTypes() {
+	seen := map[types.Type]bool{}
+	for _, m := range g.members {
+		for n := range ast.Preorder(m.Item.Node) {
+			e, ok := n.(ast.Expr)
+			if !ok || seen[g.Info.TypeOf(e)] {
+				continue
+			}
+			t := g.Info.TypeOf(e)
+			seen[t] = true
+			if spelling, ok := g.mayBeHeld(t); ok && g.history.types[spelling].stored == nil && g.announced[spelling] == "" {
+				g.noteType(spelling, t, knownType{stored: g.Store(nil, syntax.Var, "_ *"+spelling)})
+			}
+		}
+	}
+	for _, list := range g.history.typeLists {
+		g.print(hook, "Reloaded(", g.packageName(list.Pkg()), ".", list.Name(), ")\n")
+	}
+	for _, spelling := range slices.Sorted(maps.Keys(g.announced)) {
+		g.print(hook, "Type(", strconv.Quote(spelling), ", (*", g.announced[spelling], ")(nil))\n")
+	}
+}
+
+// mayBeHeld reports whether t can change, and is of a kind that an interface is likely to hold.
+func (g *generator) mayBeHeld(t types.Type) (spelling string, ok bool) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Slice, *types.Array, *types.Map, *types.Struct:
+	case *types.Named:
+		constraint, isInterface := t.Underlying().(*types.Interface)
+		if isInterface && !constraint.IsMethodSet() || t.TypeParams().Len() != t.TypeArgs().Len() {
+			return "", false
+		}
+	default:
+		return "", false
+	}
+	if !g.changeable(t) {
+		return "", false
+	}
+	return g.Permanent(t)
+}
+
+func (g *generator) hasVersions() bool { return g.history.retyped || g.newVersions }
+
+// operand writes an argument, or one side of a comparison.
+func (g *generator) operand(n ast.Node) {
+	tv := g.Info.Types[n.(ast.Expr)]
+	_, generic := types.Unalias(tv.Type).(*types.TypeParam)
+	if g.hasVersions() && tv.IsValue() && !generic && types.IsInterface(tv.Type) {
+		g.print(hook, "Retyped(")
+		defer g.print(")")
+	}
+	g.node(n)
+}
+
+func (g *generator) assertion(e *ast.TypeAssertExpr) {
+	var concrete []ast.Expr
+	matters := false
+	for _, target := range g.assertedTypes(e) {
+		switch tv := g.Info.Types[target]; {
+		case !tv.IsType(): // case nil
+		case types.IsInterface(tv.Type):
+			matters = true
+		default:
+			concrete, matters = append(concrete, target), matters || g.changeable(tv.Type)
+		}
+	}
+	g.splice(e, func(child ast.Node) {
+		if child != e.X || !matters || !g.outlivesCell && !g.hasVersions() {
+			g.node(child)
+			return
+		}
+		g.print(hook, "Asserted(")
+		g.node(e.X)
+		g.print(", func(", temporary(0), " interface{}) bool { switch ", temporary(0), ".(type) { case nil")
+		for _, target := range concrete {
+			g.print(",")
+			g.node(target)
+		}
+		g.print(": return true }; return false })")
+		g.place(e.X.End())
+	})
+}
+
+// assertedTypes returns the type of an assertion, or the cases of its switch.
+func (g *generator) assertedTypes(e *ast.TypeAssertExpr) (all []ast.Expr) {
+	if e.Type != nil {
+		return []ast.Expr{e.Type}
+	}
+	for _, parent := range slices.Backward(g.parents) {
+		if s, ok := parent.(*ast.TypeSwitchStmt); ok {
+			for _, clause := range s.Body.List {
+				all = append(all, clause.(*ast.CaseClause).List...)
+			}
+			break
+		}
+	}
+	return all
+}

@@ -1,0 +1,237 @@
+package codegen
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+)
+
+// A body is lifted out of its surroundings so that a later cell can compile it alone:
+//
+//	func(x float64) float64 { calls++; return x * scale }
+//
+// with a local calls is stored as
+//
+//	func _(callsʹ *int, x float64) float64 { (*callsʹ)++; return x * scale }
+
+// A function is a literal or a declaration.
+type function struct {
+	name      string
+	header    *ast.FuncType
+	body      *ast.BlockStmt
+	signature *types.Signature
+}
+
+// surroundings are what a body takes from around it.
+type surroundings struct {
+	// variables are the parameters and the captured variables.
+	variables []*types.Var
+	// typeNames are type parameters and local aliases.
+	typeNames []*types.TypeName
+	constants []*ast.GenDecl
+	// notebook holds the package-level names that can be redefined, but for functions.
+	notebook []string
+	// depends says that a redefinition can change the body, and stuck that it cannot be lifted.
+	depends, stuck bool
+}
+
+// function writes a literal or a declaration. If it is a value that may be kept, it gets a guard.
+func (g *generator) function(n ast.Node, f function, kept bool) {
+	outer := g.writer
+	g.topLevel, g.entry = false, ""
+	g.outlivesCell = g.outlivesCell || kept
+	if kept && !g.neverRuns && !g.member.Frozen() {
+		g.entry = g.guardOf(f)
+	}
+	// Recursion through values, and a library's loop over a callback, pass no other test.
+	if _, literal := n.(*ast.FuncLit); g.entry != "" || (literal || kept) && find(f.body, g.callsThroughValue) {
+		g.entry = stopTest(lateStop) + g.entry
+	}
+	if g.entry != "" {
+		g.entry = "/*line " + mark + ":1:1*/" + g.entry + syntax.Directive(g.Fset.Position(f.body.Lbrace+1))
+	}
+	g.splice(n, g.node)
+	g.writer = outer
+}
+
+func (g *generator) guardOf(f function) string {
+	s := g.surroundings(f)
+	o := origin{lifted, f.name, g.Fset.Position(f.header.Pos())}
+	switch {
+	case !s.depends:
+		return ""
+	case !s.stuck:
+		pointer := g.slotFor(o, func(speller scope.Speller) string { return g.lift(f, s, speller) })
+		return guard(pointer, g.liftedCall(f, s, g.speller()))
+	}
+	g.immovable, o.kind = true, immovable
+	if s.notebook == nil {
+		return ""
+	}
+	// The place sets this text apart from that of any other body.
+	text := "func _() { _ = []any{`" + o.place.String() + "`, " + commas(s.notebook) + "} }"
+	return "if " + mark + "s := &" + g.store(o, text) + "; " + mark + "s.Filled() { " + mark + "s.Code() };"
+}
+
+func within(obj types.Object, n ast.Node) bool { return n.Pos() <= obj.Pos() && obj.Pos() < n.End() }
+
+func (g *generator) isLocalName(obj types.Object) bool {
+	_, isPackage := obj.(*types.PkgName)
+	return obj != nil && !isPackage && obj.Pkg() == g.Package && obj.Parent() != nil && obj.Parent() != g.Package.Scope()
+}
+
+func (g *generator) surroundings(f function) (s surroundings) {
+	s.stuck = g.recovers(f.body) || !g.canSpell(types.NewSignatureType(nil, nil, nil, nil, f.signature.Results(), false))
+	s.depends = g.changeable(f.signature)
+	for todo := []ast.Node{f.body}; len(todo) > 0; todo = todo[1:] {
+		for n := range ast.Preorder(todo[0]) {
+			id, _ := n.(*ast.Ident)
+			switch obj := g.Info.Uses[id]; {
+			case obj == nil || obj.Pkg() == nil || within(obj, todo[0]) || isResult(obj, f):
+			case !g.isLocalName(obj):
+				g.noteGlobal(&s, id, obj)
+			default:
+				todo = append(todo, g.noteLocal(&s, obj, todo[0] != f.body)...)
+			}
+		}
+	}
+	slices.SortFunc(s.constants, func(a, b *ast.GenDecl) int { return cmp.Compare(a.Pos(), b.Pos()) })
+	return s
+}
+
+func isResult(obj types.Object, f function) bool {
+	return f.header.Results != nil && within(obj, f.header.Results)
+}
+
+func (g *generator) noteGlobal(s *surroundings, id *ast.Ident, obj types.Object) {
+	v, owner := g.VariableOf(obj), g.Owner(obj)
+	if owner != nil && !isFunction(owner) && (v == nil || !v.IsContext()) {
+		s.notebook = appendNew(s.notebook, id.Name)
+	}
+	s.depends = s.depends || s.notebook != nil || owner != nil && isFunction(owner) || g.history.isLocal(obj.Pkg().Path())
+}
+
+// noteLocal records a name from the enclosing function, and returns any declaration that must come along.
+func (g *generator) noteLocal(s *surroundings, obj types.Object, inConstant bool) []ast.Node {
+	s.depends = s.depends || g.changeable(obj.Type())
+	switch obj := obj.(type) {
+	case *types.Var:
+		s.variables, s.stuck = appendNew(s.variables, obj), s.stuck || inConstant || !g.canSpell(obj.Type())
+	case *types.TypeName:
+		s.typeNames, s.stuck = appendNew(s.typeNames, obj), s.stuck || !g.canSpell(obj.Type())
+	case *types.Const:
+		for n := range ast.Preorder(g.member.Item.Node) {
+			if d, ok := n.(*ast.GenDecl); ok && d.Tok == token.CONST && within(obj, d) && !slices.Contains(s.constants, d) {
+				s.constants = append(s.constants, d)
+				return []ast.Node{d}
+			}
+		}
+	}
+	return nil
+}
+
+func appendNew[T comparable](list []T, v T) []T {
+	if slices.Contains(list, v) {
+		return list
+	}
+	return append(list, v)
+}
+
+// liftedName returns what a variable is called as a parameter of the lifted function,
+// and whether that parameter is its address. The body may declare a captured name again.
+func (g *generator) liftedName(f function, v *types.Var) (name string, byAddress bool) {
+	if within(v, f.header) {
+		return v.Name(), false
+	}
+	_, isArray := v.Type().Underlying().(*types.Array)
+	_, mayBeArray := types.Unalias(v.Type()).(*types.TypeParam)
+	return v.Name() + mark, g.changed[v] || isArray || mayBeArray
+}
+
+func (g *generator) liftedCall(f function, s surroundings, speller scope.Speller) (c callText) {
+	for _, v := range s.variables {
+		t, argument := v.Type(), v.Name()
+		name, byAddress := g.liftedName(f, v)
+		if byAddress {
+			t, argument = types.NewPointer(t), "&"+argument
+		}
+		spelled, _ := speller.Spell(t)
+		c.parameters, c.arguments = append(c.parameters, name+" "+spelled), append(c.arguments, argument)
+	}
+	for result := range f.signature.Results().Variables() {
+		spelled, _ := speller.Spell(result.Type())
+		c.results = append(c.results, result.Name()+" "+spelled)
+	}
+	return c
+}
+
+// lift returns the text to store.
+func (g *generator) lift(f function, s surroundings, speller scope.Speller) string {
+	var text strings.Builder
+	text.WriteString("func _" + g.liftedCall(f, s, speller).signature() + " {")
+	for _, name := range s.typeNames {
+		spelled, _ := speller.Spell(name.Type())
+		text.WriteString("type " + name.Name() + " = " + spelled + ";")
+	}
+	from := token.NoPos
+	copyUpTo := func(to token.Pos) {
+		text.WriteString(syntax.Directive(g.Fset.Position(from)) + g.member.Item.Slice(from, to))
+	}
+	for _, d := range s.constants {
+		from = d.Pos()
+		copyUpTo(d.End())
+		text.WriteString(";")
+	}
+	from = f.body.Lbrace + 1
+	for n := range ast.Preorder(f.body) {
+		id, _ := n.(*ast.Ident)
+		v, _ := g.Info.Uses[id].(*types.Var)
+		if !slices.Contains(s.variables, v) {
+			continue
+		}
+		name, byAddress := g.liftedName(f, v)
+		if byAddress {
+			name = "(*" + name + ")"
+		}
+		copyUpTo(id.Pos())
+		text.WriteString(name)
+		from = id.End()
+	}
+	copyUpTo(f.body.End())
+	return text.String()
+}
+
+// isKept reports whether a literal may be called after the call that made it has returned.
+func (g *generator) isKept(lit *ast.FuncLit) bool {
+	switch parent := g.parent(1).(type) {
+	case *ast.CallExpr:
+		f, i := g.Callee(parent), slices.Index(parent.Args, ast.Expr(lit))
+		if i < 0 || f == nil || f.Pkg() == nil || f.Pkg().Path() != "sort" && f.Pkg().Path() != "slices" {
+			return i >= 0
+		}
+		// These packages keep no function that they take as a function, but may keep an element.
+		parameters := f.Signature().Params()
+		_, callback := parameters.At(min(i, parameters.Len()-1)).Type().(*types.Signature)
+		return !callback
+	case *ast.AssignStmt:
+		holder := g.assignedTo(parent, lit)
+		return !g.isLocalName(holder) || g.escapes[holder]
+	}
+	return true
+}
+
+// assignedTo returns the variable that a statement assigns one of its values to, or nil.
+func (g *generator) assignedTo(parent ast.Node, value ast.Expr) types.Object {
+	if s, ok := parent.(*ast.AssignStmt); ok && len(s.Lhs) == len(s.Rhs) && slices.Contains(s.Rhs, value) {
+		if id, ok := s.Lhs[slices.Index(s.Rhs, value)].(*ast.Ident); ok {
+			return g.Info.ObjectOf(id)
+		}
+	}
+	return nil
+}

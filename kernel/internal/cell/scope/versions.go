@@ -1,0 +1,137 @@
+package scope
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// versions records the reloads of the user's packages. Each version is a package of
+// its own, with its own path. The first has the plain path, which the user imports.
+type versions struct {
+	// successors maps the path of a version to that of the next, and plain to that of the first.
+	successors, plain map[string]string
+	// origins holds, for each member whose layout a reload kept, the version in which that layout began.
+	origins map[packageMember]*types.Package
+}
+
+type packageMember struct{ path, name string }
+
+// WithVersions returns the scope after a reload, which is given as new paths by plain path.
+func (s *Scope) WithVersions(reloaded map[string]string, importer types.Importer) (*Scope, error) {
+	next := s.clone()
+	next.versions = versions{map[string]string{}, map[string]string{}, map[packageMember]*types.Package{}}
+	maps.Copy(next.successors, s.successors)
+	maps.Copy(next.plain, s.plain)
+	maps.Copy(next.origins, s.origins)
+	for plain, path := range reloaded {
+		next.successors[s.Newest(plain)], next.plain[path] = path, plain
+	}
+	for plain, path := range reloaded {
+		old, err := importer.Import(s.Newest(plain))
+		if err != nil {
+			return nil, err
+		}
+		pkg, err := importer.Import(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range old.Scope().Names() {
+			before, after := old.Scope().Lookup(name), pkg.Scope().Lookup(name)
+			if after != nil && next.layout(before) == next.layout(after) {
+				next.origins[packageMember{path, name}] = s.origin(before)
+			}
+		}
+	}
+	next.settleTypes(s, slices.Collect(maps.Keys(reloaded)))
+	return next, nil
+}
+
+// layout spells a package's member down to the types that no reload can change.
+func (v versions) layout(root types.Object) string {
+	objects := []types.Object{root}
+	speller := Speller{
+		PackageName: func(p *types.Package) string { return v.plainPath(p.Path()) },
+		Origin: func(t *types.TypeName) *types.Package {
+			path := t.Pkg().Path()
+			if v.successors[path]+v.plain[path] != "" && !slices.Contains(objects, types.Object(t)) {
+				objects = append(objects, t)
+			}
+			return t.Pkg()
+		},
+	}
+	var text strings.Builder
+	if constant, ok := root.(*types.Const); ok {
+		text.WriteString(constant.Val().ExactString())
+	}
+	for i := 0; i < len(objects); i++ {
+		for _, t := range []types.Type{objects[i].Type(), objects[i].Type().Underlying()} {
+			spelled, _ := speller.Spell(t)
+			text.WriteString(spelled + ";")
+		}
+	}
+	return text.String()
+}
+
+// origin returns the version of its package in which a member's layout began.
+func (v versions) origin(obj types.Object) *types.Package {
+	if origin := v.origins[packageMember{obj.Pkg().Path(), obj.Name()}]; origin != nil {
+		return origin
+	}
+	return obj.Pkg()
+}
+
+func (v versions) plainPath(path string) string {
+	if plain := v.plain[path]; plain != "" {
+		return plain
+	}
+	return path
+}
+
+// Newest returns the path of a package's newest version.
+func (v versions) Newest(path string) string {
+	for v.successors[path] != "" {
+		path = v.successors[path]
+	}
+	return path
+}
+
+func (v versions) newestOfAll(paths []string) (newest []string) {
+	for _, path := range paths {
+		newest = append(newest, v.Newest(path))
+	}
+	return newest
+}
+
+// newestWithLayout returns the last version in which a member still has the layout that it has at path.
+func (v versions) newestWithLayout(path, member string) string {
+	for v.origins[packageMember{v.successors[path], member}] != nil {
+		path = v.successors[path]
+	}
+	return path
+}
+
+// HasOldType reports whether a variable's type may come from an earlier version of a package.
+func (s *Scope) HasOldType(v *Variable, plain string) bool {
+	for path := range s.dependencies(v.decl, false).versions {
+		if s.plainPath(path) == plain && (path != s.Newest(plain) || v.Unspellable) {
+			return true
+		}
+	}
+	return false
+}
+
+// CodeHolders returns those of the cell's variables that can hold a function or an interface.
+func (u *Unit) CodeHolders() (holders []*Variable) {
+	isCode := func(t types.Type) bool {
+		_, function := t.(*types.Signature)
+		return function || types.IsInterface(t)
+	}
+	for obj, v := range u.variables {
+		if !v.IsContext() && Holds(obj.Type(), isCode) {
+			holders = append(holders, v)
+		}
+	}
+	return holders
+}

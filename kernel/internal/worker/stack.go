@@ -1,0 +1,48 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+)
+
+func panicFailure(value any) *control.Failure {
+	return &control.Failure{Kind: control.Panic, Message: fmt.Sprint(value), Stack: stackOf(value)}
+}
+
+// A recoveredPanic is an error that a library has made of a panic, perhaps on another goroutine.
+type recoveredPanic interface {
+	error
+	Callers() []uintptr
+}
+
+// stackOf returns the calls that led to an error or a panic's value.
+func stackOf(value any) []control.Frame {
+	err, _ := value.(error)
+	if cause, ok := errors.AsType[recoveredPanic](err); ok {
+		return append(frames(cause.Callers()), callers()...)
+	}
+	return callers()
+}
+
+func callers() []control.Frame {
+	pcs := make([]uintptr, 1<<16)
+	return frames(pcs[:runtime.Callers(2, pcs)])
+}
+
+// frames returns a stack; of a very deep one, both ends.
+func frames(pcs []uintptr) (stack []control.Frame) {
+	const keptAtEachEnd = 50
+	if len(pcs) > 2*keptAtEachEnd {
+		pcs = slices.Concat(pcs[:keptAtEachEnd], pcs[len(pcs)-keptAtEachEnd:])
+	}
+	for frames, more := runtime.CallersFrames(pcs), true; more; {
+		var f runtime.Frame
+		f, more = frames.Next()
+		stack = append(stack, control.Frame{Function: f.Function, File: f.File, Line: f.Line})
+	}
+	return stack
+}

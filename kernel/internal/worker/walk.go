@@ -1,0 +1,243 @@
+package worker
+
+import (
+	"context"
+	"reflect"
+	"strings"
+	"unsafe"
+)
+
+// stepsAtOnce is how much of a walk happens between two looks for an interrupt.
+const stepsAtOnce = 20_000
+
+// retypeVariables moves the values in interfaces that variables reach to their newest versions.
+func retypeVariables(ctx context.Context) {
+	if !walkDue.Load() {
+		return
+	}
+	w := newWalk()
+	for _, v := range allVariables() {
+		if w.about(v.Type()).holdsInterface {
+			w.later(v)
+		}
+	}
+	if len(w.todo) > 0 && !whileStill(ctx, w.advance) && ctx.Err() == nil {
+		warn("A goroutine is busy outside the notebook's code, so values inside variables keep their old set of methods.")
+	}
+	walkDue.Store(ctx.Err() != nil)
+}
+
+// A walk visits each part of the heap once, and keeps its own stack, since a long list would overflow Go's.
+type walk struct {
+	// todo holds work that reports whether there is more of it.
+	todo []func() bool
+	seen map[address]bool
+	// starts holds the lowest start so far of the slices with one end, so that overlapping ones cost no more than one.
+	starts map[address]unsafe.Pointer
+	// boxes maps the data of an interface to its copy. The original may be in read-only memory.
+	boxes  map[address]unsafe.Pointer
+	types  map[reflect.Type]typeFacts
+	tables map[[2]reflect.Type]unsafe.Pointer
+}
+
+type address struct {
+	at unsafe.Pointer
+	of reflect.Type
+}
+
+type typeFacts struct {
+	newest reflect.Type
+	// direct says that an interface holds a value of the type in its data word.
+	holdsInterface, direct bool
+}
+
+func newWalk() *walk {
+	return &walk{
+		seen: map[address]bool{}, starts: map[address]unsafe.Pointer{}, boxes: map[address]unsafe.Pointer{},
+		types: map[reflect.Type]typeFacts{}, tables: map[[2]reflect.Type]unsafe.Pointer{},
+	}
+}
+
+// advance does some of the work, and reports whether there is more.
+func (w *walk) advance() bool {
+	for i := 0; i < stepsAtOnce && len(w.todo) > 0; i++ {
+		work := w.todo[len(w.todo)-1]
+		w.todo = w.todo[:len(w.todo)-1]
+		if work() {
+			w.todo = append(w.todo, work)
+		}
+	}
+	return len(w.todo) > 0
+}
+
+func (w *walk) later(v reflect.Value) {
+	w.todo = append(w.todo, func() bool {
+		w.retype(v)
+		return false
+	})
+}
+
+func (w *walk) about(t reflect.Type) typeFacts {
+	facts, known := w.types[t]
+	if !known {
+		facts = typeFacts{newest: newest(t), holdsInterface: reachesInterface(t, map[reflect.Type]bool{})}
+		if t.Size() == unsafe.Sizeof(uintptr(0)) {
+			zero := reflect.Zero(t).Interface()
+			facts.direct = words(unsafe.Pointer(&zero))[1] == nil
+		}
+		w.types[t] = facts
+	}
+	return facts
+}
+
+func reachesInterface(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if kind := t.Kind(); seen[t] || kind == reflect.Interface || kind == reflect.Func || kind == reflect.Chan {
+		return kind == reflect.Interface
+	}
+	seen[t] = true
+	_, all := parts(t)
+	for _, part := range all {
+		if reachesInterface(part, seen) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walk) firstVisit(v reflect.Value) bool {
+	key := address{v.UnsafePointer(), v.Type()}
+	first := key.at != nil && !w.seen[key]
+	w.seen[key] = true
+	return first
+}
+
+// retype handles the bytes of an addressable value, and reports whether they changed.
+func (w *walk) retype(v reflect.Value) (changed bool) {
+	facts := w.about(v.Type())
+	if !facts.holdsInterface {
+		return false
+	}
+	v = viewAs(facts.newest, v)
+	switch v.Kind() {
+	case reflect.Interface:
+		return w.retypeInterface(v)
+	case reflect.Struct:
+		if v.Type().PkgPath() == "sync/atomic" && strings.HasPrefix(v.Type().Name(), "Pointer[") {
+			return w.retype(viewAs(v.Type().Field(0).Type.Elem(), v)) // that field is a [0]*T
+		}
+		for i := range v.NumField() {
+			changed = w.retype(v.Field(i)) || changed
+		}
+	case reflect.Array:
+		for i := range v.Len() {
+			changed = w.retype(v.Index(i)) || changed
+		}
+	case reflect.Pointer:
+		if w.firstVisit(v) {
+			w.later(v.Elem())
+		}
+	case reflect.Slice:
+		w.retypeSlice(v.Slice(0, v.Cap()))
+	case reflect.Map:
+		if w.firstVisit(v) {
+			w.retypeMap(copyOf(v))
+		}
+	}
+	return changed
+}
+
+func (w *walk) retypeSlice(v reflect.Value) {
+	length := v.Len()
+	if length == 0 || v.Type().Elem().Size() == 0 {
+		return
+	}
+	end := address{v.Index(length - 1).Addr().UnsafePointer(), v.Type().Elem()}
+	if start, ok := w.starts[end]; ok {
+		length = int(uintptr(start)-uintptr(v.UnsafePointer())) / int(end.of.Size())
+	}
+	if length > 0 {
+		w.starts[end] = v.UnsafePointer()
+		w.todo = append(w.todo, func() bool {
+			length--
+			w.retype(v.Index(length))
+			return length > 0
+		})
+	}
+}
+
+func (w *walk) retypeMap(v reflect.Value) {
+	entries := v.MapRange()
+	w.todo = append(w.todo, func() bool {
+		if !entries.Next() {
+			return false
+		}
+		old := entries.Key()
+		key, elem := copyOf(old), copyOf(entries.Value())
+		keyChanged, elemChanged := w.retype(key), w.retype(elem)
+		if (keyChanged || elemChanged) && v.MapIndex(old).IsValid() { // a NaN key cannot be replaced
+			if keyChanged {
+				v.SetMapIndex(old, reflect.Value{})
+			}
+			v.SetMapIndex(key, elem)
+		}
+		return true
+	})
+}
+
+func (w *walk) retypeInterface(v reflect.Value) bool {
+	if v.IsNil() {
+		return false
+	}
+	held, value := v.Elem().Type(), words(v.Addr().UnsafePointer())
+	facts, before := w.about(held), *value
+	// A method table starts with the interface type that it is for.
+	otherInterface := v.NumMethod() > 0 && *(*unsafe.Pointer)(value[0]) != reflect.ValueOf(v.Type()).UnsafePointer()
+	if facts.newest != held || otherInterface {
+		if table := w.table(v.Type(), facts.newest); table != nil {
+			value[0] = table
+		}
+	}
+	switch {
+	case !facts.holdsInterface:
+	case facts.direct:
+		w.retype(reflect.NewAt(held, unsafe.Pointer(&value[1])).Elem())
+	default:
+		value[1] = w.box(address{value[1], facts.newest})
+	}
+	return *value != before
+}
+
+// table returns the first word of an interface that holds a type, or nil if it cannot hold it.
+func (w *walk) table(interfaceType, held reflect.Type) unsafe.Pointer {
+	pair := [2]reflect.Type{interfaceType, held}
+	if _, known := w.tables[pair]; !known {
+		sample := reflect.New(interfaceType)
+		if held.Implements(interfaceType) {
+			sample.Elem().Set(reflect.Zero(held))
+		}
+		w.tables[pair] = words(sample.UnsafePointer())[0]
+	}
+	return w.tables[pair]
+}
+
+func (w *walk) box(data address) unsafe.Pointer {
+	if w.boxes[data] == nil {
+		box := copyOf(reflect.NewAt(data.of, data.at).Elem())
+		at := box.Addr().UnsafePointer()
+		w.boxes[data], w.boxes[address{at, data.of}] = at, at
+		w.later(box)
+	}
+	return w.boxes[data]
+}
+
+// viewAs views an addressable value, even an unexported field, as writable and of a type.
+func viewAs(t reflect.Type, v reflect.Value) reflect.Value {
+	return reflect.NewAt(t, unsafe.Pointer(v.UnsafeAddr())).Elem()
+}
+
+// copyOf returns an addressable copy.
+func copyOf(v reflect.Value) reflect.Value {
+	c := reflect.New(v.Type()).Elem()
+	c.Set(v)
+	return c
+}

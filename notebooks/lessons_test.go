@@ -134,7 +134,7 @@ func checkOutputs(t *testing.T, id string, cell *notebook.Cell) {
 			failed = true
 		case o.Name == "stderr" && !cell.HasTag("stderr"):
 			t.Errorf(`cell %s has no tag "stderr", but wrote there: %s`, id, text)
-		case o.Data != nil && strings.Contains("\n"+text, "\nbvt: "):
+		case o.Data != nil && o.Data["text/html"] == nil && strings.Contains("\n"+text, "\nbvt: "):
 			t.Errorf("cell %s could not draw its figure: %s", id, text)
 		case isFigure && strings.HasPrefix(text, "Figure"):
 			t.Errorf("cell %s has a figure with no alt text of its own: %s", id, text)

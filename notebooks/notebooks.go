@@ -15,5 +15,5 @@ import "embed"
 
 // FS holds the lessons, the site's home page, and the files that lessons read.
 //
-//go:embed *.ipynb
+//go:embed *.ipynb index.md data/*.csv data/README.md
 var FS embed.FS

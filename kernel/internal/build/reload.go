@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
@@ -112,7 +114,7 @@ func (b *Builder) Reloaded(ctx context.Context, reload *Reload, failure error) {
 }
 
 // findEdits reports whether a loaded package has changed since the last look.
-func (b *Builder) findEdits() (edited bool) {
+func (b *Builder) findEdits() bool {
 	if len(b.locals) == 0 {
 		return false
 	}
@@ -120,12 +122,22 @@ func (b *Builder) findEdits() (edited bool) {
 	if key := b.modules.Key(); key != b.reloadedModules {
 		b.reloadedModules, b.reloadDue = key, true
 	}
-	for _, l := range b.locals {
-		if now := l.onDisk.Edited(b.context); now != nil {
-			l.onDisk, edited = now, true
-		}
+	// Each file costs a system call, and on a network drive a round trip, so several ask at once.
+	var found atomic.Bool
+	var lookers sync.WaitGroup
+	all := slices.Collect(maps.Values(b.locals))
+	for share := range slices.Chunk(all, max(len(all)/4, 8)) {
+		lookers.Go(func() {
+			for _, l := range share {
+				if now := l.onDisk.Edited(b.context); now != nil {
+					l.onDisk = now
+					found.Store(true)
+				}
+			}
+		})
 	}
-	return edited
+	lookers.Wait()
+	return found.Load()
 }
 
 // follow starts to look for edits to a package that the worker has just loaded.

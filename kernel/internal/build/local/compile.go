@@ -25,7 +25,7 @@ func (s *Source) Compile(ctx context.Context, kit *tools.Kit, path string, impor
 	id := cache.Key(slices.Concat([]string{path, s.Dir, s.Digest}, flags, kit.DebugFlags(), tools.Identify(imports))...)
 	archive := filepath.Join(kit.Temp, id+".a")
 	p := &tools.Package{
-		Path: path, ID: id, Archive: archive, Types: archive,
+		Path: path, ID: id, Archive: archive, Types: archive, Transient: true,
 		Imports: tools.Paths(imports), Dir: s.Dir, GoFiles: s.goFiles,
 	}
 	if _, err := os.Stat(archive); err == nil {

@@ -65,9 +65,9 @@ func (*Linker) Preload() []string { return nil }
 func (p *Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlags []string) (*exec.Cmd, error) {
 	const program = "bvtlab-worker"
 	p.hasUsersC = false
-	inputs := slices.Concat(tools.Identify(packages), linkFlags, []string{p.Version})
-	dir, err := p.Kit.Cached(ctx, "host", inputs, func(dir string) error {
-		packages, err := p.CompileProgram(ctx, packages[len(packages)-1].Path, fmt.Sprint("-gcflags=all=-dwarf=", p.Kit.Debug))
+	dir, err := p.Kit.Linked(ctx, "host", packages, append([]string{p.Version}, linkFlags...), func(dir string) error {
+		flag := fmt.Sprint("-gcflags=all=-dwarf=", p.Kit.Debug)
+		packages, err := p.CompileProgram(ctx, packages[len(packages)-1].Path, flag)
 		if err != nil {
 			return err
 		}
@@ -98,8 +98,8 @@ func (p *Linker) Imports(ctx context.Context, fresh, loaded []*tools.Package) ([
 		return !pkg.Standard && pkg.Module != modules.OwnPath && slices.Contains(pkg.Imports, "runtime/cgo")
 	})
 	roots := append(tools.Paths(fresh), alwaysImported...)
-	inputs := append(tools.Identify(withDependencies(roots, all)), p.Version)
-	dir, err := p.Kit.Cached(ctx, "plugin", inputs, func(dir string) error {
+	content := withDependencies(roots, all)
+	dir, err := p.Kit.Linked(ctx, "plugin", content, []string{p.Version}, func(dir string) error {
 		config, err := p.Kit.WriteImportConfig("imports.cfg", all)
 		if err != nil {
 			return err
@@ -111,7 +111,7 @@ func (p *Linker) Imports(ctx context.Context, fresh, loaded []*tools.Package) ([
 		if err := os.WriteFile(filepath.Join(p.Kit.Temp, "imports.go"), source, 0o600); err != nil {
 			return err
 		}
-		name := "imports" + cache.Key(inputs...)
+		name := "imports" + cache.Key(tools.Identify(content)...)
 		if err := p.Kit.Compile(ctx, name, config, "imports.a", p.CompileFlags(), "imports.go"); err != nil {
 			return err
 		}
@@ -175,7 +175,7 @@ func (p *Linker) linkDirectly(ctx context.Context, cell linker.Cell, output stri
 	if err != nil {
 		return err
 	}
-	if err := p.Kit.LinkCell(ctx, dir, output); err != nil {
+	if err := p.Kit.LinkObject(ctx, dir, output); err != nil {
 		return err
 	}
 	return p.Finish(output)
@@ -185,7 +185,8 @@ func (p *Linker) link(ctx context.Context, name, config, archive, output string,
 	if runtime.GOOS == "linux" {
 		ccFlags = append(ccFlags, "-Wl,-z,norelro") // for itabs.Unify
 	}
-	err := p.Kit.Link(ctx, "plugin", ccFlags, fmt.Sprint("-s=", !p.Kit.Debug), "-pluginpath", name, "-importcfg", config, "-o", output, archive)
+	strip := fmt.Sprint("-s=", !p.Kit.Debug)
+	err := p.Kit.Link(ctx, "plugin", ccFlags, strip, "-pluginpath", name, "-importcfg", config, "-o", output, archive)
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func (c *cellLinker) link(ctx context.Context, j job, archive string) (err error
 	if err := tools.ObjectWritten(c.goLinker.Run(ctx, []byte(j.path(stubFile)))); err != nil {
 		return err
 	}
-	return c.kit.LinkCell(ctx, j.dir, j.output, entrySymbol)
+	return c.kit.LinkObject(ctx, j.dir, j.output, entrySymbol)
 }
 
 func (c *cellLinker) standBy(j job, objectHeader string) error {

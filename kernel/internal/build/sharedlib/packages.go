@@ -62,22 +62,31 @@ func (l *Linker) linkPackages(ctx context.Context, j job, packages []*tools.Pack
 		return err
 	}
 
-	// Beside its own object, the linker leaves those of cgo packages.
-	left, err := os.ReadDir(dir)
+	return j.finish(ctx, l.kit, objects)
+}
+
+// finish has the system's linker make the output.
+func (j job) finish(ctx context.Context, kit *tools.Kit, objects []goobj.Object) error {
+	// Beside its own object, Go's linker leaves those of cgo packages.
+	left, err := os.ReadDir(j.dir)
 	if err != nil {
 		return err
 	}
-	cc := l.kit.Toolchain.CC
-	args := slices.Concat(cc[1:], []string{"-o", j.output, "-Wl," + strings.Join(tools.ELFFlags, ",")})
+	var inputs []string
 	for _, file := range slices.Backward(left) {
 		if filepath.Ext(file.Name()) == ".o" {
-			args = append(args, j.path(file.Name()))
+			inputs = append(inputs, j.path(file.Name()))
 		}
 	}
 	for _, o := range objects {
-		args = append(args, o.CFlags...)
+		inputs = append(inputs, o.CFlags...)
 	}
-	return l.kit.Run(ctx, cc[0], append(args, j.ccFlags...)...) // libraries must follow their users
+	if isLibrary := len(j.images) > 0; isLibrary && len(inputs) == 1 {
+		return kit.LinkObject(ctx, j.dir, j.output)
+	}
+	cc := kit.Toolchain.CC
+	flags := []string{"-o", j.output, "-Wl," + strings.Join(tools.ELFFlags, ",")}
+	return kit.Run(ctx, cc[0], slices.Concat(cc[1:], flags, inputs, j.ccFlags)...) // libraries must follow their users
 }
 
 // readArchive returns an archive's objects, and whether it had to mend them in place.

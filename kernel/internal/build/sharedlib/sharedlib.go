@@ -81,8 +81,7 @@ func (*Linker) Glue(string) []byte { return nil }
 // Worker implements linker.Linker.
 func (l *Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlags []string) (*exec.Cmd, error) {
 	l.Close()
-	inputs := slices.Concat(tools.Identify(packages), linkFlags, []string{l.version})
-	dir, err := l.kit.Cached(ctx, "worker", inputs, func(dir string) error {
+	dir, err := l.kit.Linked(ctx, "worker", packages, append([]string{l.version}, linkFlags...), func(dir string) error {
 		// Linked as a library it keeps all its code, and as a program of fixed
 		// address it starts without being relocated.
 		j := job{output: filepath.Join(dir, workerName), goFlags: linkFlags, ccFlags: []string{"-no-pie", "-rdynamic"}}
@@ -109,7 +108,7 @@ func (l *Linker) Imports(ctx context.Context, fresh, _ []*tools.Package) ([]load
 		if len(group) == 0 {
 			continue
 		}
-		dir, err := l.kit.Cached(ctx, "library", append(tools.Identify(group), l.version), func(dir string) error {
+		dir, err := l.kit.Linked(ctx, "library", group, []string{l.version}, func(dir string) error {
 			j := job{output: filepath.Join(dir, libraryName), images: searchPath, loaded: loaded}
 			j.ccFlags = append(tools.SystemLibraries(group), "-shared")
 			if err := l.linkPackages(ctx, j, group); err != nil {

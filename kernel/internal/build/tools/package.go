@@ -19,6 +19,8 @@ type Package struct {
 	Standard bool
 	// CXX says that the package has C++ files.
 	CXX bool
+	// Transient says that no other kernel will have this package.
+	Transient bool
 	// Module is "path@version", or the path alone for a module in a folder.
 	Module string
 	// Dir holds the source, of which GoFiles are the base names.

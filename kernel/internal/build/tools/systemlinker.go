@@ -31,14 +31,14 @@ func ObjectWritten(err error) error {
 // goroutine's stack, and itabs.Unify writes to relocated data.
 var ELFFlags = []string{"-s", "-z", "now", "-z", "norelro", "--hash-style=gnu"}
 
-// LinkCell makes an ELF library of the ObjectFile in dir, and removes that file.
+// LinkObject makes an ELF library of the ObjectFile in dir, and removes that file.
 // It calls the system's linker itself, since the C compiler would double the
-// time: all that a cell needs of C and its libraries, the worker has loaded.
+// time. What the object needs of C, the worker must have loaded.
 //
-// Bound locally, the cell's functions win over their earlier versions, but for
+// Bound locally, a cell's functions win over their earlier versions, but for
 // those named in exported. Its types and variables have other names, and bind to
 // the first definition.
-func (k *Kit) LinkCell(ctx context.Context, dir, output string, exported ...string) error {
+func (k *Kit) LinkObject(ctx context.Context, dir, output string, exported ...string) error {
 	object, script := filepath.Join(dir, ObjectFile), filepath.Join(dir, "versions")
 	defer Remove(object, script, filepath.Join(dir, "trivial.c")) // Go's linker leaves the last
 	linker, err := k.findSystemLinker(ctx)

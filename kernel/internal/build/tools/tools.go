@@ -63,6 +63,21 @@ func (k *Kit) Cached(ctx context.Context, kind string, inputs []string, create f
 	})
 }
 
+// Linked is like Cached, for files that are made of packages. What no other
+// kernel could use is kept in Temp.
+func (k *Kit) Linked(ctx context.Context, kind string, packages []*Package, inputs []string,
+	create func(dir string) error,
+) (string, error) {
+	if !slices.ContainsFunc(packages, func(p *Package) bool { return p.Transient }) {
+		return k.Cached(ctx, kind, append(Identify(packages), inputs...), create)
+	}
+	dir, err := os.MkdirTemp(k.Temp, kind)
+	if err != nil {
+		return "", err
+	}
+	return dir, create(dir)
+}
+
 // Grew notes that the cache has gained files.
 func (k *Kit) Grew() { k.grew = true }
 

@@ -43,7 +43,7 @@ type Task struct {
 	// Place, if set, is entered first.
 	Place *Place `json:",omitempty"`
 	// Unit is loaded and, if it is a cell, run.
-	Unit *load.Unit `json:",omitempty"`
+	Unit *load.Library `json:",omitempty"`
 	// Comm is a message from the front end.
 	Comm *relay.Message `json:",omitempty"`
 	// Describe asks for the values of variables.

@@ -14,9 +14,6 @@ type Library struct {
 	Packages []string `json:",omitempty"`
 }
 
-// Unit is Library.
-type Unit = Library
-
 // Opener does the work of Open. A loader's initialiser sets it.
 var Opener func(library Library) (entry func(), err error)
 

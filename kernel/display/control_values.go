@@ -80,14 +80,16 @@ func Steps[T ~int | ~int64 | ~float64](first, last, step T) []T {
 	// The slack is for steps such as 0.1, which floats hold only roughly.
 	steps := math.Floor((float64(last)-float64(first))/float64(step) + 1e-9)
 	if !(steps >= 0 && steps < maxControlValues) {
-		panic(fmt.Errorf("display.Steps: steps of %v do not lead from %v to %v within %d values", step, first, last, maxControlValues))
+		panic(fmt.Errorf("display.Steps: steps of %v do not lead from %v to %v within %d values",
+			step, first, last, maxControlValues))
 	}
 	values := make([]T, int(steps)+1)
 	for i := range values {
 		v := first + T(i)*step
 		if isFloat := T(1)/2 != 0; isFloat && i > 0 {
 			// Rounding relative to the step makes 0.1+0.2 be 0.3, and -0.3+0.3 be 0.
-			if v = T(rounded(float64(v), 14)); math.Abs(float64(v/step)) < 1e-9 {
+			v = T(rounded(float64(v), 14))
+			if math.Abs(float64(v/step)) < 1e-9 {
 				v = 0
 			}
 		}
@@ -102,7 +104,8 @@ func Steps[T ~int | ~int64 | ~float64](first, last, step T) []T {
 func LogSteps(first, last float64, count int) []float64 {
 	low, high := math.Log(first), math.Log(last)
 	if span := high - low; math.IsNaN(span) || math.IsInf(span, 0) || count < 2 || count > maxControlValues {
-		panic(fmt.Errorf("display.LogSteps: needs positive ends and 2 to %d values, not %v, %v and %d", maxControlValues, first, last, count))
+		panic(fmt.Errorf("display.LogSteps: needs positive ends and 2 to %d values, not %v, %v and %d",
+			maxControlValues, first, last, count))
 	}
 	values := make([]float64, count)
 	for i := range values {

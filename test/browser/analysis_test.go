@@ -28,17 +28,31 @@ func typeAnswer(nb Notebook) {
 	nb.Do(chromedp.KeyEvent("120" + kb.Enter))
 }
 
-// TestAnalysisInJupyterLab works as a user does, mistakes included.
-func TestAnalysisInJupyterLab(t *testing.T) {
-	steps := []step{
-		{code: "%%writefile go.mod\nmodule flats\n\ngo 1.26", shows: "Wrote go.mod"},
-		{code: "%%writefile units/units.go\npackage units\n\nfunc SquareFeet(m2 float64) float64 { return m2 * 10.764 }", shows: "Wrote"},
-		{code: "%%writefile flats.csv\nFlats for sale\n\nArea;Price\n41,5;130\n55;171\n62;\n70,2;205\n88;262\n104;300", shows: "Wrote"},
-		{code: `flats := bvt.Must(bvt.ReadCSV("flats.csv"))` + "\nflats.Summary()", shows: "median"},
-		{code: `data := bvt.Must(flats.Dataset("price", "area"))`, shows: "line 6"},
-		{code: `data := bvt.Must(bvt.Must(flats.DropMissing()).Dataset("price", "size"))`, shows: "Area"},
-		{code: `data := bvt.Must(bvt.Must(flats.DropMissing()).Dataset("price", "area"))` + "\nfit := bvt.Must(bvt.Fit(ctx, bvt.Linear{}, data))\nfit.Coefficients", shows: "Area"},
-		{code: "%get github.com/google/uuid@v1.6.0\n" + `import ("flats/units"; "github.com/google/uuid")
+var analysis = []step{
+	{shows: "Wrote go.mod", code: "%%writefile go.mod\nmodule flats\n\ngo 1.26"},
+	{shows: "Wrote", code: `%%writefile units/units.go
+package units
+
+func SquareFeet(m2 float64) float64 { return m2 * 10.764 }`},
+	{shows: "Wrote", code: `%%writefile flats.csv
+Flats for sale
+
+Area;Price
+41,5;130
+55;171
+62;
+70,2;205
+88;262
+104;300`},
+	{shows: "median", code: `flats := bvt.Must(bvt.ReadCSV("flats.csv"))
+flats.Summary()`},
+	{shows: "line 6", code: `data := bvt.Must(flats.Dataset("price", "area"))`},
+	{shows: "Area", code: `data := bvt.Must(bvt.Must(flats.DropMissing()).Dataset("price", "size"))`},
+	{shows: "Area", code: `data := bvt.Must(bvt.Must(flats.DropMissing()).Dataset("price", "area"))
+fit := bvt.Must(bvt.Fit(ctx, bvt.Linear{}, data))
+fit.Coefficients`},
+	{shows: "538.", code: `%get github.com/google/uuid@v1.6.0
+import ("flats/units"; "github.com/google/uuid")
 
 type Offer struct {
 	ID   uuid.UUID
@@ -46,22 +60,37 @@ type Offer struct {
 }
 
 offers := []Offer{{uuid.NewMD5(uuid.Nil, []byte("a")), units.SquareFeet(50)}}
-offers`, shows: "538."},
-		{code: "offers[0].Price()", shows: "no field or method Price"},
-		{code: "func (o Offer) Price() float64 { return fit.At(o.Area / 10.764) }\n\nmath.Round(offers[0].Price())", shows: "154"},
-		{code: "tries := 0\nfmt.Println(\"searching\")\nfor offers[0].Price() > 0 {\n\ttries++\n}", while: interrupt, shows: "interrupted"},
-		{code: "var area float64\nfmt.Print(\"Area? \")\nfmt.Scan(&area)\nfmt.Printf(\"%.0f %v\", fit.At(area), tries > 0)", while: typeAnswer, shows: "345 true"},
-		{code: "func depth(n int) int { return depth(n+1) + 1 }\n\ndebug.SetMaxStack(1 << 20)\ndepth(0)", shows: "These variables are lost"},
-		{code: "Offer{Area: units.SquareFeet(1)}.Area", shows: "10.764"},
-	}
+offers`},
+	{shows: "no field or method Price", code: "offers[0].Price()"},
+	{shows: "154", code: `func (o Offer) Price() float64 { return fit.At(o.Area / 10.764) }
+
+math.Round(offers[0].Price())`},
+	{shows: "interrupted", while: interrupt, code: `tries := 0
+fmt.Println("searching")
+for offers[0].Price() > 0 {
+	tries++
+}`},
+	{shows: "345 true", while: typeAnswer, code: `var area float64
+fmt.Print("Area? ")
+fmt.Scan(&area)
+fmt.Printf("%.0f %v", fit.At(area), tries > 0)`},
+	{shows: "These variables are lost", code: `func depth(n int) int { return depth(n+1) + 1 }
+
+debug.SetMaxStack(1 << 20)
+depth(0)`},
+	{shows: "10.764", code: "Offer{Area: units.SquareFeet(1)}.Area"},
+}
+
+// TestAnalysisInJupyterLab works as a user does, mistakes included.
+func TestAnalysisInJupyterLab(t *testing.T) {
 	lab := StartLab(t)
 	var cells []string
-	for _, s := range steps {
+	for _, s := range analysis {
 		cells = append(cells, s.code)
 	}
 	writeNotebook(t, filepath.Join(lab.Dir, "analysis.ipynb"), cells...)
 	nb := lab.Open("analysis.ipynb")
-	for i, s := range steps {
+	for i, s := range analysis {
 		Eval[bool](nb.Page, fmt.Sprintf(`jupyterapp.shell.currentWidget.content.activeCellIndex = %d, window.ran = false,
 			jupyterapp.commands.execute("notebook:run-cell").finally(() => window.ran = true), true`, i))
 		if s.while != nil {

@@ -62,7 +62,8 @@ func (p *Page) useEveryControl() {
 // isAsleep waits for one line of advice, in place of controls and errors.
 func (p *Page) isAsleep(state string) {
 	p.t.Helper()
-	p.WaitFor(`(text => text.match(/Run this cell/g)?.length === 1 && !/widget/.test(text))(` + outputText + `) && !` + handle)
+	const advised = `(text => text.match(/Run this cell/g)?.length === 1 && !/widget/.test(text))`
+	p.WaitFor(advised + "(" + outputText + ") && !" + handle)
 	p.Screenshot("controls-" + state)
 }
 

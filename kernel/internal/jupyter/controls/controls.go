@@ -16,6 +16,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bvtlab/bvtlab/internal/output"
@@ -80,7 +81,7 @@ func (ps *Panels) Comms(target string) map[string]any {
 	defer ps.mu.Unlock()
 	comms := object{}
 	if target == "" || target == widgetTarget {
-		for id := range ps.known() {
+		for _, id := range ps.known() {
 			comms[id] = object{"target_name": widgetTarget}
 		}
 	}
@@ -114,8 +115,8 @@ func (ps *Panels) Receive(m session.Message, from Client) (*session.Message, err
 // sendStates answers on a comm that only the asking page listens to.
 func (ps *Panels) sendStates(comm string, to Client) {
 	states := object{}
-	for id, w := range ps.known() {
-		state := ps.stateFor(w, to)
+	for _, id := range ps.known() {
+		state := ps.stateFor(ps.find(id), to)
 		states[id] = object{
 			"model_name":           state["_model_name"],
 			"model_module":         state["_model_module"],
@@ -129,15 +130,11 @@ func (ps *Panels) sendStates(comm string, to Client) {
 
 // sendState serves a page that gave up on sendStates, because a cell kept the
 // kernel busy. It takes the first answer to its request. Every other page takes
-// each answer, so the last must be the true state.
+// each answer, so the last must be the true state. The asking page does not listen
+// to a widget until it has had all its answers, and a box is never the last that it
+// asks about, since the shared widgets sort after it.
 func (ps *Panels) sendState(id string, to Client) {
-	w := ps.widgets[id]
-	if w == nil {
-		w = ps.known()[id]
-	}
-	if w == nil {
-		return
-	}
+	w := ps.find(id)
 	to.Send(update(id, ps.stateFor(w, to)))
 	if ps.hiddenFrom(w, to) {
 		to.Send(update(id, w.state))
@@ -156,24 +153,30 @@ func (ps *Panels) stateFor(w *widget, client Client) object {
 	return w.state
 }
 
-// known returns every widget that a page may show. Those that an earlier kernel
-// left in the notebook's file, or on the page, are asleep.
-func (ps *Panels) known() map[string]*widget {
-	all := map[string]*widget{}
-	for _, id := range savedBoxes(ps.Notebook) {
-		all[id] = &widget{state: sleepingBox()}
+// known lists every widget that a page may show.
+func (ps *Panels) known() []string {
+	ids := slices.AppendSeq(savedBoxes(ps.Notebook), maps.Keys(ps.widgets))
+	ids = slices.AppendSeq(ids, maps.Keys(sharedStates(ps.awake)))
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// find takes a widget that it never opened for one that an earlier kernel left in
+// the notebook's file, or on the page.
+func (ps *Panels) find(id string) *widget {
+	if w := ps.widgets[id]; w != nil {
+		return w
 	}
-	for id, state := range sharedStates(ps.awake) {
-		all[id] = &widget{state: state}
+	if state := sharedStates(ps.awake)[id]; state != nil {
+		return &widget{state: state}
 	}
-	maps.Copy(all, ps.widgets)
-	return all
+	return &widget{state: sleepingBox()}
 }
 
 // move applies what the user did to a control.
 func (ps *Panels) move(comm commContent, from Client) *session.Message {
 	w := ps.widgets[comm.ID]
-	if w == nil && isOurs(comm.ID) {
+	if w == nil && strings.HasPrefix(comm.ID, boxPrefix) {
 		// A second page is not told of a restart, and learns of it here.
 		from.Send(update(boxOf(comm.ID), sleepingBox()))
 	}

@@ -53,8 +53,6 @@ type widget struct {
 	index     int
 }
 
-func isOurs(id string) bool { return strings.HasPrefix(id, boxPrefix) }
-
 func boxOf(part string) string {
 	box, _, _ := strings.Cut(part, "/")
 	return box

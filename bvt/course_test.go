@@ -14,7 +14,8 @@ import (
 func TestCarsLeaveOneOut(t *testing.T) {
 	data := bvt.Must(bvt.Must(bvt.ReadCSV("data/cars.csv")).Dataset("mpg", "horsepower"))
 	want := []float64{24.231514, 19.248213, 19.334984, 19.424430, 19.033214}
-	within(t, "Linear", bvt.Must(bvt.CrossValidate(t.Context(), bvt.Linear{}, data, bvt.LeaveOneOut{})).Mean, want[0], 1e-6)
+	line := bvt.Must(bvt.CrossValidate(t.Context(), bvt.Linear{}, data, bvt.LeaveOneOut{}))
+	within(t, "Linear", line.Mean, want[0], 1e-6)
 	curve := bvt.Must(bvt.ValidationCurve(t.Context(), bvt.Degrees(1, 5), data, bvt.LeaveOneOut{}))
 	for i, step := range curve.Steps {
 		within(t, step.Name, step.Mean, want[i], 1e-6)
@@ -53,7 +54,8 @@ func TestCosineFolds(t *testing.T) {
 func TestBaggingExample(t *testing.T) {
 	truth := func(x float64) float64 { return math.Exp(-x*x) + 1.5*math.Exp(-(x-2)*(x-2)) }
 	world := bvt.World{Truth: truth, Min: -5, Max: 5, N: 50, Sigma: 0.1}
-	sweep := bvt.Must(bvt.DecomposeSweep(t.Context(), bvt.Compare(bvt.Tree{}, bvt.Bagging{Bags: 10}), world, bvt.Rounds(400)))
+	family := bvt.Compare(bvt.Tree{}, bvt.Bagging{Bags: 10})
+	sweep := bvt.Must(bvt.DecomposeSweep(t.Context(), family, world, bvt.Rounds(400)))
 	for i, want := range [][2]float64{{0.0003, 0.0152}, {0.0004, 0.0092}} {
 		d := sweep.Steps[i]
 		within(t, d.Name+" bias²", d.Bias2+d.Variance/50, want[0], 3e-4)
@@ -97,7 +99,8 @@ func TestShrinkingAMean(t *testing.T) {
 	})
 	sweep := bvt.Must(bvt.DecomposeSweep(t.Context(), family, world, bvt.Exact()))
 	for i, want := range []float64{1.125, 0.9, 1} {
-		within(t, fmt.Sprint("error at c = ", family.Setting.Values[i]), sweep.Steps[i].Bias2+sweep.Steps[i].Variance, want, 1e-12)
+		step := sweep.Steps[i]
+		within(t, fmt.Sprint("error at c = ", family.Setting.Values[i]), step.Bias2+step.Variance, want, 1e-12)
 	}
 	within(t, "bias² at the crossing", sweep.Steps[0].Bias2, sweep.Steps[0].Variance, 1e-12)
 	within(t, "best c", sweep.Best().Value, 0.9, 0)
@@ -119,16 +122,21 @@ func TestPickingFeaturesBeforeSplittingFlatters(t *testing.T) {
 	var leaky, honest float64
 	for seed := range 5 {
 		data := bvt.Must(noise.Sample(seed))
-		leaky += bvt.Must(bvt.CrossValidate(t.Context(), bvt.Logistic{Lambda: 1}, bvt.Must(data.Expand(bvt.Strongest(20))), bvt.KFold{K: 5})).Mean / 5
-		honest += bvt.Must(bvt.CrossValidate(t.Context(), bvt.Logistic{Lambda: 1, Features: bvt.Strongest(20)}, data, bvt.KFold{K: 5})).Mean / 5
+		folds, chosen := bvt.KFold{K: 5}, bvt.Must(data.Expand(bvt.Strongest(20)))
+		leaky += bvt.Must(bvt.CrossValidate(t.Context(), bvt.Logistic{Lambda: 1}, chosen, folds)).Mean / 5
+		choosing := bvt.Logistic{Lambda: 1, Features: bvt.Strongest(20)}
+		honest += bvt.Must(bvt.CrossValidate(t.Context(), choosing, data, folds)).Mean / 5
 	}
 	within(t, "error with features picked first", leaky, 0, 0.2)
 	within(t, "error with features picked in each fold", honest, 0.5, 0.12)
 }
 
 func TestDoubleDescent(t *testing.T) {
-	world := bvt.World{N: 20, Features: 100, Sigma: 0.2, Surface: func(x []float64) float64 { return stat.Mean(x, nil) * 10 }}
-	family := bvt.Vary("features", []int{5, 19, 100}, func(k int) bvt.Learner { return bvt.Linear{Features: bvt.FirstFeatures(k)} })
+	surface := func(x []float64) float64 { return stat.Mean(x, nil) * 10 }
+	world := bvt.World{N: 20, Features: 100, Sigma: 0.2, Surface: surface}
+	family := bvt.Vary("features", []int{5, 19, 100}, func(k int) bvt.Learner {
+		return bvt.Linear{Features: bvt.FirstFeatures(k)}
+	})
 	steps := bvt.Must(bvt.DecomposeSweep(t.Context(), family, world, bvt.Rounds(60), bvt.TestPoints(300))).Steps
 	if few, peak, many := steps[0].Total, steps[1].Total, steps[2].Total; peak < 5*few || many > few {
 		t.Errorf("errors %v, %v, %v show no peak and second descent", few, peak, many)
@@ -136,6 +144,7 @@ func TestDoubleDescent(t *testing.T) {
 }
 
 func TestDrawSetsTheFeatures(t *testing.T) {
-	die := bvt.World{N: 6000, Truth: func(x float64) float64 { return x }, Draw: func(rng *rand.Rand, x []float64) { x[0] = float64(1 + rng.IntN(6)) }}
+	roll := func(rng *rand.Rand, x []float64) { x[0] = float64(1 + rng.IntN(6)) }
+	die := bvt.World{N: 6000, Truth: func(x float64) float64 { return x }, Draw: roll}
 	within(t, "mean of a die", bvt.Must(bvt.Fit(t.Context(), bvt.Constant{}, bvt.Must(die.Sample(0)))).At(0), 3.5, 0.07)
 }

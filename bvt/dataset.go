@@ -39,8 +39,9 @@ type Dataset struct {
 
 	// fromTable says that even the names "x" and "y" are the user's own.
 	fromTable bool
-	// resampled marks the training rows of a fold or a round, which may lack a
-	// category by mere chance. A fit to them does not refuse it.
+	// resampled marks the training rows of a fold or a round, and the held-out rows
+	// of a split. A category that the training rows lack is then mere chance, and is
+	// not refused, so that an experiment can be scored whatever its seed.
 	resampled bool
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"sync"
@@ -16,8 +17,9 @@ import (
 )
 
 // Features turn a row into the terms that a linear learner weighs: [Powers],
-// [FirstFeatures], [Strongest] or a [FeatureFunc]. Whatever they learn from the
-// data, they learn from the training rows alone. Nil Features are the row itself.
+// [Splines], [FirstFeatures], [Strongest] or a [FeatureFunc]. Whatever they learn from
+// the data, they learn from the training rows alone. Nil Features are the row itself.
+// Each is a [Step] too, for any learner.
 type Features interface {
 	learn(train Dataset, unscaled bool) (*expansion, error)
 }
@@ -100,7 +102,8 @@ func (s Strongest) learn(train Dataset, _ bool) (*expansion, error) {
 	var columns linalg.Matrix
 	columns.Resize(train.Width(), train.Len())
 	scaler.Columns(&columns, 0, train.X)
-	strength, products, target := make([]float64, columns.Rows), make([]float64, columns.Rows), make([]float64, columns.Cols)
+	strength, products := make([]float64, columns.Rows), make([]float64, columns.Rows)
+	target := make([]float64, columns.Cols)
 	for class := range max(len(train.Classes), 1) {
 		copy(target, train.Y)
 		if train.Classes != nil {
@@ -160,7 +163,8 @@ func (f FeatureFunc) learn(train Dataset, _ bool) (*expansion, error) {
 			for i, row := range x {
 				terms := f(slices.Clone(row))
 				if len(terms) != width {
-					return fmt.Errorf("the FeatureFunc returned %d terms at x = %s, but %d elsewhere", len(terms), brief(row), width)
+					return fmt.Errorf("the FeatureFunc returned %d terms at x = %s, but %d elsewhere",
+						len(terms), brief(row), width)
 				}
 				if k := firstNonFinite(terms); k >= 0 {
 					return fmt.Errorf("the FeatureFunc returned %v at x = %s", terms[k], brief(row))
@@ -214,11 +218,7 @@ func (e *expansion) termNames(features []string) []string {
 
 // sameFeatures reports whether a and b are surely alike. Functions cannot be compared.
 func sameFeatures(a, b Features) bool {
-	switch a.(type) {
-	case nil, Powers, FirstFeatures, Strongest:
-		return a == b
-	}
-	return false
+	return (a == nil || reflect.TypeOf(a).Comparable()) && a == b
 }
 
 // maxCells is the most values in any one table that settings can call for: 4 GB.

@@ -54,10 +54,10 @@ func (d Dataset) featuresLike(train Dataset, takesUnseen bool) ([][]float64, err
 			counted(train.Width(), "feature"), d.Width())
 	}
 	sameCoding := d.Categories == nil || train.Categories == nil || reflect.DeepEqual(d.Categories, train.Categories)
-	if !byPosition && !(sameCoding && slices.Equal(d.Features, train.Features)) {
+	if !byPosition && (!sameCoding || !slices.Equal(d.Features, train.Features)) {
 		return d.recoded(train, takesUnseen)
 	}
-	if takesUnseen {
+	if takesUnseen || d.resampled {
 		return d.X, nil
 	}
 	for _, c := range train.Categories {

@@ -35,7 +35,9 @@ func (d Dataset) Split(h HoldOut) (Subsets, error) {
 		return Subsets{}, err
 	}
 	d = d.withNames()
-	return Subsets{d.subset(rows.train), d.subset(rows.validation), d.subset(rows.test)}, nil
+	held := d
+	held.resampled = true
+	return Subsets{d.subset(rows.train), held.subset(rows.validation), held.subset(rows.test)}, nil
 }
 
 type subsetRows struct{ train, validation, test []int }

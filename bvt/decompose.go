@@ -63,7 +63,8 @@ func DecomposeSizes(ctx context.Context, l Learner, world World, sizes []int, op
 
 const sizeSetting = "training rows"
 
-func decompose(ctx context.Context, name string, learners []Learner, source Source, opts []Option) ([]*Decomposition, error) {
+func decompose(ctx context.Context, name string, learners []Learner, source Source, opts []Option,
+) ([]*Decomposition, error) {
 	o, err := newOptions("a decomposition", opts,
 		roundsOption, seedOption, pointsOption, testAtOption, testOnOption, keepFitsOption, exactOption)
 	if err != nil {
@@ -108,8 +109,9 @@ func simulate(ctx context.Context, steps []*Decomposition, fit fitter, e *experi
 	}
 	bar := progress.Start(ctx, "refitting", o.rounds)
 	defer bar.Done()
-	sums, unconverged := tally.New(o.rounds, len(steps), len(e.points), len(e.shape.Classes)), make([]atomic.Int64, len(steps))
+	sums := tally.New(o.rounds, len(steps), len(e.points), len(e.shape.Classes))
 	defer sums.Release()
+	unconverged := make([]atomic.Int64, len(steps))
 	if err := parallel.Run(ctx, len(sums.Groups), func(ctx context.Context, g int) error {
 		d := draws.Get().(*draw)
 		defer draws.Put(d)

@@ -91,7 +91,8 @@ func holdOutPoints(data Dataset, o options) (train Dataset, e *experiment, err e
 	var test Dataset
 	switch count := cmp.Or(o.points, min((data.Len()+3)/4, 2000)); {
 	case o.at != nil:
-		return Dataset{}, nil, errors.New("bvt: TestAt needs a World, whose truth is known at any x; for real data use TestOn")
+		return Dataset{}, nil, errors.New("bvt: TestAt needs a World, whose truth is known at any x; " +
+			"for real data use TestOn")
 	case o.on != nil:
 		test, err = o.on.matching(train, o.takesUnseen)
 		if err != nil {
@@ -168,7 +169,8 @@ func samples(source Source, count int, opts []Option) (Samples, error) {
 	return guarded(func() (Samples, error) {
 		all := make(Samples, count)
 		for round := range all {
-			if all[round], err = e.sample(newDraw(o.seed, streamRounds, round)); err != nil {
+			all[round], err = e.sample(newDraw(o.seed, streamRounds, round))
+			if err != nil {
 				return nil, fmt.Errorf("bvt: %w", err)
 			}
 		}

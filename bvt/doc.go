@@ -12,7 +12,11 @@
 //	Decompose         DecomposeSweep     bias², variance and noise
 //	CrossValidate     ValidationCurve    error on held-out rows
 //
-// [Refit], [DecomposeSizes], [LearningCurve] and [Diagnose] build on these.
+// [Refit], [DecomposeSizes], [LearningCurve], [OutOfFold], [Versus] and [Diagnose]
+// build on these. A [Splitter] says which rows are held out, and a [Metric] how
+// they are scored. [Prepare] puts a [Step], such as filling gaps, before a learner,
+// and [Tuned] makes a learner of choosing from a family. [Fitted.PredictTable]
+// predicts for a new [Table].
 //
 // Everything random is seeded, and gives the same numbers on any number of
 // cores. Bad data gives an error, never a panic; [Must] unwraps a result where

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/bvtlab/bvtlab/bvt"
 )
@@ -17,7 +18,8 @@ func ExampleDecompose() {
 }
 
 func ExampleDecomposeSweep() {
-	world := bvt.World{Truth: func(x float64) float64 { return math.Sin(math.Pi * x) }, Min: -1, Max: 1, N: 11, Sigma: 0.3, FixedX: true}
+	truth := func(x float64) float64 { return math.Sin(math.Pi * x) }
+	world := bvt.World{Truth: truth, Min: -1, Max: 1, N: 11, Sigma: 0.3, FixedX: true}
 	sweep := bvt.Must(bvt.DecomposeSweep(context.Background(), bvt.Degrees(1, 7), world, bvt.Exact()))
 	for _, degree := range []int{1, 3, 7} {
 		d := sweep.Steps[degree-1]
@@ -54,7 +56,8 @@ func ExampleValidationCurve() {
 
 func ExampleCoefficientPath() {
 	world := bvt.World{Surface: func(x []float64) float64 { return 3*x[0] - x[1] }, Features: 4, N: 200, Sigma: 0.5}
-	path := bvt.Must(bvt.CoefficientPath(context.Background(), bvt.Lambdas(bvt.Lasso{}, []float64{800, 40}), bvt.Must(world.Sample(0))))
+	family := bvt.Lambdas(bvt.Lasso{}, []float64{800, 40})
+	path := bvt.Must(bvt.CoefficientPath(context.Background(), family, bvt.Must(world.Sample(0))))
 	for _, step := range path.Steps {
 		fmt.Printf("%s: %.1f\n", step.Name, step.Weights)
 	}
@@ -76,7 +79,20 @@ func ExampleLearnerFunc() {
 		return func([]float64) float64 { return train.Y[train.Len()/2] }
 	})
 	world := bvt.World{Truth: func(float64) float64 { return 0 }, N: 101, Sigma: 1}
-	sweep := bvt.Must(bvt.DecomposeSweep(context.Background(), bvt.Compare(bvt.Constant{}, median), world, bvt.Rounds(4000), bvt.TestAt(0)))
+	family := bvt.Compare(bvt.Constant{}, median)
+	sweep := bvt.Must(bvt.DecomposeSweep(context.Background(), family, world, bvt.Rounds(4000), bvt.TestAt(0)))
 	fmt.Printf("the median has %.1f times the variance of the mean\n", sweep.Steps[1].Variance/sweep.Steps[0].Variance)
 	// Output: the median has 1.6 times the variance of the mean
+}
+
+func ExamplePrepare() {
+	sales := bvt.Must(bvt.ParseCSV(strings.NewReader(
+		"rooms,town,price\n2,Alby,100\n3,Alby,150\n,Alby,150\n3,Brem,180\n4,Brem,230\n4,Corby,190\n")))
+	data := bvt.Must(sales.KeepMissing().Dataset("price"))
+	learner := bvt.Prepare(bvt.Linear{}, bvt.Impute{}, bvt.PoolRare{MinRows: 2})
+	fit := bvt.Must(bvt.Fit(context.Background(), learner, data))
+
+	offers := bvt.Must(bvt.ParseCSV(strings.NewReader("rooms,town\n5,Brem\n,Dorf\n")))
+	fmt.Printf("%.0f\n", bvt.Must(bvt.Must(fit.PredictTable(offers)).Numbers("predicted price")))
+	// Output: [280 140]
 }

@@ -108,7 +108,7 @@ func (f *Fitted) Predict(x ...float64) (float64, error) {
 // PredictAll returns the prediction for each row of features. The rows must be coded
 // as those of f.Data are; for rows from another file, use [Fitted.PredictTable].
 func (f *Fitted) PredictAll(rows [][]float64) ([]float64, error) {
-	if err := f.checkRows(rows); err != nil {
+	if err := f.checkInput(rows); err != nil {
 		return nil, err
 	}
 	ctx := context.Background()
@@ -124,7 +124,10 @@ func (f *Fitted) Probabilities(x ...float64) ([]float64, error) {
 	if f.Data.Classes == nil {
 		return nil, fmt.Errorf("bvt: %s gives no probabilities, since the target is numeric", f.Name)
 	}
-	p, err := f.predictions(context.Background(), [][]float64{x}, []float64{0}, true)
+	if err := f.checkInput([][]float64{x}); err != nil {
+		return nil, err
+	}
+	p, err := f.predictions(context.Background(), [][]float64{x})
 	if err != nil {
 		return nil, err
 	}
@@ -156,28 +159,28 @@ func (f *Fitted) checkRows(rows [][]float64) error {
 		case j >= 0:
 			return fmt.Errorf("bvt: %s is %v in row %d", f.Data.FeatureName(j), row[j], i)
 		}
-		if err := f.checkLevels(row); err != nil {
-			return fmt.Errorf("bvt: row %d: %w", i, err)
-		}
 	}
 	return nil
 }
 
-func (f *Fitted) checkLevels(row []float64) error {
-	if f.takesUnseen || f.Data.resampled {
-		return nil
+// checkInput is checkRows for rows that come bare, and so were not matched by name.
+func (f *Fitted) checkInput(rows [][]float64) error {
+	if err := f.checkRows(rows); err != nil || f.takesUnseen || f.Data.resampled {
+		return err
 	}
 	for k, c := range f.Data.Categories[:min(len(f.Data.Categories), len(f.levelCounts))] {
-		if level := c.Level(row); level >= 0 && f.levelCounts[k][level] == 0 {
-			return c.unseenError(c.Levels[level])
+		for i, row := range rows {
+			if level := c.Level(row); level >= 0 && f.levelCounts[k][level] == 0 {
+				return fmt.Errorf("bvt: row %d: %w", i, c.unseenError(c.Levels[level]))
+			}
 		}
 	}
 	return nil
 }
 
-func (f *Fitted) predictions(ctx context.Context, rows [][]float64, actual []float64, probabilities bool,
-) (*Predictions, error) {
-	p := newPredictions(f.Name, f.Data, actual, probabilities)
+// predictions are for rows whose targets are not known.
+func (f *Fitted) predictions(ctx context.Context, rows [][]float64) (*Predictions, error) {
+	p := newPredictions(f.Name, f.Data, make([]float64, len(rows)), true)
 	return p, f.fill(ctx, rows, p)
 }
 

@@ -156,7 +156,7 @@ func (f *Fitted) Dependence(ctx context.Context, feature string, values ...float
 		for _, x := range rows.X {
 			set(x, k)
 		}
-		p, err := f.predictions(ctx, rows.X, rows.Y, true)
+		p, err := f.predictions(ctx, rows.X)
 		if err != nil {
 			return nil, err
 		}

@@ -18,7 +18,7 @@ func (f *Fitted) PredictTable(t Table) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	p, err := f.predictions(context.Background(), rows, make([]float64, len(rows)), true)
+	p, err := f.predictions(context.Background(), rows)
 	if err != nil {
 		return Table{}, err
 	}

@@ -18,7 +18,8 @@ func TestSameNumbersOnAnyNumberOfCores(t *testing.T) {
 	ctx, large, small := t.Context(), bvt.Must(plane(9000, 5).Sample(0)), bvt.Must(plane(100, 5).Sample(0))
 	measure := func(cores int) (numbers []float64) {
 		runtime.GOMAXPROCS(cores)
-		for _, d := range bvt.Must(bvt.DecomposeSweep(ctx, bvt.Compare(bvt.Linear{}, bvt.KNN{}, bvt.Bagging{Bags: 3}), small, bvt.Rounds(50))).Steps {
+		family := bvt.Compare(bvt.Linear{}, bvt.KNN{}, bvt.Bagging{Bags: 3})
+		for _, d := range bvt.Must(bvt.DecomposeSweep(ctx, family, small, bvt.Rounds(50))).Steps {
 			numbers = append(numbers, d.Variance, d.Total, d.SE.Total, d.Train)
 		}
 		for _, splitter := range []bvt.Splitter{bvt.KFold{K: 3}, bvt.HoldOut{}, bvt.LeaveOneOut{}} {
@@ -27,6 +28,10 @@ func TestSameNumbersOnAnyNumberOfCores(t *testing.T) {
 				numbers = append(numbers, v.Mean, v.SE, v.Train)
 			}
 		}
+		tuned := bvt.Prepare(bvt.Tuned{Family: bvt.Neighbors(1, 3, 9)}, bvt.Strongest(3))
+		c := bvt.Must(bvt.Versus(ctx, tuned, bvt.Linear{}, small, bvt.KFold{K: 3, Repeats: 2}, bvt.R2))
+		importance := bvt.Must(bvt.Must(bvt.Fit(ctx, bvt.Linear{}, small)).Importance(ctx, large, bvt.Rounds(2)))
+		numbers = slices.Concat(numbers, c.Differences, importance.Worsening, importance.SE)
 		return numbers
 	}
 	if one, seven := measure(1), measure(7); !slices.Equal(one, seven) {
@@ -44,6 +49,8 @@ func longWork(ctx context.Context, l bvt.Learner) map[string]func() error {
 		"folds":          func() error { return errorOf(bvt.CrossValidate(ctx, l, data, bvt.KFold{})) },
 		"leave-one-out":  func() error { return errorOf(bvt.CrossValidate(ctx, l, data, bvt.LeaveOneOut{})) },
 		"learning curve": func() error { return errorOf(bvt.LearningCurve(ctx, l, data, bvt.KFold{})) },
+		"out of fold":    func() error { return errorOf(bvt.OutOfFold(ctx, l, data, bvt.Forward{})) },
+		"tuning":         func() error { return errorOf(bvt.Fit(ctx, bvt.Tuned{Family: bvt.Compare(l)}, data)) },
 		"bagging":        func() error { return errorOf(bvt.Fit(ctx, bvt.Bagging{Learner: l}, data)) },
 	}
 }
@@ -74,7 +81,10 @@ func TestCancellingStopsTheWork(t *testing.T) {
 	for name := range longWork(t.Context(), nil) {
 		ctx, cancel := context.WithCancel(t.Context())
 		var fits atomic.Int64
-		err := longWork(ctx, zero(func() { cancel(); fits.Add(1) }))[name]()
+		err := longWork(ctx, zero(func() {
+			cancel()
+			fits.Add(1)
+		}))[name]()
 		if err != context.Canceled || fits.Load() > int64(runtime.GOMAXPROCS(0)) {
 			t.Errorf("%s: %d fits, then %v", name, fits.Load(), err)
 		}
@@ -99,7 +109,7 @@ func TestOneProgressBarRunsToItsEnd(t *testing.T) {
 	all["degrees"] = func() error { return errorOf(bvt.ValidationCurve(ctx, bvt.Degrees(1, 3), data, bvt.LeaveOneOut{})) }
 	for name, work := range all {
 		bars = nil
-		if err := work(); err != nil || len(bars) != 1 && name != "diagnose" {
+		if err := work(); err != nil || len(bars) != 1 && name != "diagnose" && name != "tuning" {
 			t.Fatalf("%s: %d bars, and %v", name, len(bars), err)
 		}
 		for _, bar := range bars {
@@ -138,7 +148,9 @@ func TestMemoryIsNeverRowsOrFeaturesSquared(t *testing.T) {
 	for _, l := range []bvt.Learner{bvt.Linear{}, bvt.Ridge{Lambda: 1}} {
 		bvt.Must(bvt.CrossValidate(t.Context(), l, tall, bvt.LeaveOneOut{}))
 	}
-	for _, l := range []bvt.Learner{bvt.Linear{}, bvt.Ridge{Lambda: 1}, bvt.Lasso{Lambda: 1}, bvt.ElasticNet{L1: 1, L2: 1e5}} {
+	for _, l := range []bvt.Learner{
+		bvt.Linear{}, bvt.Ridge{Lambda: 1}, bvt.Lasso{Lambda: 1}, bvt.ElasticNet{L1: 1, L2: 1e5},
+	} {
 		bvt.Must(bvt.Fit(t.Context(), l, wide))
 	}
 	runtime.ReadMemStats(&after)

@@ -86,6 +86,8 @@ func (p Prepared) takesUnseen() bool {
 
 func (p Prepared) fewestRows() int { return fewestRows(p.Learner) }
 
+func (p Prepared) nonlinear() bool { return nonlinear(p.Learner) }
+
 func (p Prepared) stiffness() float64 { return stiffness(p.Learner) }
 
 func (p Prepared) withLambda(lambda float64) Learner {

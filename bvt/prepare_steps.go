@@ -192,6 +192,9 @@ func (l LogTarget) Learn(_ context.Context, train Dataset) (Transform, error) {
 // Learn makes Powers a [Step].
 func (p Powers) Learn(_ context.Context, train Dataset) (Transform, error) { return asStep(p, train) }
 
+// Learn makes Splines a [Step].
+func (s Splines) Learn(_ context.Context, train Dataset) (Transform, error) { return asStep(s, train) }
+
 // Learn makes FirstFeatures a [Step].
 func (f FirstFeatures) Learn(_ context.Context, train Dataset) (Transform, error) {
 	train.AllowMissing = false // choosing by place reads no values

@@ -70,7 +70,8 @@ func (d *Decomposition) Table() Table {
 	add("training error", d.Train, d.TrainSE)
 	t := resultTable(fmt.Sprintf("%s: %s, %s", d.Name, counted(d.N, "training row"), method), len(names))
 	t.addTexts("term", names)
-	if t.addErrors(string(d.Loss), d.Sum(), values); d.Rounds > 0 {
+	t.addErrors(string(d.Loss), d.Sum(), values)
+	if d.Rounds > 0 {
 		t.addErrors("SE", d.Sum(), se)
 	}
 	if !d.KnownTruth {
@@ -143,7 +144,8 @@ func (c Coefficients) Table() Table {
 		classes = []Coefficients{c}
 	}
 	terms := classes[0].Terms
-	if len(terms) == 0 || slices.ContainsFunc(classes, func(c Coefficients) bool { return len(c.Weights) != len(terms) || len(c.Scaled) != len(terms) }) {
+	uneven := func(c Coefficients) bool { return len(c.Weights) != len(terms) || len(c.Scaled) != len(terms) }
+	if len(terms) == 0 || slices.ContainsFunc(classes, uneven) {
 		return resultTable("", 0)
 	}
 	t := resultTable("", 1+len(terms))

@@ -142,7 +142,12 @@ func (t Table) code(c tableColumn, isTarget bool) (coded codedColumn, err error)
 // featureValues returns a column as numbers, and times as days since 1970.
 func (t Table) featureValues(c tableColumn) ([]float64, error) {
 	if c.Kind != column.Times {
-		return t.numbers(c)
+		values, err := t.numbers(c)
+		if i := firstInvalid(values, true); i >= 0 {
+			return nil, t.cellErrorf(c, i, "%s is not a finite number; correct it, or read it as missing with bvt.MissingAs",
+				csvread.Quote(c.text(i)))
+		}
+		return values, err
 	}
 	return collect(c.Times, func(at column.Time) float64 {
 		if at == column.NoTime {

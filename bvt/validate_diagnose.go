@@ -125,12 +125,14 @@ func rivalsFor(data Dataset, trainRows int) []Learner {
 	if n <= 20_000 {
 		rivals = append(rivals, KNN{K: min(max(int(math.Sqrt(float64(n))/2), 2), 25, trainRows)})
 	}
-	bags := min(max(2_000_000/(n*width), 5), 25)
-	rivals = append(rivals, Bagging{Learner: Tree{MinLeaf: max(2, n/2000)}, Bags: bags})
+	rivals = append(rivals, Forest{Trees: min(max(4_000_000/(n*width), 10), 40), MinLeaf: max(3, n/2000)})
+	if n >= 500 && len(data.Classes) <= 10 { // it grows a tree for each class
+		rivals = append(rivals, Boosting{Leaves: min(n/100, 31), Trees: 60, Rate: 0.15})
+	}
 	if row, _ := data.firstGap(); row >= 0 {
 		for k, rival := range rivals {
 			if !takesGaps(rival) {
-				rivals[k] = Prepare(rival, Impute{Marker: true})
+				rivals[k] = Named(Describe(rival)+", gaps filled", Prepare(rival, Impute{Marker: true}))
 			}
 		}
 	}

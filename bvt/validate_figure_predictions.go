@@ -42,7 +42,7 @@ func (p *Predictions) Figure() Figure {
 }
 
 func diagonal(from, to float64) Figure {
-	return Line([]float64{from, to}, []float64{from, to}, Black, Dashed, Thin)
+	return Line([]float64{from, to}, []float64{from, to}, Grey, Thin)
 }
 
 // Figure draws the counts as a heat map, with a row for each actual class.
@@ -80,7 +80,7 @@ func (p *Predictions) PrecisionRecall(classes ...string) Figure {
 			curve.X, curve.Y = append(curve.X, before, recall), append(curve.Y, precision, precision)
 			before = recall
 		}
-		return curve, fmt.Sprintf("average precision %.3f", averagePrecision(cuts))
+		return curve, fmt.Sprintf("average precision %.3f", averagePrecision(p, class))
 	})
 	return curves.XLabel("recall").YLabel("precision").YRange(0, 1.03)
 }
@@ -108,7 +108,8 @@ func (p *Predictions) Calibration(classes ...string) Figure {
 		for _, bin := range p.calibrationBins(class) {
 			share := bin.ofClass / bin.rows
 			curve.X, curve.Y = append(curve.X, bin.chances/bin.rows), append(curve.Y, share)
-			se = append(se, math.Sqrt(share*(1-share)/bin.rows))
+			unsure := (bin.ofClass + 1) / (bin.rows + 2) // or a share of 0 would look certain
+			se = append(se, math.Sqrt(unsure*(1-unsure)/bin.rows))
 		}
 		return withErrors(curve, se), ""
 	})
@@ -163,7 +164,8 @@ func (p *Predictions) classesToDraw(names []string) ([]int, error) {
 	case len(occurring) < 2:
 		return nil, errors.New("it needs rows of at least two classes")
 	case stray >= 0:
-		return nil, fmt.Errorf("no row is of the class %q; there are %s", names[stray], quotedList(pick(p.Classes, occurring)))
+		return nil, fmt.Errorf("no row is of the class %q; there are %s",
+			names[stray], quotedList(pick(p.Classes, occurring)))
 	case len(names) > 0:
 		return classes, nil
 	case len(occurring) == 2:

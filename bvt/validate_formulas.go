@@ -143,8 +143,8 @@ func areaUnderROC(p *Predictions, class int) float64 {
 }
 
 // averagePrecision weighs the precision at each cut by the recall that it adds.
-func averagePrecision(cuts []cut) float64 {
-	sum := 0.0
+func averagePrecision(p *Predictions, class int) float64 {
+	cuts, sum := p.cuts(class), 0.0
 	for k, c := range cuts[1:] {
 		sum += (c.ofClass - cuts[k].ofClass) * c.ofClass / (c.ofClass + c.ofOthers)
 	}

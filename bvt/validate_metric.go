@@ -41,8 +41,9 @@ var (
 
 // The metrics for classes.
 //
-// With two classes, AUC, Precision, Recall and F1 are of the second. With more they
-// are plain means over the classes, each against the rest. [Metric.Of] picks a class.
+// With two classes, Precision, Recall, F1, AUC and AveragePrecision are of the second.
+// With more they are plain means over the classes, each against the rest. [Metric.Of]
+// picks a class.
 var (
 	// ErrorRate is the share of rows whose class is predicted wrongly, the default.
 	ErrorRate = Metric{Name: string(ZeroOneLoss), target: ZeroOneLoss, labelsOnly: true}.meanOf(miss)
@@ -67,6 +68,9 @@ var (
 	// AUC is the area under the ROC curve: the chance that a row of a class is given
 	// a higher probability of it than a row of another class, with ties as halves.
 	AUC = Metric{Name: "AUC", HigherIsBetter: true, target: ZeroOneLoss}.byClass(areaUnderROC)
+	// AveragePrecision is the area under the steps of the precision-recall curve.
+	AveragePrecision = Metric{Name: "average precision", HigherIsBetter: true, target: ZeroOneLoss}.
+				byClass(averagePrecision)
 )
 
 func labelMetric(name string, score func(*Predictions) float64) Metric {
@@ -91,7 +95,7 @@ func (m Metric) byClass(ofClass func(p *Predictions, class int) float64) Metric 
 	return m
 }
 
-// Of returns AUC, Precision, Recall or F1 for one class against the rest.
+// Of returns Precision, Recall, F1, AUC or AveragePrecision for one class against the rest.
 func (m Metric) Of(class string) Metric {
 	m.Name, m.class = strings.TrimSuffix(m.Name, " of "+m.class)+" of "+class, class
 	m.Func = func(p *Predictions) float64 { return p.scoreOfClass(m.ofClass, slices.Index(p.Classes, class)) }
@@ -130,7 +134,7 @@ func (m Metric) forClasses(classes []string) (Metric, error) {
 		return m, fmt.Errorf("%s is for classes, but the target is numeric; use RMSE, MAE or R2, "+
 			"or mark the target with Table.Categorical", m)
 	case m.class != "" && m.ofClass == nil:
-		return m, fmt.Errorf("there is no %s; Of is for AUC, Precision, Recall and F1", m)
+		return m, fmt.Errorf("there is no %s; Of is for Precision, Recall, F1, AUC and AveragePrecision", m)
 	case m.class != "" && !slices.Contains(classes, m.class):
 		return m, fmt.Errorf("there is no %s; the classes are %s", m, quotedList(classes))
 	}
@@ -148,10 +152,10 @@ func (m Metric) score(p *Predictions) float64 {
 // undefinedError says why the score of p is NaN.
 func (m Metric) undefinedError(p *Predictions) error {
 	cause := "its Func returned NaN"
-	switch {
-	case m.target == SquaredLoss:
+	switch m.target {
+	case SquaredLoss:
 		cause = "their targets are all the same"
-	case m.target == ZeroOneLoss:
+	case ZeroOneLoss:
 		cause = "it needs rows of the class that it scores, and AUC rows of another too"
 	}
 	return fmt.Errorf("%s is not defined on the %s scored: %s", m, counted(p.Len(), "row"), cause)

@@ -55,8 +55,8 @@ func (v Validation) addNotes(t *Table) {
 		t.note("Some folds are too small for this metric, so all held-out rows are scored together.")
 	}
 	if v.Unseen > 0 {
-		t.note("Held out with a category that the fold's training rows lack: %s. The step PoolRare says what to do with such.",
-			counted(v.Unseen, "row"))
+		t.note("In %s, a category was unknown to the fold's fit. The step PoolRare decides what to do with those.",
+			counted(v.Unseen, "held-out row"))
 	}
 }
 
@@ -183,7 +183,15 @@ func (p *Predictions) Summary() Table {
 			names, scores = append(names, m.Name), append(scores, score)
 		}
 	}
-	t := resultTable(strings.TrimPrefix(p.title()+": "+counted(p.Len(), "prediction"), ": "), len(names))
+	caption := strings.TrimPrefix(p.title()+": "+counted(p.Len(), "prediction"), ": ")
+	if p.Classes == nil { // side by side, since an error in dollars and R² need different digits
+		t := resultTable(caption, 1)
+		for k, name := range names {
+			t.addErrors(name, math.Abs(scores[k]), scores[k:k+1])
+		}
+		return t
+	}
+	t := resultTable(caption, len(names))
 	t.addTexts("metric", names)
 	t.addNumbers("score", scores)
 	return t

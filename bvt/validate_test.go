@@ -3,7 +3,6 @@ package bvt_test
 import (
 	"math"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -50,9 +49,16 @@ func TestFoldsPartitionTheRows(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		sizes := rapid.SliceOfN(rapid.IntRange(2, 20), 1, 4).Draw(r, "classes")
 		data := numbered(sizes...)
-		k := bvt.KFold{K: rapid.IntRange(2, data.Len()).Draw(r, "k"), Ordered: rapid.Bool().Draw(r, "ordered"), Stratified: rapid.Bool().Draw(r, "stratified"), Seed: rapid.Int().Draw(r, "seed")}
+		k := bvt.KFold{
+			K:          rapid.IntRange(2, data.Len()).Draw(r, "k"),
+			Ordered:    rapid.Bool().Draw(r, "ordered"),
+			Stratified: rapid.Bool().Draw(r, "stratified"),
+			Seed:       rapid.Int().Draw(r, "seed"),
+		}
+		uneven := func(count float64, of int) bool { return math.Abs(count-float64(of)/float64(k.K)) >= 1 }
 		folds := heldOut(t, data, k)
-		if all := slices.Sorted(slices.Values(slices.Concat(folds...))); len(folds) != k.K || !slices.Equal(all, bvt.Range(0, data.Len()-1)) {
+		all := slices.Sorted(slices.Values(slices.Concat(folds...)))
+		if len(folds) != k.K || !slices.Equal(all, bvt.Range(0, data.Len()-1)) {
 			r.Fatalf("the folds are %v", folds)
 		}
 		for _, fold := range folds {
@@ -61,7 +67,7 @@ func TestFoldsPartitionTheRows(t *testing.T) {
 				counts[int(data.Y[i])]++
 			}
 			for class, size := range sizes {
-				if k.Stratified && math.Abs(counts[class]-float64(size)/float64(k.K)) >= 1 || math.Abs(float64(len(fold))-float64(data.Len())/float64(k.K)) >= 1 {
+				if k.Stratified && uneven(counts[class], size) || uneven(float64(len(fold)), data.Len()) {
 					r.Fatalf("the folds are uneven: %v", folds)
 				}
 			}
@@ -71,8 +77,10 @@ func TestFoldsPartitionTheRows(t *testing.T) {
 
 func TestSortedRowsAreShuffled(t *testing.T) {
 	data := numbered(30, 30, 30)
-	within(t, "shuffled", bvt.Must(bvt.CrossValidate(t.Context(), bvt.KNN{K: 1}, data, bvt.KFold{K: 3})).Accuracy(), 1, 0.1)
-	within(t, "ordered", bvt.Must(bvt.CrossValidate(t.Context(), bvt.KNN{K: 1}, data, bvt.KFold{K: 3, Ordered: true})).Accuracy(), 0, 0)
+	shuffled := bvt.Must(bvt.CrossValidate(t.Context(), bvt.KNN{K: 1}, data, bvt.KFold{K: 3}))
+	ordered := bvt.Must(bvt.CrossValidate(t.Context(), bvt.KNN{K: 1}, data, bvt.KFold{K: 3, Ordered: true}))
+	within(t, "shuffled", shuffled.Accuracy(), 1, 0.1)
+	within(t, "ordered", ordered.Accuracy(), 0, 0)
 }
 
 func TestHoldOut(t *testing.T) {
@@ -96,8 +104,17 @@ func TestHoldOut(t *testing.T) {
 func TestBadSplits(t *testing.T) {
 	data := bvt.Must(plane(5, 2).Sample(0))
 	for cause, splitter := range map[string]bvt.Splitter{
-		"splitter is nil": nil, "6 folds of 5 rows": bvt.KFold{K: 6}, "needs classes": bvt.KFold{Stratified: true}, "less than 1": bvt.HoldOut{Test: 25},
-		"subset empty": bvt.HoldOut{Test: 0.01}, "fold 1 must": bvt.Folds{{0}, {5}}, "no rows": bvt.TestSet{},
+		"splitter is nil":     nil,
+		"6 folds of 5 rows":   bvt.KFold{K: 6},
+		"needs classes":       bvt.KFold{Stratified: true},
+		"less than 1":         bvt.HoldOut{Test: 25},
+		"would add nothing":   bvt.KFold{Ordered: true, Repeats: 2},
+		"each row's group":    bvt.ByGroup{},
+		"too few to hold out": bvt.Forward{},
+		"Gap must be":         bvt.Forward{Gap: -1},
+		"subset empty":        bvt.HoldOut{Test: 0.01},
+		"fold 1 must":         bvt.Folds{{0}, {5}},
+		"no rows":             bvt.TestSet{},
 	} {
 		refuses(t, errorOf(bvt.CrossValidate(t.Context(), bvt.Linear{}, data, splitter)), cause)
 	}
@@ -105,10 +122,12 @@ func TestBadSplits(t *testing.T) {
 }
 
 func TestTestDataIsMatchedByName(t *testing.T) {
-	data := bvt.Must(bvt.FromMatrix(mat.NewDense(3, 2, []float64{0, 0, 1, 0, 0, 1}), []float64{1, 2, 5})).Named("z", "a", "b")
+	x := mat.NewDense(3, 2, []float64{0, 0, 1, 0, 0, 1})
+	data := bvt.Must(bvt.FromMatrix(x, []float64{1, 2, 5})).Named("z", "a", "b")
 	fit := bvt.Must(bvt.Fit(t.Context(), bvt.Linear{}, data))
 	within(t, "loss on swapped columns", bvt.Must(fit.Loss(bvt.Must(data.Select("b", "a")))), 0, 1e-20)
-	within(t, "mean distance", bvt.Must(fit.MeanDistance(bvt.Must(bvt.NewDataset([][]float64{{1, 1}, {0, 0}}, []float64{3, 2})))), 2, 1e-12)
+	unnamed := bvt.Must(bvt.NewDataset([][]float64{{1, 1}, {0, 0}}, []float64{3, 2}))
+	within(t, "mean distance", bvt.Must(fit.MeanDistance(unnamed)), 2, 1e-12)
 	refuses(t, errorOf(fit.Loss(data.Named("z", "a", "c"))), "the test data has a, c")
 
 	fit = bvt.Must(bvt.Fit(t.Context(), bvt.Tree{}, numbered(2, 2, 2)))
@@ -123,7 +142,8 @@ func TestOneSEPrefersTheSimplerSide(t *testing.T) {
 		bvt.Vary("λ", bvt.LogSpace(300, 0.1, 30), func(v float64) bvt.Learner { return bvt.Ridge{Lambda: v} }),
 	} {
 		curve := bvt.Must(bvt.ValidationCurve(t.Context(), family, data, bvt.KFold{}))
-		if best, simple := curve.Best(), curve.OneSE(); simple.Value <= best.Value || simple.Error > best.Error+best.SE || !curve.Setting.Log {
+		best, simple := curve.Best(), curve.OneSE()
+		if simple.Value <= best.Value || simple.Error > best.Error+best.SE || !curve.Setting.Log {
 			t.Errorf("best %+v, one SE %+v", best, simple)
 		}
 	}
@@ -132,7 +152,8 @@ func TestOneSEPrefersTheSimplerSide(t *testing.T) {
 func TestLearningCurve(t *testing.T) {
 	data := bvt.Must(plane(300, 8).Sample(0))
 	curve := bvt.Must(bvt.LearningCurve(t.Context(), bvt.Linear{}, data, bvt.KFold{}))
-	first, last, whole := curve.Steps[0], curve.Steps[len(curve.Steps)-1], bvt.Must(bvt.CrossValidate(t.Context(), bvt.Linear{}, data, bvt.KFold{}))
+	first, last := curve.Steps[0], curve.Steps[len(curve.Steps)-1]
+	whole := bvt.Must(bvt.CrossValidate(t.Context(), bvt.Linear{}, data, bvt.KFold{}))
 	agree(t, "the last step", last.Folds, whole.Folds, 1e-10)
 	if first.Mean <= last.Mean || first.Train >= last.Train {
 		t.Errorf("the errors do not close in: %+v, then %+v", *first, *last)
@@ -141,39 +162,6 @@ func TestLearningCurve(t *testing.T) {
 
 func TestLogSpaceFromZeroIsRefused(t *testing.T) {
 	family := bvt.Lambdas(bvt.Ridge{}, bvt.LogSpace(0, 100, 5))
-	refuses(t, errorOf(bvt.CoefficientPath(t.Context(), family, bvt.Must(plane(20, 2).Sample(0)))), "positive bounds to LogSpace")
-}
-
-func TestOverflowGetsNoVerdict(t *testing.T) {
-	wild := bvt.LearnerFunc(func(bvt.Dataset) bvt.ModelFunc { return func([]float64) float64 { return 1e200 } })
-	refuses(t, errorOf(bvt.Diagnose(t.Context(), wild, bvt.Must(plane(20, 2).Sample(0)))), "overflow")
-}
-
-func TestDiagnose(t *testing.T) {
-	curved := func(n int) bvt.World { return bvt.World{Truth: sine, Min: -1, Max: 1, N: n, Sigma: 0.25} }
-	noise := bvt.World{Surface: func([]float64) float64 { return 0 }, Features: 3, N: 200, Sigma: 1}
-	ring := bvt.World{Features: 2, N: 200, Chance: func(x []float64) float64 { return 1 / (1 + math.Exp(8*(math.Hypot(x[0], x[1])-1.2))) }}
-	for _, c := range []struct {
-		learner  bvt.Learner
-		world    bvt.World
-		verdict  bvt.Verdict
-		moreData bool
-	}{
-		{bvt.Linear{}, curved(150), bvt.Underfitting, false},
-		{bvt.Polynomial{Degree: 5}, curved(200), bvt.GoodFit, false},
-		{bvt.Polynomial{Degree: 16}, curved(25), bvt.Overfitting, true},
-		{bvt.Tree{}, curved(200), bvt.Overfitting, false},
-		{bvt.Linear{}, plane(60, 40), bvt.Overfitting, true},
-		{bvt.Lasso{Lambda: 400}, plane(200, 5), bvt.Underfitting, false},
-		{bvt.Linear{}, plane(200, 3), bvt.GoodFit, false},
-		{bvt.Linear{}, noise, bvt.NoSignal, false},
-		{bvt.Logistic{Lambda: 1}, ring, bvt.Underfitting, false},
-	} {
-		for seed := range 2 {
-			d := bvt.Must(bvt.Diagnose(t.Context(), c.learner, bvt.Must(c.world.Sample(seed))))
-			if d.Verdict != c.verdict || d.MoreDataHelps != c.moreData {
-				t.Errorf("%s, seed %d: %s and %v, want %s and %v\n%s", d.Name, seed, d.Verdict, d.MoreDataHelps, c.verdict, c.moreData, strings.Join(d.Findings, "\n"))
-			}
-		}
-	}
+	data := bvt.Must(plane(20, 2).Sample(0))
+	refuses(t, errorOf(bvt.CoefficientPath(t.Context(), family, data)), "positive bounds to LogSpace")
 }

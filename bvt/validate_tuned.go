@@ -55,6 +55,8 @@ func (t Tuned) takesGaps() bool {
 	return !slices.Contains(settings(t.Family.Learners, takesGaps), false)
 }
 
+func (Tuned) nonlinear() bool { return true }
+
 func (t Tuned) takesUnseen() bool { return allTakeUnseen(t.Family.Learners) }
 
 // fewestRows leaves enough to train on in an inner fold that holds out half.

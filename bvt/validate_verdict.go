@@ -110,6 +110,9 @@ func (e *examination) judgeFit() {
 	}
 	signal := e.perfect() || e.hasSignal(own) || slices.ContainsFunc(e.rivals, e.hasSignal)
 	switch beaten := e.beaten(signal); {
+	case floats.Min(e.data.Y) == floats.Max(e.data.Y):
+		e.Verdict = NoSignal
+		e.say("The target is the same in every row, so there is nothing to learn.")
 	case beaten && signal && own.Train > rival.Mean:
 		e.Verdict = Underfitting
 		e.say("%s does better on held-out rows (%s) than this learner does even on its training rows, "+
@@ -119,7 +122,11 @@ func (e *examination) judgeFit() {
 		e.Verdict = Overfitting
 		e.say("It does worse on new rows than on its own, and %s does better on held-out rows (%s), "+
 			"so it is following noise: its variance is high.", rival.Name, inProse(rival.Mean, 3))
-		e.say("Try a simpler learner, fewer features, a stronger penalty or bagging.")
+		advice := "Try a simpler learner, fewer features, a stronger penalty or bagging."
+		if !signal {
+			advice = "No standard learner finds more in these features than chance would, so there may be little to learn."
+		}
+		e.say("%s", advice)
 	case !signal:
 		e.Verdict = NoSignal
 		e.say("Neither it nor any standard learner does better than that by more than chance would, " +
@@ -169,15 +176,17 @@ func (e *examination) judgeSize() {
 	falling := clearlyLower(after.Folds, before.Folds, shareOfError*before.Mean) ||
 		own.Loss == SquaredLoss && before.Mean > 5*after.Mean
 	switch {
+	case falling && !e.perfect():
+		e.MoreDataHelps = true
+		e.say("More rows would help: from %.0f rows to %.0f, held-out error fell from %s to %s.",
+			sizes[half], sizes[last], inProse(before.Mean, 3), inProse(after.Mean, 3))
 	case e.perfect() || own.Mean-own.Train <= own.Mean/5:
 		e.say("More rows would help little: held-out error can fall only about as far as the training error, " +
 			"and the gap between them is small.")
-	case falling:
-		e.MoreDataHelps = true
-		e.say("More rows would help: from %.0f rows to %.0f, held-out error fell from %s to %s, and it is still "+
-			"well above the training error.", sizes[half], sizes[last], inProse(before.Mean, 3), inProse(after.Mean, 3))
 	case e.Verdict == Underfitting:
 		e.say("More rows would help little: they do not lower bias.")
+	case e.Verdict == NoSignal:
+		e.say("More rows might show a faint pattern, but there is no sign of one yet.")
 	case e.Verdict != WorseLater && after.Train-steps[0].Train > e.Rival.Mean/20:
 		e.MoreDataHelps = true
 		e.say("More rows should help: held-out error is well above the training error, and the more rows it has, " +

@@ -100,7 +100,8 @@ func (w World) experiment(o options) (*experiment, error) {
 	e.sample = func(d *draw) (Dataset, error) {
 		sample := e.shape
 		d.y = linalg.Sized(d.y, w.N)
-		if sample.X, sample.Y = design, d.y; design == nil {
+		sample.X, sample.Y = design, d.y
+		if design == nil {
 			sample.X = d.fresh.sized(w.N, w.width())
 			if err := w.drawRows(d, sample.X); err != nil {
 				return Dataset{}, err
@@ -173,7 +174,8 @@ func (w *World) drawRows(d *draw, rows [][]float64) error {
 		switch {
 		case w.Draw != nil:
 			clear(x)
-			if w.Draw(d.Rand, x); firstNonFinite(x) >= 0 {
+			w.Draw(d.Rand, x)
+			if firstNonFinite(x) >= 0 {
 				return fmt.Errorf("the world's Draw gave x = %s", brief(x))
 			}
 		case w.bounded():
@@ -233,7 +235,8 @@ func (w *World) chances(dst, x []float64) error {
 	}
 	all := w.Chances(x)
 	if len(all) != len(dst) || slices.Min(all) < 0 || !(math.Abs(floats.Sum(all)-1) <= 1e-6) {
-		return fmt.Errorf("the world's Chances are %s at x = %s, which are not %d probabilities that sum to 1", brief(all), brief(x), len(dst))
+		return fmt.Errorf("the world's Chances are %s at x = %s, which are not %d probabilities that sum to 1",
+			brief(all), brief(x), len(dst))
 	}
 	copy(dst, all)
 	return nil
@@ -258,7 +261,8 @@ func (w *World) best(x []float64) float64 {
 func (d *draw) class(chances []float64) float64 {
 	u := d.Float64()
 	for class, chance := range chances {
-		if u -= chance; u < 0 {
+		u -= chance
+		if u < 0 {
 			return float64(class)
 		}
 	}

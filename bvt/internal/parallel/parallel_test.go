@@ -15,7 +15,11 @@ func TestFactoriseDoesNotOutwaitItsContext(t *testing.T) {
 		t.Errorf("ran: %v, with the error %v", ran, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := Factorise(ctx, 1000, func() { cancel(); <-t.Context().Done() }); !errors.Is(err, context.Canceled) {
+	endless := func() {
+		cancel()
+		<-t.Context().Done()
+	}
+	if err := Factorise(ctx, 1000, endless); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled factorisation gives %v", err)
 	}
 }

@@ -28,7 +28,9 @@ func (p *point) squared(i int, truth Truth) (mean float64, parts Parts) {
 	var all spread
 	for g := range p.spreads {
 		fields, stride := p.cell(g, i)
-		s := spread{fields[fieldOrigin*stride], fields[fieldSum*stride], fields[fieldSquares*stride], fields[fieldLoss*stride]}
+		s := spread{
+			fields[fieldOrigin*stride], fields[fieldSum*stride], fields[fieldSquares*stride], fields[fieldLoss*stride],
+		}
 		p.spreads[g] = s
 		all.sum += p.Groups[g].size()*(s.centre-p.spreads[0].centre) + s.sum
 		all.loss += s.loss
@@ -50,7 +52,8 @@ func (p *point) squared(i int, truth Truth) (mean float64, parts Parts) {
 			variance = 0
 		}
 		bias2 := (bias+shift)*(bias+shift) - variance*over.n
-		parts.Bias2, parts.Variance, parts.Noise, parts.Bias2PlusNoise, parts.Total = bias2, variance, noise, bias2+noise, loss*over.n
+		parts.Bias2, parts.Variance, parts.Noise = bias2, variance, noise
+		parts.Bias2PlusNoise, parts.Total = bias2+noise, loss*over.n
 	}
 	for g := range p.spreads {
 		s := &p.spreads[g]

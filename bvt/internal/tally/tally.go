@@ -67,7 +67,10 @@ func New(rounds, learners, points, classes int) *Tally {
 	count := min(max(rounds/10, 20), 64, max(budget/(learners*points*width), 8), rounds)
 	t := &Tally{make([]Group, count), rounds, classes}
 	for g := range t.Groups {
-		t.Groups[g] = Group{From: g * rounds / count, To: (g + 1) * rounds / count, learners: learners, points: points, width: width, classes: classes > 0}
+		t.Groups[g] = Group{
+			From: g * rounds / count, To: (g + 1) * rounds / count,
+			learners: learners, points: points, width: width, classes: classes > 0,
+		}
 	}
 	return t
 }
@@ -138,7 +141,10 @@ type Summary struct {
 func (t *Tally) Summarise(learner int, truth Truth, visit func(point int, centre float64, parts, se Parts)) Summary {
 	var s Summary
 	rounds, points, groups := float64(t.rounds), len(truth.Best), len(t.Groups)
-	p := point{Tally: t, learner: learner, without: make([]Parts, groups), spreads: make([]spread, groups), divisors: make([]divisors, groups)}
+	p := point{
+		Tally: t, learner: learner,
+		without: make([]Parts, groups), spreads: make([]spread, groups), divisors: make([]divisors, groups),
+	}
 	// The weights make the jackknife exact for a mean, even with uneven groups.
 	weights := make([]float64, groups)
 	for g := range weights {
@@ -207,5 +213,7 @@ func (p *Parts) addSquare(a, b *Parts, weight float64) {
 }
 
 func (p *Parts) root() Parts {
-	return Parts{math.Sqrt(p.Bias2), math.Sqrt(p.Variance), math.Sqrt(p.Noise), math.Sqrt(p.Bias2PlusNoise), math.Sqrt(p.Total)}
+	return Parts{
+		math.Sqrt(p.Bias2), math.Sqrt(p.Variance), math.Sqrt(p.Noise), math.Sqrt(p.Bias2PlusNoise), math.Sqrt(p.Total),
+	}
 }

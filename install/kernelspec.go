@@ -3,7 +3,7 @@
 //
 // An installed kernel is one folder, its kernelspec, which holds kernel.json
 // and a copy of the running binary. So it outlives the checkout and the
-// temporary binary of "go run", and "jupyter kernelspec remove" undoes it too.
+// temporary binary of "go run". A second kernelspec runs it with the debugger.
 // The folder holds nothing that belongs to one user: what cells compile
 // against is built in each user's own cache (see package cache).
 package install
@@ -80,6 +80,9 @@ type kernelJSON struct {
 	Language      string            `json:"language"`
 	InterruptMode string            `json:"interrupt_mode"`
 	Env           map[string]string `json:"env"`
+	Metadata      struct {
+		Debugger bool `json:"debugger"`
+	} `json:"metadata"`
 }
 
 // Write registers the running binary as the kernel, to be started with env
@@ -88,6 +91,12 @@ type kernelJSON struct {
 func (k Kernelspec) Write(env map[string]string) error {
 	binary, err := runningBinary()
 	if err != nil {
+		return err
+	}
+	if err := mkdirPublic(string(k)); err != nil {
+		return err
+	}
+	if err := replaceFile(k.file(name), binary, 0o755); err != nil {
 		return err
 	}
 	spec := kernelJSON{
@@ -100,14 +109,25 @@ func (k Kernelspec) Write(env map[string]string) error {
 	for key, value := range env {
 		spec.Env[key] = strings.ReplaceAll(value, "$", "$$") // Jupyter expands $NAME
 	}
+	if err := k.describe(spec); err != nil {
+		return err
+	}
+	spec.Argv = append(spec.Argv, "--debugger")
+	spec.DisplayName = "Go (bvtlab, debugger)"
+	spec.Metadata.Debugger = true
+	return k.forDebugging().describe(spec)
+}
+
+// forDebugging returns the kernelspec beside k that runs k's binary with the debugger.
+func (k Kernelspec) forDebugging() Kernelspec { return k + "-debug" }
+
+// describe writes the files that Jupyter reads.
+func (k Kernelspec) describe(spec kernelJSON) error {
 	text, err := json.MarshalIndent(spec, "", "  ")
 	if err != nil {
 		return err
 	}
 	if err := mkdirPublic(string(k)); err != nil {
-		return err
-	}
-	if err := replaceFile(k.file(name), binary, 0o755); err != nil {
 		return err
 	}
 	if err := replaceFile(k.file("logo-svg.svg"), logo, 0o644); err != nil {
@@ -128,10 +148,9 @@ func (k Kernelspec) Current() bool {
 
 // Remove unregisters the kernel and reports whether it was registered.
 func (k Kernelspec) Remove() (bool, error) {
-	if _, err := os.Lstat(string(k)); errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	return true, os.RemoveAll(string(k))
+	_, err := os.Lstat(string(k))
+	found := !errors.Is(err, fs.ErrNotExist)
+	return found, errors.Join(os.RemoveAll(string(k.forDebugging())), os.RemoveAll(string(k)))
 }
 
 // ClosedToOthers returns the outermost folder or program on the way to an

@@ -15,9 +15,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/debugger"
 	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/controls"
 	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/socket"
 	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
 
@@ -27,6 +29,8 @@ type Config struct {
 	Sources fs.FS
 	// Version is the version of bvtlab, as told to clients.
 	Version string
+	// Debugger says that cells are built so that they can be debugged, which is slower.
+	Debugger bool
 }
 
 // Serve runs a kernel on the sockets that a connection file names. It returns
@@ -48,7 +52,13 @@ func Serve(ctx context.Context, connectionFile string, config Config) error {
 	}
 	defer k.watchSignals()()
 	go k.watchParent()
-	return k.serve(session.New(session.Config{Sources: config.Sources, Env: []string{"BVTLAB_SLIDERS=live"}}))
+	notebook := session.Config{Sources: config.Sources, Env: []string{"BVTLAB_SLIDERS=live"}}
+	if config.Debugger {
+		k.startDebugger()
+		notebook.Tracer = k.debugger
+		notebook.Env = append(notebook.Env, control.TraceableVariable+"=1")
+	}
+	return k.serve(session.New(notebook))
 }
 
 // An engine runs cells. It is a session.Session, except in tests.
@@ -73,6 +83,8 @@ type kernel struct {
 	started time.Time
 	codec   *wire.Codec
 	engine  engine
+	// debugger is nil in the ordinary kernel.
+	debugger *debugger.Debugger
 
 	life context.Context
 	stop context.CancelFunc
@@ -81,7 +93,7 @@ type kernel struct {
 	iopub                 *socket.Publisher
 	heartbeat             *socket.Echo
 
-	shellQueue, controlQueue, answers chan *request
+	shellQueue, controlQueue, debugQueue, answers chan *request
 
 	running    atomic.Pointer[context.CancelFunc] // interrupts the latest shell request
 	complained atomic.Int64                       // when a bad message was last logged, in Unix seconds
@@ -125,7 +137,7 @@ func (k *kernel) serve(e engine) error {
 		defer close(shellDone)
 		k.each(k.shellQueue, k.serveShell)
 	}()
-	k.each(k.controlQueue, k.serveControl)
+	k.each(k.controlQueue, k.routeControl)
 	select {
 	case <-shellDone:
 	case <-time.After(stopTime):
@@ -153,6 +165,9 @@ func (k *kernel) each(queue <-chan *request, serve func(*request)) {
 func (k *kernel) interrupt() {
 	if cancel := k.running.Load(); cancel != nil {
 		(*cancel)()
+	}
+	if k.debugger != nil {
+		go k.debugger.Release()
 	}
 }
 

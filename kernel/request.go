@@ -42,6 +42,7 @@ var shellHandlers = map[string]handler{
 var controlHandlers = map[string]handler{
 	"kernel_info_request": (*kernel).info,
 	"shutdown_request":    (*kernel).shutdown,
+	debugRequest:          (*kernel).debug,
 	"interrupt_request":   (*kernel).interruptOnRequest,
 }
 
@@ -146,7 +147,7 @@ func (k *kernel) info(context.Context, *request) (object, *session.Error) {
 			"codemirror_mode": "go",
 		},
 		"banner":     fmt.Sprintf("bvtlab %s, Go %s. Type %%help for help.", k.version, goVersion),
-		"debugger":   false,
+		"debugger":   k.debugger != nil,
 		"help_links": []object{{"text": "Go packages", "url": "https://pkg.go.dev/std"}},
 	}, nil
 }

@@ -74,7 +74,8 @@ func version() string {
 }
 
 func kernelCommand() *cobra.Command {
-	return &cobra.Command{
+	config := kernel.Config{Sources: sources, Version: version()}
+	cmd := &cobra.Command{
 		Use:   "kernel CONNECTION_FILE",
 		Short: "Serve one notebook (Jupyter runs this for you)",
 		// Some clients add arguments of their own after the kernelspec's.
@@ -83,7 +84,9 @@ func kernelCommand() *cobra.Command {
 		// To a kernel SIGINT means "interrupt the cell", so it handles signals itself.
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) { cmd.SilenceUsage = true },
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return kernel.Serve(cmd.Context(), args[0], kernel.Config{Sources: sources, Version: version()})
+			return kernel.Serve(cmd.Context(), args[0], config)
 		},
 	}
+	cmd.Flags().BoolVar(&config.Debugger, "debugger", false, "build cells so that they can be debugged")
+	return cmd
 }

@@ -22,6 +22,8 @@ type Config struct {
 	// Progress, if set, is told of downloads and long builds, which otherwise
 	// show in the cell that waits for them.
 	Progress func(line string)
+	// Tracer, if set, debugs the cells.
+	Tracer Tracer
 }
 
 // A Message is a Jupyter message without its headers.

@@ -98,6 +98,7 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 		return o, err
 	}
 	worker := r.worker
+	r.traceBeforeRun(unit)
 	o.Result, err = r.load(object)
 	switch {
 	case o.Begun:

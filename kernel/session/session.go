@@ -127,6 +127,7 @@ func (s *Session) Execute(ctx context.Context, req Request) *Error {
 		return newError("error", fmt.Sprintf("the cell is larger than %d MB: keep data in a file", syntax.MaxCell>>20))
 	}
 	return s.serve(ctx, req, func(r *run) (err error) {
+		defer r.traceAfterCell()
 		r.cell = s.front.addCell(req.Count, syntax.Clean(req.Code))
 		defer func() { r.noteExecution(err) }()
 		return r.runCell()

@@ -50,7 +50,9 @@ func (s *Session) start() {
 
 func (s *Session) startWorker(dir string, env []string, report build.Progress) (err error) {
 	if s.builder == nil {
-		if s.builder, err = build.Open(s.life, build.Config{Sources: s.config.Sources, Dir: s.config.Dir, Fset: s.fset}, report); err != nil {
+		config := build.Config{Sources: s.config.Sources, Dir: s.config.Dir, Fset: s.fset, Debug: s.config.Tracer != nil}
+		s.builder, err = build.Open(s.life, config, report)
+		if err != nil {
 			return err
 		}
 	}

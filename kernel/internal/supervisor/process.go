@@ -174,6 +174,9 @@ func (p *Process) Death() *Death {
 	}
 }
 
+// PID returns the ID of the worker's process.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 func (p *Process) kill() { _ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) }
 
 // Close ends the worker and what it started.

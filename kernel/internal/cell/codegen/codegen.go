@@ -124,6 +124,9 @@ func (g *generator) declarations() {
 	}
 }
 
+// Symbol returns the name that all cells, and a debugger, know a variable by.
+func Symbol(v *scope.Variable) string { return "vars.v" + strconv.Itoa(v.ID) }
+
 // variables declares each variable under the symbol that all cells know it by.
 func (g *generator) variables() {
 	declared := map[*scope.Variable]bool{}
@@ -136,7 +139,7 @@ func (g *generator) variables() {
 			}
 			declared[v] = true
 			name := variableName(v)
-			g.print("//go:linkname ", name, " vars.v", strconv.Itoa(v.ID), "\nvar ")
+			g.print("//go:linkname ", name, " ", Symbol(v), "\nvar ")
 			if v.Unspellable {
 				g.enter(m)
 				g.neverRuns = true

@@ -18,7 +18,7 @@ import (
 //
 // with a local calls is stored as
 //
-//	func _(callsʹ *int, x float64) float64 { (*callsʹ)++; return x * scale }
+//	func _(callsʹʹ *int, x float64) float64 { (*callsʹʹ)++; return x * scale }
 
 // A function is a literal or a declaration.
 type function struct {
@@ -151,7 +151,10 @@ func (g *generator) liftedName(f function, v *types.Var) (name string, byAddress
 	}
 	_, isArray := v.Type().Underlying().(*types.Array)
 	_, mayBeArray := types.Unalias(v.Type()).(*types.TypeParam)
-	return v.Name() + mark, g.changed[v] || isArray || mayBeArray
+	if g.changed[v] || isArray || mayBeArray {
+		return v.Name() + mark + mark, true // which tells a debugger to follow the pointer
+	}
+	return v.Name() + mark, false
 }
 
 func (g *generator) liftedCall(f function, s surroundings, speller scope.Speller) (c callText) {

@@ -140,22 +140,29 @@ var (
 	wrapperSuffix = regexp.MustCompile(`-range\d+|\.(gowrap|deferwrap)\d+|\[\.\.\.\]`)
 )
 
-// within names the function of a frame in a cell.
 func within(function string) string {
+	if name := FunctionName(function); name != "" {
+		return " in " + name
+	}
+	return ""
+}
+
+// FunctionName names the function of a frame in a cell. It is empty at the top level.
+func FunctionName(function string) string {
 	name := wrapperSuffix.ReplaceAllString(strings.TrimPrefix(syntax.Unmark(function), "main."), "")
 	outer := literalSuffix.ReplaceAllString(name, "")
 	topLevel := outer == topLevelName || outer == ""
 	switch {
 	case outer == literalName:
-		return " in a function literal"
+		return "a function literal"
 	case topLevel && outer == name:
 		return ""
 	case topLevel:
-		return " in a function literal"
+		return "a function literal"
 	case outer != name:
-		return " in a function literal in " + outer
+		return "a function literal in " + outer
 	}
-	return " in " + name
+	return name
 }
 
 var (

@@ -1,9 +1,11 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +18,10 @@ import (
 
 const celltestPackage = modules.OwnPath + "/kernel/internal/worker/celltest"
 
-var testName = regexp.MustCompile(`^(Test|Benchmark)($|\P{Ll})`)
+var (
+	testName  = regexp.MustCompile(`^(Test|Benchmark)($|\P{Ll})`)
+	coverFlag = regexp.MustCompile(`^--?(test\.)?cover(=true)?$`)
+)
 
 // test waits for the end of the cell, so that it may stand above the tests.
 func (r *run) test(segment celltext.Segment) error {
@@ -45,10 +50,14 @@ func (r *run) tests() []scope.Declaration {
 	return all
 }
 
-const testMain = `import (§celltest %q; §testing "testing"; §deps "testing/internal/testdeps")
-§celltest.Run(
-	§testing.MainStart(§deps.TestDeps{}, []§testing.InternalTest{%s}, []§testing.InternalBenchmark{%s}, nil, nil),
-	%s)`
+// These are the Go for a run of tests, without and with -cover.
+const (
+	testImports = `import (§celltest "` + celltestPackage + `"; §testing "testing"; §deps "testing/internal/testdeps");`
+	testMain    = `§testing.MainStart(§deps.TestDeps{}, []§testing.InternalTest{%s}, []§testing.InternalBenchmark{%s},
+		nil, nil)`
+	plainRun   = `§celltest.Run(` + testMain + `, %s)`
+	coveredRun = `§celltest.Cover([]§celltest.Function{%s}, func() error { return ` + plainRun + ` })`
+)
 
 func (r *run) runTests(flags []string) error {
 	lists := map[string]string{}
@@ -59,7 +68,93 @@ func (r *run) runTests(flags []string) error {
 	if len(lists) == 0 {
 		return errors.New("no cell declares a test, such as func TestSum(t *testing.T), or a benchmark")
 	}
-	return r.generated(testMain, celltestPackage, lists["Test"], lists["Benchmark"], quoted(flags))
+	others := slices.DeleteFunc(slices.Clone(flags), coverFlag.MatchString)
+	if len(others) == len(flags) {
+		return r.generated(testImports+plainRun, lists["Test"], lists["Benchmark"], quoted(flags))
+	}
+	return r.withCounters(func(functions string) error {
+		return r.generated(testImports+coveredRun, functions, lists["Test"], lists["Benchmark"], quoted(others))
+	})
+}
+
+// withCounters calls work while the notebook's functions and methods count their
+// statements. It hands over the elements of the []celltest.Function that lists them.
+func (r *run) withCounters(work func(functions string) error) error {
+	if err := r.ready(); err != nil {
+		return err
+	}
+	const celltest = syntax.Mark + "celltest"
+	var functions string
+	statements := 0
+	plain := r.scope
+	counting, err := plain.WithRewritten(map[string]string{celltest: celltestPackage}, func(it *syntax.Item) string {
+		name := it.Names[0].Name
+		if it.Kind == syntax.Method {
+			name = it.Receiver() + "." + name
+		}
+		var lines []int
+		text, from := "", it.Node.Pos()
+		for _, pos := range statementStarts(it.Node) {
+			at := r.fset.Position(pos)
+			text += it.Slice(from, pos) + fmt.Sprintf("%s.Hit(%d);", celltest, statements+len(lines)) + syntax.Directive(at)
+			from, lines = pos, append(lines, at.Line)
+		}
+		if lines == nil || it.Kind == syntax.Func && testName.MatchString(name) {
+			return it.Text
+		}
+		statements += len(lines)
+		functions += fmt.Sprintf("{%q, %q, %#v},", name, fmt.Sprint(it.Start.Filename, ":", it.Start.Line), lines)
+		return text + it.Slice(from, it.Node.End())
+	})
+	if err != nil {
+		return err
+	}
+	err = r.restore(counting)
+	if err == nil {
+		err = work(functions)
+	}
+	// The counters must go even if the tests were interrupted.
+	after := *r
+	after.ctx = r.life
+	return cmp.Or(err, after.restore(plain))
+}
+
+// statementStarts returns, in order, the places where a counter can stand for a statement.
+func statementStarts(function ast.Node) (starts []token.Pos) {
+	ast.PreorderStack(function, nil, func(node ast.Node, stack []ast.Node) bool {
+		if _, isStatement := node.(ast.Stmt); !isStatement {
+			return true
+		}
+		if start := counterPlace(node, stack[len(stack)-1]); start.IsValid() {
+			starts = append(starts, start)
+		}
+		return true
+	})
+	slices.Sort(starts)
+	return starts
+}
+
+// counterPlace returns no place for what is only a part of its parent statement.
+func counterPlace(statement, parent ast.Node) token.Pos {
+	switch statement.(type) {
+	case *ast.CaseClause, *ast.CommClause, *ast.EmptyStmt, *ast.BlockStmt, *ast.LabeledStmt:
+		return token.NoPos
+	}
+	switch parent := parent.(type) {
+	case *ast.BlockStmt, *ast.CaseClause:
+		return statement.Pos()
+	case *ast.CommClause:
+		if statement != parent.Comm {
+			return statement.Pos()
+		}
+	case *ast.LabeledStmt:
+		switch statement.(type) {
+		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+			return parent.Pos() // break and continue need the label on the statement itself
+		}
+		return statement.Pos() // where a goto will pass it
+	}
+	return token.NoPos
 }
 
 func quoted(texts []string) string {

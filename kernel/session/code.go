@@ -2,7 +2,6 @@ package session
 
 import (
 	"fmt"
-	"go/token"
 	"slices"
 	"strings"
 
@@ -14,13 +13,12 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
-// A record is Go code that has run. Of code that failed half way, it has the
-// declarations, and the statements up to the last variable that was declared.
+// A record is Go code that has run.
 type record struct {
-	text  string
-	start token.Position
-	// whole is the code as it was typed, for %export.
-	whole export.Cell
+	export.Cell
+	// completed is what a replay runs. Of code that failed half way, it has the
+	// declarations, and the statements up to the last variable that was declared.
+	completed string
 }
 
 // An outcome is what running code came to.
@@ -39,11 +37,13 @@ func (r *run) goCode(text string, offset int) (outcome, error) {
 	}
 	o, err := r.runCode(code)
 	if o.unit != nil {
-		whole := export.Cell{Text: text, Start: start, Declared: o.Declared, Failed: err != nil, Magics: r.magics}
-		if r.magics = nil; err != nil {
+		cell := export.Cell{
+			Text: text, Start: start, Magics: r.magics, Declared: o.Declared, Failed: err != nil, Abandoned: o.Abandoned,
+		}
+		if err != nil {
 			text = completedPart(text, start.Offset, o)
 		}
-		r.ran = append(r.ran, record{text, start, whole})
+		r.ran, r.magics = append(r.ran, record{cell, text}), nil
 	}
 	return o, err
 }

@@ -68,7 +68,8 @@ func checkExport(t *testing.T, cells string) string {
 		t.Fatalf("%s\n\ngives\n\n%s", cells, export.everything())
 	}
 	program := n.read("main.go")
-	if tidy, err := format.Source([]byte(program)); err != nil || string(tidy) != program || strings.Contains(program, "ʹ") {
+	tidy, err := format.Source([]byte(program))
+	if err != nil || string(tidy) != program || strings.Contains(program, "ʹ") {
 		t.Errorf("the program is not tidy (%v):\n%s", err, program)
 	}
 	cmd := exec.CommandContext(t.Context(), "go", "run", "main.go")
@@ -79,25 +80,34 @@ func checkExport(t *testing.T, cells string) string {
 	return program
 }
 
+// stepsAfter returns the commands that an %export prints.
+func (n *notebook) stepsAfter(export string) string {
+	_, steps, _ := strings.Cut(n.run(export), "To run it:\n\n")
+	return steps
+}
+
+func shell(t *testing.T, script, dir string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOPROXY=off", "GOFLAGS=")
+	got, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s\n\nfails: %v\n%s", script, err, got)
+	}
+	return strings.TrimSpace(string(got))
+}
+
 // The folder is moved away from the notebook, and nothing is fetched.
 func TestExportWithModulesBuildsByItsSteps(t *testing.T) {
 	t.Parallel()
 	n := newNotebook(t)
 	n.run("%%writefile go.work\ngo 1.26")
 	const pinned = "github.com/google/uuid@v1.6.0"
-	shown := n.run("%get " + pinned + "\nimport \"github.com/google/uuid\"\nfmt.Println(uuid.Nil)\nbvt.Penguins().Head(2)")
+	n.run("%get " + pinned)
+	shown := n.run("import \"github.com/google/uuid\"\nfmt.Println(uuid.Nil)\nbvt.Penguins().Head(2)")
 	n.run(`%export "it's new/my analysis.go"`)
-	_, steps, _ := strings.Cut(n.run(`%export "it's new/my analysis.go"`), "To run it:\n\n")
-	run := func(script, dir string) string {
-		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOPROXY=off", "GOFLAGS=")
-		got, err := cmd.CombinedOutput()
-		if err != nil {
-			t.Fatalf("%s\n\nfails: %v\n%s", script, err, got)
-		}
-		return strings.TrimSpace(string(got))
-	}
-	if got := run(steps, "/"); got != shown || !strings.Contains(got, "Adelie") {
+	steps := n.stepsAfter(`%export "it's new/my analysis.go"`)
+	if got := shell(t, steps, "/"); got != shown || !strings.Contains(got, "Adelie") {
 		t.Errorf("the program prints\n%s\nwhere the notebook shows\n%s", got, shown)
 	}
 	moved := filepath.Join(t.TempDir(), "moved")
@@ -105,7 +115,7 @@ func TestExportWithModulesBuildsByItsSteps(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, afterCd, _ := strings.Cut(steps, "\n")
-	got := run("rm *.bin\n"+afterCd+"\ngo version -m *.bin", moved)
+	got := shell(t, "rm *.bin\n"+afterCd+"\ngo version -m *.bin", moved)
 	if !strings.HasPrefix(got, shown) || !strings.Contains(got, "=>\t"+strings.Replace(pinned, "@", "\t", 1)) {
 		t.Errorf("once moved, the program and its versions are\n%s", got)
 	}
@@ -132,22 +142,16 @@ func TestExportOfRandomRedefinitions(t *testing.T) {
 	}
 }
 
-func TestExportSaysWhyItCannot(t *testing.T) {
+// Package export tests the reasons for a refusal, and the care for existing files.
+func TestExportWritesNothingIfItCannot(t *testing.T) {
 	t.Parallel()
 	n := newNotebook(t)
 	for cells, want := range map[string]string{
-		"type km int\nkm(1)\n--\nfunc (km) String() string { return `far` }":                                "method String of km through an interface, and In[",
-		"type t int\nfunc (t) m() {}\nvar i interface{ m() } = t(0)\ni.m()\n--\nfunc (t) m() { print() }":   "redefined it afterwards",
-		"func f() int { return 1 }\ng := func() int { return f() }\n--\nfunc f() int { return 2 }\n--\ng()": "uses g, which may hold the function literal",
-		"type t int\nfmt.Printf(`%T`, t(1))\n--\ntype t string":                                             "could show through %T",
-		"n := 0\n--\nfor { n++; panic(n) } // fails\n--\nn":                                                 "failed half way and may have changed n",
-		"order := binary.BigEndian\nfunc f() { _ = order }":                                                 "cannot name its type, binary.bigEndian",
-		"os.Exit(0)\n--\n1": "may call os.Exit",
-		"flag.Int(`n`, 1, ``);\n--\nflag.Int(`n`, 1, ``);":                                             `both define the flag "n"`,
-		"type t int\nfunc (t) m() {}\ng := func() { t(0).m() }\n--\nfunc (t) m() { print() }\n--\ng()": "it depends on t.m",
+		"n := 0\n--\nfor { n++; panic(n) } // fails\n--\nn": "failed half way and may have changed n",
 		"// nothing": "no Go code has run",
 	} {
-		if _, export := n.exported("%reset\n--\n" + cells); export.failure == nil || !strings.Contains(export.everything(), want) {
+		_, export := n.exported("%reset\n--\n" + cells)
+		if export.failure == nil || !strings.Contains(export.everything(), want) {
 			t.Errorf("%s\n\ngives\n\n%s\n\nwant %q in it", cells, export.everything(), want)
 		}
 		if left, _ := os.ReadDir(n.dir); len(left) > 0 {
@@ -156,29 +160,15 @@ func TestExportSaysWhyItCannot(t *testing.T) {
 	}
 }
 
-func TestExportLosesNoFile(t *testing.T) {
+func TestExportAfterAReload(t *testing.T) {
 	t.Parallel()
 	n := newNotebook(t)
-	n.run("x := 1\n%export a.go\ny := 2\n%export a.go")
-	first := n.read("a.go")
-	if !strings.Contains(first, "y := 2") || strings.Contains(first, "go:build") {
-		t.Errorf("exporting again gives\n%s", first)
-	}
-	n.run("%export b.go\n%export b.go")
-	if !strings.Contains(n.read("b.go"), "\n//go:build ignore\n") {
-		t.Errorf("a second program in the folder clashes with the first:\n%s", n.read("b.go"))
-	}
-	n.run("!echo '// mine' >> a.go; echo 'package mine' > mine.go; mkdir folder.go")
-	for name, want := range map[string]string{
-		"a.go": "was edited", "mine.go": "did not write it", "folder.go": "did not write it", "notes.txt": "would not run", "a_test.go": "would not run",
-	} {
-		out := &outputs{}
-		n.execute("%export "+name, out)
-		if out.failure == nil || !strings.Contains(out.everything(), want) {
-			t.Errorf("%s gives %s, want %q in it", name, out.everything(), want)
-		}
-	}
-	if n.read("a.go") != first+"// mine\n" || n.read("mine.go") != "package mine\n" {
-		t.Error("a file was overwritten")
+	n.run("%%writefile go.mod\nmodule survey")
+	n.run("%%writefile geo/geo.go\npackage geo\nfunc Old() int { return 1 }")
+	n.run("import \"survey/geo\"\nfirst := geo.Old()")
+	n.run("%%writefile -a geo/geo.go\nfunc New() int { return 2 }")
+	n.run("first + geo.New()")
+	if got := shell(t, n.stepsAfter("%export out/main.go"), "/"); got != "3" {
+		t.Errorf("the program prints %s", got)
 	}
 }

@@ -80,7 +80,7 @@ func (r *run) runTests(flags []string) error {
 // withCounters calls work while the notebook's functions and methods count their
 // statements. It hands over the elements of the []celltest.Function that lists them.
 func (r *run) withCounters(work func(functions string) error) error {
-	if err := r.ready(); err != nil {
+	if err := r.reload(); err != nil {
 		return err
 	}
 	const celltest = syntax.Mark + "celltest"
@@ -113,10 +113,7 @@ func (r *run) withCounters(work func(functions string) error) error {
 	if err == nil {
 		err = work(functions)
 	}
-	// The counters must go even if the tests were interrupted.
-	after := *r
-	after.ctx = r.life
-	return cmp.Or(err, after.restore(plain))
+	return cmp.Or(err, r.restore(plain))
 }
 
 // statementStarts returns, in order, the places where a counter can stand for a statement.

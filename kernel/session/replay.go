@@ -30,16 +30,16 @@ func (r *run) replayAll() error {
 	}
 	replayed := map[string]bool{}
 	for _, earlier := range slices.Clone(r.ran) {
-		code, err := syntax.Parse(r.fset, earlier.text, earlier.start)
+		code, err := syntax.Parse(r.fset, earlier.completed, earlier.Start)
 		if err != nil {
 			return err
 		}
 		code.Quiet = true
 		if _, err := r.runCode(code); err != nil {
-			r.front.warn("The replay stopped in " + earlier.start.Filename + ", and left out the cells after it.")
+			r.front.warn("The replay stopped in " + earlier.Start.Filename + ", and left out the cells after it.")
 			return err
 		}
-		replayed[earlier.start.Filename] = true
+		replayed[earlier.Start.Filename] = true
 	}
 	r.front.printf("Ran %d earlier cells again.\n%s", len(replayed), omissions(r.executed, replayed))
 	return nil

@@ -28,7 +28,8 @@ func (e *exporter) assemble() (*Program, error) {
 	for _, d := range declarations {
 		c := e.comments[d.item.Start]
 		if !d.live && !d.runs() {
-			c.above = "\n// As it was in " + d.item.Start.Filename + ", before a redefinition changed it.\n" + strings.TrimLeft(c.above, "\n")
+			remark := "\n// As it was in " + d.item.Start.Filename + ", before a redefinition changed it.\n"
+			c.above = remark + strings.TrimLeft(c.above, "\n")
 		}
 		text.WriteString("\n" + c.around(map[syntax.Kind]string{syntax.Type: "type "}[d.item.Kind]+d.text))
 	}
@@ -111,44 +112,53 @@ func (e *exporter) neededDeclarations() (all []*declaration) {
 
 // name gives each entity the user's name, unless one with a better claim has it.
 func (e *exporter) name(used []*entity) {
-	rank := func(n *entity) int {
-		switch {
-		case n.variable != nil:
-			return 3
-		case n.decl != nil && n.decl.live:
-			return 2
-		case n.decl != nil:
-			return 4
-		case n.path != "":
-			return 1
-		}
-		return 0
-	}
 	taken := map[string]bool{"main": true, "init": true}
-	for _, n := range slices.SortedStableFunc(slices.Values(used), func(a, b *entity) int { return rank(a) - rank(b) }) {
-		if n.name != "" {
-			continue
-		}
-		isMethod := n.decl != nil && n.decl.item.Kind == syntax.Method
-		if n.name = n.wanted; isMethod && n.decl.live {
-			continue
-		}
-		stem, number := n.wanted, 2
+	for _, n := range slices.SortedStableFunc(slices.Values(used), func(a, b *entity) int { return a.rank() - b.rank() }) {
 		switch {
-		case n.decl != nil && n.decl.runs():
-			stem = map[string]string{"init": "setUp", "main": "run"}[stem]
-			n.name = stem
-		case n.decl != nil && !n.decl.live:
-			stem, number = stem+"V", 1
+		case n.name != "":
+		case n.isMethod() && n.decl.live:
+			n.name = n.wanted
+		default:
+			n.name = e.freeName(n, taken)
+			taken[n.name] = true
 		}
-		if last := stem[len(stem)-1]; '0' <= last && last <= '9' {
-			stem += "_"
-		}
-		for ; taken[n.name] || n.name != n.wanted && e.words[n.name] || isMethod && n.name == n.wanted; number++ {
-			n.name = stem + strconv.Itoa(number)
-		}
-		taken[n.name] = true
 	}
+}
+
+// rank is lower for a better claim to a name.
+func (n *entity) rank() int {
+	switch {
+	case n.variable != nil:
+		return 3
+	case n.decl != nil && n.decl.live:
+		return 2
+	case n.decl != nil:
+		return 4
+	case n.path != "":
+		return 1
+	}
+	return 0
+}
+
+func (n *entity) isMethod() bool { return n.decl != nil && n.decl.item.Kind == syntax.Method }
+
+// freeName returns the user's name if it is free, and else one such as x2 or meanV1.
+func (e *exporter) freeName(n *entity, taken map[string]bool) string {
+	name, stem, number := n.wanted, n.wanted, 2
+	switch {
+	case n.decl != nil && n.decl.runs():
+		stem = map[string]string{"init": "setUp", "main": "run"}[stem]
+		name = stem
+	case n.decl != nil && !n.decl.live:
+		stem, number = stem+"V", 1
+	}
+	if last := stem[len(stem)-1]; '0' <= last && last <= '9' {
+		stem += "_"
+	}
+	for ; taken[name] || name != n.wanted && e.words[name] || n.isMethod() && name == n.wanted; number++ {
+		name = stem + strconv.Itoa(number)
+	}
+	return name
 }
 
 var namesTypes = regexp.MustCompile(`%[-+ #\d\[\]]*T|%#v`)
@@ -157,16 +167,25 @@ var namesTypes = regexp.MustCompile(`%[-+ #\d\[\]]*T|%#v`)
 func (e *exporter) checkRenamedTypes(declarations []*declaration, text string) {
 	reflects := namesTypes.MatchString(text) || strings.Contains(text, e.std("reflect"))
 	for _, d := range declarations {
-		if n := d.names[0]; d.item.Kind == syntax.Type && n.name != n.wanted && (d.embedded || reflects && isDefinedType(d.item)) {
-			why := map[bool]string{true: "is also that of an embedded field", false: "could show through %T, %#v or reflect"}[d.embedded]
-			e.refuse("the type %s of %s was used before its name came to mean something else, so it needs a new name, and its name %s",
-				n.wanted, d.item.Start.Filename, why)
+		n, why := d.names[0], ""
+		switch {
+		case d.item.Kind != syntax.Type || n.name == n.wanted:
+			continue
+		case d.embedded:
+			why = "is also that of an embedded field"
+		case reflects && isDefinedType(d.item):
+			why = "could show through %T, %#v or reflect"
+		default:
+			continue
 		}
+		e.refuse("the type %s of %s was used before its name came to mean something else, "+
+			"so it needs a new name, and its name %s", n.wanted, d.item.Start.Filename, why)
 	}
 }
 
 // registers matches the packages whose mere import has an effect.
-var registers = regexp.MustCompile(`^([^/]*\.|image/(gif|jpeg|png)$|crypto/(md5|sha\d+)$|expvar$|net/http/pprof$|time/tzdata$)`)
+var registers = regexp.MustCompile(
+	`^([^/]*\.|image/(gif|jpeg|png)$|crypto/(md5|sha\d+)$|expvar$|net/http/pprof$|time/tzdata$)`)
 
 // imports returns the import declaration, with the standard library first.
 func (e *exporter) imports(used []*entity) (text string, paths []string) {

@@ -35,7 +35,8 @@ func (w *mainWriter) cells() string {
 			w.remarks.WriteString(remarks + "\n")
 		}
 		if steps != "" || remarks != "" {
-			body.WriteString("\n// " + c.name + "\n" + strings.Trim(c.opening+strings.TrimLeft(steps, "\n")+c.closing, "\n") + "\n")
+			text := strings.Trim(c.opening+strings.TrimLeft(steps, "\n")+c.closing, "\n")
+			body.WriteString("\n// " + c.name + "\n" + text + "\n")
 		}
 	}
 	for _, n := range w.all {
@@ -54,13 +55,15 @@ func (w *mainWriter) declare(entities []*entity, c *cell) (text string) {
 			continue
 		}
 		v, line := n.variable, "var "+n.placeholder+" "+n.variable.typ+"\n"
-		switch v.declared = true; {
+		v.declared = true
+		switch {
 		case v.context && v.global:
 			line = "var " + n.placeholder + " = " + w.std("context") + ".Background()\n"
 		case v.context:
 			line = n.placeholder + " := " + w.std("context") + ".Background()\n"
 		case v.typ == "":
-			w.refuse("for %s, the variable %s must be declared ahead of its value, but a program cannot name its type, %s", c.name, n.wanted, v.described)
+			w.refuse("for %s, the variable %s must be declared ahead of its value, but a program cannot name its type, %s",
+				c.name, n.wanted, v.described)
 		}
 		if v.global {
 			w.globals.WriteString(line)
@@ -85,7 +88,11 @@ func (w *mainWriter) step(s *step, c *cell) string {
 	if s.kind == syntax.Statement {
 		return w.declare(w.mentioned(s.text), c) + s.around(s.text)
 	}
-	before := w.declare(w.mentioned(s.values), c)
+	return w.declare(w.mentioned(s.values), c) + w.declaration(s, c)
+}
+
+// declaration writes a step that declares variables, as an assignment if they exist by now.
+func (w *mainWriter) declaration(s *step, c *cell) (text string) {
 	var names []string
 	var named, fresh []*entity
 	globals := 0
@@ -94,7 +101,8 @@ func (w *mainWriter) step(s *step, c *cell) string {
 			names = append(names, "_")
 			continue
 		}
-		if names, named = append(names, n.placeholder), append(named, n); !n.variable.declared {
+		names, named = append(names, n.placeholder), append(named, n)
+		if !n.variable.declared {
 			fresh = append(fresh, n)
 		}
 		if n.variable.global {
@@ -110,17 +118,17 @@ func (w *mainWriter) step(s *step, c *cell) string {
 		}
 		w.globals.WriteString(s.around(typed))
 	case globals == 0 && s.kind == syntax.Var && allFresh, globals == 0 && s.kind == syntax.Define && fresh != nil:
-		before += s.around(typed) + unread(fresh...)
+		text = s.around(typed) + unread(fresh...)
 	case s.values != "":
-		before += w.declare(fresh, c) + s.around(left+" = "+s.values)
+		text = w.declare(fresh, c) + s.around(left+" = "+s.values)
 	default:
-		before += s.above + w.declare(fresh, c)
+		text = s.above + w.declare(fresh, c)
 		for _, n := range slices.DeleteFunc(named, func(n *entity) bool { return slices.Contains(fresh, n) }) {
-			before += n.placeholder + " = " + n.variable.zero + s.beside + "\n"
+			text += n.placeholder + " = " + n.variable.zero + s.beside + "\n"
 		}
 	}
 	for _, n := range fresh {
 		n.variable.declared = true
 	}
-	return before
+	return text
 }

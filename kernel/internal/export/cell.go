@@ -43,10 +43,10 @@ func (v *view) addCell(c Cell) {
 		}
 	}
 	v.noteMethods()
-	v.noteRedefinitions()
 	for _, m := range v.Members {
 		if m.Fresh && m.Item.Kind < syntax.Var {
 			v.declaration(m)
+			v.define(m)
 		}
 	}
 	runs := slices.Concat(v.Steps, v.Calls)
@@ -74,7 +74,8 @@ func (v *view) addCell(c Cell) {
 // magic returns the Go for a magic, or a comment in its place.
 func (v *view) magic(m Magic) string {
 	if m.Call == nil {
-		if note := "Shell commands and some magics are left out; comments mark their places."; !slices.Contains(v.notes, note) {
+		const note = "Shell commands and some magics are left out; comments mark their places."
+		if !slices.Contains(v.notes, note) {
 			v.notes = append(v.notes, note)
 		}
 		return "// Not exported: " + strings.Join(strings.Fields(m.Text), " ")

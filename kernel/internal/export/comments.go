@@ -21,7 +21,8 @@ func (c comments) around(text string) string { return c.above + text + c.beside 
 var packageClause = regexp.MustCompile(`(?m)^package \w+`)
 
 // readComments records the comments of each item, and returns those that belong to
-// none that the program keeps as it is: the ones by the package clause and imports, and those at the end.
+// none that the program keeps as it is: the ones by the package clause and imports,
+// and those at the end.
 func (e *exporter) readComments(c Cell, items []*syntax.Item) (opening, closing string) {
 	var previous *syntax.Item
 	from := 0

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
@@ -93,6 +94,7 @@ func (es *entities) mentioned(text string) (all []*entity) {
 }
 
 func (es *entities) pkg(path, name string) string {
+	path = local.PlainPath(path)
 	n := es.entity("package "+path, name)
 	n.path = path
 	return n.placeholder
@@ -143,7 +145,8 @@ func (v *view) spell(t types.Type) (text, zero string) {
 	if !ok || internal {
 		return "", ""
 	}
-	text = spelledWord.ReplaceAllStringFunc(plainChannel.ReplaceAllString(strings.ReplaceAll(text, "interface{}", "any"), "$1 $2"), func(word string) string {
+	text = plainChannel.ReplaceAllString(strings.ReplaceAll(text, "interface{}", "any"), "$1 $2")
+	text = spelledWord.ReplaceAllStringFunc(text, func(word string) string {
 		if _, isType := types.Universe.Lookup(word).(*types.TypeName); isType {
 			return v.predeclared(word)
 		}
@@ -172,44 +175,30 @@ func isDefinedType(it *syntax.Item) bool {
 
 // named returns the member that declares obj under one of its Names, and which.
 func (v *view) named(obj types.Object) (m *scope.Member, index int) {
-	if m = v.Owner(obj); m == nil || m.Item.Kind >= syntax.Var {
+	m = v.Owner(obj)
+	if m == nil || m.Item.Kind >= syntax.Var {
 		return nil, 0
 	}
 	return m, max(slices.IndexFunc(m.Item.Names, func(id *ast.Ident) bool { return v.Info.Defs[id] == obj }), 0)
 }
 
-// version returns a key that is equal for declarations that do the same.
+// version returns a key that is equal for declarations that do the same. The scope's own
+// digest will not do: it changes with every method of a type, whether called or not.
 func (v *view) version(root *scope.Member) string {
 	hash := sha256.New()
-	numbers := map[*scope.Member]int{root: 0}
-	for queue := []*scope.Member{root}; len(queue) > 0; queue = queue[1:] {
-		m := queue[0]
+	for _, m := range reach(root, false) {
 		if isDefinedType(m.Item) {
-			_, _ = fmt.Fprintln(hash, v.Identity(v.Object(m).(*types.TypeName)))
+			fmt.Fprintln(hash, v.Identity(v.Object(m).(*types.TypeName)))
 			continue
 		}
 		hash.Write(m.Item.Fingerprint[:])
-		for node := range ast.Preorder(m.Item.Node) {
-			id, ok := node.(*ast.Ident)
-			if !ok {
-				continue
+		for _, ref := range m.Item.Refs {
+			obj := v.Info.Uses[ref.Ident]
+			if imported, ok := obj.(*types.PkgName); ok {
+				fmt.Fprintln(hash, imported.Imported().Path())
+			} else if held := v.VariableOf(obj); held != nil {
+				fmt.Fprintln(hash, held.ID)
 			}
-			var meaning any
-			switch obj := v.objectOf(id).(type) {
-			case nil:
-			case *types.PkgName:
-				meaning = obj.Imported().Path()
-			default:
-				if used, _ := v.named(obj); used != nil {
-					if _, seen := numbers[used]; !seen {
-						numbers[used], queue = len(numbers), append(queue, used)
-					}
-					meaning = [2]any{numbers[used], obj.Name() == "_"}
-				} else if held := v.VariableOf(obj); held != nil {
-					meaning = held.ID
-				}
-			}
-			_, _ = fmt.Fprintln(hash, meaning)
 		}
 	}
 	return string(hash.Sum(nil))
@@ -235,7 +224,8 @@ func (v *view) declaration(m *scope.Member) *declaration {
 		v.declarations[key] = d
 		for i, id := range m.Item.Names {
 			n := v.entity(key+strconv.Itoa(i), id.Name)
-			if n.decl = d; v.Info.Defs[id].Name() == "_" {
+			n.decl = d
+			if v.Info.Defs[id].Name() == "_" {
 				n.name = "_"
 			}
 			d.names = append(d.names, n)
@@ -281,7 +271,7 @@ func (v *view) objectText(obj types.Object, name string) string {
 }
 
 // directive matches the positions that syntax.Item.Split adds.
-var directive = regexp.MustCompile(`/\*line In\[\d+\][.\d]*:\d+:\d+\*/`)
+var directive = regexp.MustCompile(`/\*line In\[[^*]*:\d+:\d+\*/`)
 
 // text copies a part of an item, with placeholders for its names.
 func (v *view) text(it *syntax.Item, from, to token.Pos) string {
@@ -295,10 +285,10 @@ func (v *view) text(it *syntax.Item, from, to token.Pos) string {
 		obj := v.objectOf(id)
 		text.WriteString(it.Slice(from, id.Pos()))
 		from = id.End()
-		if selector, _ := stack[len(stack)-1].(*ast.SelectorExpr); selector == nil || selector.Sel != id {
-			if obj != nil && obj.Pkg() != nil && obj.Pkg() != v.Package && obj.Parent() == obj.Pkg().Scope() { // of a dot import
-				text.WriteString(v.pkg(obj.Pkg().Path(), obj.Pkg().Name()) + ".")
-			}
+		selector, _ := stack[len(stack)-1].(*ast.SelectorExpr)
+		isForeign := obj != nil && obj.Pkg() != nil && obj.Pkg() != v.Package && obj.Parent() == obj.Pkg().Scope()
+		if isForeign && (selector == nil || selector.Sel != id) { // of a dot import
+			text.WriteString(v.pkg(obj.Pkg().Path(), obj.Pkg().Name()) + ".")
 		}
 		text.WriteString(v.objectText(obj, id.Name))
 		if m, _ := v.named(obj); m != nil && v.Info.Defs[id] != nil && v.Info.Defs[id] != obj {

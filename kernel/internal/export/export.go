@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -29,6 +30,8 @@ type Cell struct {
 	// Declared holds the numbers of the bindings that ran.
 	Declared []int
 	Failed   bool
+	// Abandoned says that it left goroutines behind when it failed.
+	Abandoned bool
 	// Magics ran just before the cell, and may have changed what it did.
 	Magics []Magic
 }
@@ -57,7 +60,6 @@ func (r Refusal) Error() string { return string(r) }
 
 type exporter struct {
 	importer scope.Importer
-	fset     *token.FileSet
 	entities
 	hazards
 	cells []*cell
@@ -76,10 +78,22 @@ func (e *exporter) refuse(format string, args ...any) {
 	}
 }
 
-// Export returns the program for cells.
-func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Program, error) {
-	e := &exporter{importer: importer, fset: token.NewFileSet(), entities: newEntities(), hazards: newHazards(), comments: map[token.Position]comments{}}
-	notebook := scope.New(e.fset)
+// newestVersions imports the user's packages as they were last reloaded.
+type newestVersions struct {
+	scope.Importer
+	notebook *scope.Scope
+}
+
+func (n newestVersions) Import(path string) (*types.Package, error) {
+	return n.Importer.Import(n.notebook.Newest(path))
+}
+
+// Export returns the program for cells, which it checks in the empty scope notebook.
+func Export(ctx context.Context, cells []Cell, notebook *scope.Scope, importer scope.Importer) (*Program, error) {
+	e := &exporter{
+		importer: newestVersions{importer, notebook},
+		entities: newEntities(), hazards: newHazards(), comments: map[token.Position]comments{},
+	}
 	for _, c := range cells {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -89,7 +103,7 @@ func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Progra
 				notebook, _ = notebook.Without(m.Removes)
 			}
 		}
-		code, err := syntax.Parse(e.fset, c.Text, c.Start)
+		code, err := syntax.Parse(notebook.Fset(), c.Text, c.Start)
 		if err != nil {
 			return nil, err
 		}
@@ -102,6 +116,9 @@ func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Progra
 		e.view(unit).addCell(c)
 		if e.refusal != nil {
 			return nil, e.refusal
+		}
+		if c.Abandoned {
+			unit.Abandon()
 		}
 		notebook, _ = unit.Commit(c.Declared)
 	}
@@ -129,7 +146,8 @@ func (v *view) addLive(notebook *scope.Scope) {
 			continue
 		}
 		live := v.declaration(v.Extras[i])
-		live.live, v.roots = true, append(v.roots, live)
+		live.live = true
+		v.roots = append(v.roots, live)
 	}
 	for _, m := range v.Dropped {
 		broken = append(broken, m.Receiver+"."+m.Name)

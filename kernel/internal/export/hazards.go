@@ -1,7 +1,6 @@
 package export
 
 import (
-	"crypto/sha256"
 	"go/ast"
 	"go/constant"
 	"go/token"
@@ -15,11 +14,10 @@ import (
 
 // hazards finds what only a notebook can do. Where it cannot tell, it refuses.
 type hazards struct {
-	// latest holds the newest declaration of each function, method and constant.
-	latest map[string]*syntax.Item
-	// captured holds, by variable, what the function literals that it may hold
-	// call. They always call the newest version.
-	captured map[*scope.Variable]map[string]capture
+	// newest holds the definition of each name, with its place.
+	newest map[string]dependence
+	// held holds, by variable and name, what the function values in it may depend on.
+	held map[*scope.Variable]map[string]dependence
 	// spoilt holds the variables that a failed cell may have changed, and where.
 	spoilt map[*scope.Variable]token.Position
 	// met holds the types that statements have used, and calls the methods of
@@ -32,11 +30,6 @@ type hazards struct {
 	labels map[string]bool
 }
 
-type capture struct {
-	version [sha256.Size]byte
-	at      token.Position
-}
-
 type methodCall struct {
 	receiver *declaration
 	name     string
@@ -46,29 +39,14 @@ type methodCall struct {
 
 func newHazards() hazards {
 	return hazards{
-		latest: map[string]*syntax.Item{}, captured: map[*scope.Variable]map[string]capture{}, spoilt: map[*scope.Variable]token.Position{},
-		met: map[*declaration]bool{}, calls: map[methodCall]token.Position{}, flags: map[string]string{}, labels: map[string]bool{},
+		newest: map[string]dependence{}, held: map[*scope.Variable]map[string]dependence{},
+		spoilt: map[*scope.Variable]token.Position{}, met: map[*declaration]bool{}, calls: map[methodCall]token.Position{},
+		flags: map[string]string{}, labels: map[string]bool{},
 	}
 }
 
-func (v *view) noteRedefinitions() {
-	for _, it := range v.Code.Items {
-		if it.Kind == syntax.Func || it.Kind == syntax.Method || it.Kind == syntax.Const {
-			for _, id := range it.Names {
-				v.latest[fullName(it, id)] = it
-			}
-		}
-	}
-}
-
-func fullName(it *syntax.Item, id *ast.Ident) string {
-	if it.Kind == syntax.Method {
-		return it.Receiver() + "." + id.Name
-	}
-	return id.Name
-}
-
-// reach returns step and the declarations that it may run.
+// reach returns step and the declarations that it may run. Unlike scope.Reach, it
+// does not go on through a variable to the step that declared it.
 func reach(step *scope.Member, methods bool) []*scope.Member {
 	all := []*scope.Member{step}
 	seen := map[*scope.Member]bool{step: true}
@@ -92,73 +70,58 @@ func (v *view) watch(step *scope.Member) {
 	if v.exit.IsValid() && v.exit.Filename != at.Filename {
 		v.refuse("%s may call os.Exit, which ends only its cell but would end a program before %s", v.exit, at.Filename)
 	}
-	replaced := map[ast.Expr]bool{}
-	if assign, ok := step.Item.Node.(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN {
-		for _, left := range assign.Lhs {
-			replaced[left] = true
+	members := reach(step, false)
+	read, renewed := v.variablesIn(members)
+	dependences := v.functionValues(members)
+	for _, obj := range read {
+		variable := v.VariableOf(obj)
+		if failure, spoilt := v.spoilt[variable]; spoilt {
+			v.refuse("%s failed half way and may have changed %s (at %s), which %s then uses",
+				failure.Filename, variable.Name, failure, at)
 		}
-	}
-	captures := map[string]capture{}
-	var holders, renewed []types.Object
-	for _, m := range reach(step, false) {
-		for node := range ast.Preorder(m.Item.Node) {
-			switch node := node.(type) {
-			case *ast.Ident:
-				if obj := v.Info.ObjectOf(node); v.VariableOf(obj) == nil {
-					continue
-				} else if holders = append(holders, obj); replaced[node] || v.Info.Defs[node] != nil {
-					renewed = append(renewed, obj)
-				} else {
-					v.checkRead(v.VariableOf(obj), at)
-					maps.Copy(captures, v.captured[v.VariableOf(obj)])
-				}
-			case *ast.FuncLit:
-				v.capture(node, captures)
-			case *ast.CallExpr:
-				v.watchCall(node, at)
-			}
-		}
+		v.checkHeld(variable, at)
+		maps.Copy(dependences, v.held[variable])
 	}
 	for _, obj := range renewed {
 		delete(v.spoilt, v.VariableOf(obj))
-		delete(v.captured, v.VariableOf(obj))
+		delete(v.held, v.VariableOf(obj))
 	}
-	for _, obj := range holders {
-		if len(captures) > 0 && holdsFunctions(obj.Type()) {
-			v.captured[v.VariableOf(obj)] = captures
+	for _, obj := range slices.Concat(read, renewed) {
+		if len(dependences) > 0 && mayHoldFunctions(obj.Type()) {
+			v.held[v.VariableOf(obj)] = dependences
 		}
 	}
-	v.watchMethods(step)
-}
-
-func (v *view) checkRead(held *scope.Variable, at token.Position) {
-	if failure, spoilt := v.spoilt[held]; spoilt {
-		v.refuse("%s failed half way and may have changed %s (at %s), which %s then uses", failure.Filename, held.Name, failure, at)
-	}
-	for _, name := range slices.Sorted(maps.Keys(v.captured[held])) {
-		if c, now := v.captured[held][name], v.latest[name]; now.Fingerprint != c.version {
-			v.refuse("%s uses %s, which may hold the function literal at %s; it depends on %s, which %s redefined in between",
-				at, held.Name, c.at, name, now.Start.Filename)
-		}
-	}
-}
-
-// capture adds the functions that a literal calls, and all that they depend on.
-func (v *view) capture(literal *ast.FuncLit, captures map[string]capture) {
-	for node := range ast.Preorder(literal) {
-		id, _ := node.(*ast.Ident)
-		callee, _ := v.named(v.Info.Uses[id])
-		if callee == nil || callee.Item.Kind != syntax.Func && callee.Item.Kind != syntax.Method {
-			continue
-		}
-		for _, m := range reach(callee, false) {
-			for _, id := range m.Item.Names {
-				if now := v.latest[fullName(m.Item, id)]; now != nil {
-					captures[fullName(m.Item, id)] = capture{now.Fingerprint, v.Fset.Position(literal.Pos())}
-				}
+	for _, m := range members {
+		for node := range ast.Preorder(m.Item.Node) {
+			if call, ok := node.(*ast.CallExpr); ok {
+				v.watchCall(call, at)
 			}
 		}
 	}
+	v.watchMethods(step)
+	v.define(step)
+}
+
+// variablesIn returns the notebook's variables that a step, which is the first of members,
+// gives a whole new value, and those that the members mention otherwise.
+func (v *view) variablesIn(members []*scope.Member) (read, renewed []types.Object) {
+	var replaced []ast.Expr
+	if assign, ok := members[0].Item.Node.(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN {
+		replaced = assign.Lhs
+	}
+	for _, m := range members {
+		for node := range ast.Preorder(m.Item.Node) {
+			id, _ := node.(*ast.Ident)
+			switch obj := v.Info.ObjectOf(id); {
+			case v.VariableOf(obj) == nil:
+			case v.Info.Defs[id] != nil || slices.Contains(replaced, ast.Expr(id)):
+				renewed = append(renewed, obj)
+			default:
+				read = append(read, obj)
+			}
+		}
+	}
+	return read, renewed
 }
 
 func (v *view) watchCall(call *ast.CallExpr, at token.Position) {
@@ -174,13 +137,17 @@ func (v *view) watchCall(call *ast.CallExpr, at token.Position) {
 	case f.Pkg().Path() == "flag" && params.Len() >= 3 && len(call.Args) == params.Len():
 		for i, arg := range call.Args {
 			if name := v.Info.Types[arg].Value; name != nil && params.At(i).Name() == "name" {
-				if first := v.flags[name.String()]; first != "" && first != at.Filename {
-					v.refuse("%s and %s both define the flag %s, which a program can do only once", first, at.Filename, name)
-				}
-				v.flags[name.String()] = at.Filename
+				v.watchFlag(name.String(), at.Filename)
 			}
 		}
 	}
+}
+
+func (v *view) watchFlag(name, cell string) {
+	if first := v.flags[name]; first != "" && first != cell {
+		v.refuse("%s and %s both define the flag %s, which a program can do only once", first, cell, name)
+	}
+	v.flags[name] = cell
 }
 
 // watchFailure notes what the steps after the last that surely ran may have changed.
@@ -193,7 +160,7 @@ func (v *view) watchFailure(steps []*scope.Member) {
 	for _, step := range steps {
 		for _, m := range reach(step, false) {
 			for node := range ast.Preorder(m.Item.Node) {
-				for _, target := range targetsOf(node) {
+				for _, target := range scope.Assigned(node) {
 					if held := v.rootVariable(target); held != nil && node != unfinished {
 						v.spoilt[held] = step.Item.Start
 					}
@@ -201,18 +168,6 @@ func (v *view) watchFailure(steps []*scope.Member) {
 			}
 		}
 	}
-}
-
-func targetsOf(node ast.Node) []ast.Expr {
-	switch node := node.(type) {
-	case *ast.AssignStmt:
-		return node.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{node.X}
-	case *ast.RangeStmt:
-		return []ast.Expr{node.Key, node.Value}
-	}
-	return nil
 }
 
 // rootVariable returns x for x, *x, x.f and x[i], if x is a variable of the notebook.
@@ -228,40 +183,4 @@ func (v *view) rootVariable(e ast.Expr) *scope.Variable {
 		return v.rootVariable(e.X)
 	}
 	return nil
-}
-
-// parts calls visit for t and every type that a value of t can lead to.
-func parts(t types.Type, seen map[types.Type]bool, visit func(types.Type)) {
-	if t = types.Unalias(t); t == nil || seen[t] {
-		return
-	}
-	seen[t] = true
-	visit(t)
-	switch under := t.Underlying().(type) {
-	case *types.Map:
-		parts(under.Key(), seen, visit)
-		parts(under.Elem(), seen, visit)
-	case interface{ Elem() types.Type }:
-		parts(under.Elem(), seen, visit)
-	case *types.Struct:
-		for field := range under.Fields() {
-			parts(field.Type(), seen, visit)
-		}
-	case *types.Tuple:
-		for value := range under.Variables() {
-			parts(value.Type(), seen, visit)
-		}
-	}
-}
-
-func holdsFunctions(t types.Type) (holds bool) {
-	parts(t, map[types.Type]bool{}, func(t types.Type) {
-		switch t.Underlying().(type) {
-		case *types.Signature, *types.Chan:
-			holds = true
-		case *types.Interface:
-			holds = holds || t != types.Universe.Lookup("error").Type()
-		}
-	})
-	return holds
 }

@@ -27,36 +27,40 @@ func (v *view) watchMethods(step *scope.Member) {
 			v.met[v.declaration(m)] = true
 		}
 	}
-	w := methodWatch{v, step.Item.Start, map[types.Type]bool{}}
+	w := methodWatch{v, step.Item.Start}
 	if step.Item == v.Code.Last && !v.Code.Quiet {
 		w.handOver(v.Info.TypeOf(step.Item.Node.(*ast.ExprStmt).X))
 	}
 	for _, m := range members {
 		for node := range ast.Preorder(m.Item.Node) {
-			switch node := node.(type) {
-			case *ast.SelectorExpr:
-				if f, ok := v.Info.Uses[node.Sel].(*types.Func); ok && f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type()) {
-					w.anyType(f.Name())
-				}
-			case *ast.TypeAssertExpr:
-				w.through(v.Info.TypeOf(node.Type))
-			case *ast.CaseClause:
-				for _, e := range node.List {
-					if v.Info.Types[e].IsType() {
-						w.through(v.Info.TypeOf(e))
-					}
-				}
-			case *ast.CallExpr:
-				w.call(node)
-			}
+			w.node(node)
 		}
 	}
 }
 
 type methodWatch struct {
 	*view
-	at   token.Position
-	seen map[types.Type]bool
+	at token.Position
+}
+
+func (w methodWatch) node(node ast.Node) {
+	switch node := node.(type) {
+	case *ast.SelectorExpr:
+		f, _ := w.Info.Uses[node.Sel].(*types.Func)
+		if f != nil && f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type()) {
+			w.anyType(f.Name())
+		}
+	case *ast.TypeAssertExpr:
+		w.through(w.Info.TypeOf(node.Type))
+	case *ast.CaseClause:
+		for _, e := range node.List {
+			if w.Info.Types[e].IsType() {
+				w.through(w.Info.TypeOf(e))
+			}
+		}
+	case *ast.CallExpr:
+		w.call(node)
+	}
 }
 
 func (w methodWatch) note(receiver *declaration, names ...string) {
@@ -96,28 +100,26 @@ func methodsOf(t types.Type) (names []string) {
 // call notes what a library can do with the arguments that it takes as interfaces.
 func (w methodWatch) call(call *ast.CallExpr) {
 	signature, _ := w.Info.TypeOf(call.Fun).(*types.Signature)
-	if f := w.Callee(call); signature == nil || f != nil && f.Pkg() == w.Package || w.Info.Types[call.Fun].IsBuiltin() || w.Info.Types[call.Fun].IsType() {
+	f, fun := w.Callee(call), w.Info.Types[call.Fun]
+	if signature == nil || f != nil && f.Pkg() == w.Package || fun.IsBuiltin() || fun.IsType() {
 		return
 	}
 	for i, arg := range call.Args {
 		param := signature.Params().At(min(i, signature.Params().Len()-1)).Type()
-		parts(param, map[types.Type]bool{}, func(t types.Type) {
-			if !types.IsInterface(t) {
-				return
-			}
+		for _, t := range parts(param) {
 			for _, name := range methodsOf(t) {
 				w.anyType(name)
 			}
-			if methodsOf(t) == nil {
+			if types.IsInterface(t) && methodsOf(t) == nil {
 				w.handOver(w.Info.TypeOf(arg))
 			}
-		})
+		}
 	}
 }
 
 // handOver notes that a library may have printed or encoded a value of type t.
 func (w methodWatch) handOver(t types.Type) {
-	parts(t, w.seen, func(t types.Type) {
+	for _, t := range parts(t) {
 		if named, ok := t.(*types.Named); ok {
 			if m, _ := w.named(named.Obj()); m != nil && !types.IsInterface(t) {
 				w.note(w.declaration(m), sought...)
@@ -130,7 +132,22 @@ func (w methodWatch) handOver(t types.Type) {
 				}
 			}
 		}
+	}
+}
+
+// parts returns t and every type that a value of t can lead to.
+func parts(t types.Type) (all []types.Type) {
+	if results, ok := t.(*types.Tuple); ok {
+		for result := range results.Variables() {
+			all = append(all, parts(result.Type())...)
+		}
+		return all
+	}
+	scope.Holds(t, func(part types.Type) bool {
+		all = append(all, part)
+		return false
 	})
+	return all
 }
 
 // checkMethods refuses if a method has changed since an interface led to it.
@@ -153,6 +170,7 @@ func (e *exporter) checkMethods() {
 	} else if now != nil && now.item.Fingerprint != call.method.item.Fingerprint {
 		change = now.item.Start.Filename + " redefined it afterwards"
 	}
-	e.refuse("%s may depend on the method %s of %s through an interface, and %s; in a program a type has the same methods throughout",
+	e.refuse("%s may depend on the method %s of %s through an interface, and %s; "+
+		"in a program a type has the same methods throughout",
 		e.calls[call], call.name, call.receiver.names[0].wanted, change)
 }

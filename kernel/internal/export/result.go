@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
 // result returns a statement that does with the last expression e, whose text is
@@ -38,7 +39,8 @@ func (v *view) checked(call string, results []types.Type) string {
 	names, rest := slices.Repeat([]string{"_"}, len(results)), ""
 	if len(results) > 0 && !v.Code.Quiet {
 		for i := range names {
-			if names[i] = "v"; len(names) > 1 {
+			names[i] = "v"
+			if len(names) > 1 {
 				names[i] += strconv.Itoa(i + 1)
 			}
 		}
@@ -77,10 +79,9 @@ func (v *view) show(text string, results []types.Type) string {
 	return v.std("fmt") + ".Println(" + text + ")"
 }
 
-func mayHoldFields(t types.Type) (may bool) {
-	parts(t, map[types.Type]bool{}, func(t types.Type) {
+func mayHoldFields(t types.Type) bool {
+	return scope.Holds(t, func(t types.Type) bool {
 		_, isStruct := t.Underlying().(*types.Struct)
-		may = may || isStruct || types.IsInterface(t)
+		return isStruct || types.IsInterface(t)
 	})
-	return may
 }

@@ -16,7 +16,7 @@ func randomLoop(random *rand.Rand, depth int) string {
 	pick := func(options ...string) string { return options[random.IntN(len(options))] }
 	n := pick("0", "3", "small", "len(xs)", "small*2+1")
 	if depth == 0 {
-		n = pick(n, "large", "1<<20+1", "1<<20+1<<14", "large-small")
+		n = pick(n, "large", "1<<20+1", "3<<20", "large-small")
 	}
 	body := pick(
 		"sum += i*3 + 1", "sum ^= i; x += float64(i) / 8", "if i%3 == 0 { continue }; sum++", "if i > 1<<20 { break }; sum += 2",

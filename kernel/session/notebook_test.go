@@ -29,6 +29,9 @@ type notebook struct {
 func newNotebook(t testing.TB) *notebook { return newNotebookIn(t, t.TempDir()) }
 
 func newNotebookIn(t testing.TB, dir string) *notebook {
+	if testing.Short() {
+		t.Skip("needs a compiler and a worker")
+	}
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
@@ -47,6 +50,9 @@ func (n *notebook) execute(code string, out *outputs) {
 	ctx, cancel := context.WithTimeout(context.Background(), cellLimit)
 	defer cancel()
 	out.interrupt = cancel
+	if out.fromStart {
+		time.AfterFunc(out.interruptAfter, cancel)
+	}
 	n.count++
 	out.failure = n.Execute(ctx, session.Request{Code: code, Count: n.count, AllowInput: out.answers != nil, Frontend: out})
 }
@@ -66,8 +72,10 @@ const startSignal = "(started)"
 
 // outputs is a session.Frontend that records.
 type outputs struct {
-	answers        []string
+	answers []string
+	// interruptAfter counts from the start signal, or with fromStart from the request.
 	interruptAfter time.Duration
+	fromStart      bool
 	interrupt      func()
 	failure        *session.Error
 

@@ -122,6 +122,7 @@ func printsItself(t reflect.Type) bool {
 	return slices.Contains([]string{
 		"time.Time", "time.Duration", "time.Month", "time.Weekday", "errors.errorString", "fmt.wrapError",
 		"math/big.Int", "math/big.Float", "math/big.Rat", "net/url.URL", "regexp.Regexp",
+		"github.com/bvtlab/bvtlab/bvt.Table",
 	}, t.PkgPath()+"."+t.Name())
 }
 

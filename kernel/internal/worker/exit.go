@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/pprof"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
@@ -96,4 +97,15 @@ func exit(status int, message string) {
 func fatal(out hooks.Output, message string) {
 	_ = out(3, message) // as log.Fatal does
 	exit(1, "log.Fatal: "+strings.TrimSuffix(message, "\n"))
+}
+
+// timer gives a timer's goroutine, which inherits nothing, to the task that set the timer.
+func timer(f func()) func() {
+	t := current()
+	return hooks.Guard(func() {
+		pprof.SetGoroutineLabels(t.labelled)
+		if t.phase.Load() == running {
+			f()
+		}
+	})
 }

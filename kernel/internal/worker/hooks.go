@@ -29,6 +29,7 @@ func installHooks() {
 	hooks.Input = interruptibleInput
 	hooks.Warn = warn
 	hooks.Recover = recoverGoroutine
+	hooks.Timer = timer
 	hooks.ParseFlags = parseFlags
 	hooks.FlagParser = flagParser
 	hooks.FreeFlag = freeFlag

@@ -60,7 +60,7 @@ var (
 
 // adopt makes the calling goroutine the task's first.
 func (t *task) adopt() {
-	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels(control.TaskLabel, t.label())))
+	pprof.SetGoroutineLabels(t.labelled)
 	t.first.Store(goroutineID())
 	t.labels.Store((*byte)(profilerLabels()))
 	tasksByLabels.Store(profilerLabels(), t)

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"runtime/pprof"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -23,6 +24,8 @@ type task struct {
 	cancel context.CancelFunc
 	// first is the ID of the goroutine that the task starts on.
 	first atomic.Uint64
+	// labelled carries the task's profiler label.
+	labelled context.Context
 	// labels is what profilerLabels returns on the task's goroutines.
 	labels  atomic.Pointer[byte]
 	phase   atomic.Int32
@@ -42,6 +45,7 @@ func start(request *control.Task) {
 	t := &task{Task: request, result: control.Result{Task: request.ID}}
 	t.ctx, t.cancel = context.WithCancel(progress.With(context.Background(),
 		func(label string, total int) progress.Bar { return display.Progress(label, total) }))
+	t.labelled = pprof.WithLabels(context.Background(), pprof.Labels(control.TaskLabel, t.label()))
 	latest.Store(t)
 	reopenStandardFiles()
 	stdin.open(t)

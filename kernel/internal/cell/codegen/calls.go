@@ -42,6 +42,8 @@ func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 	switch {
 	case path == "testing" && f.Name() == "Run" && parameter.Name() == "f":
 		return "GuardTest"
+	case path == "time" && f.Name() == "AfterFunc" && parameter.Name() == "f":
+		return "Timer"
 	case path == "flag" && f.Signature().Recv() == nil && len(call.Args) >= 3 && parameter.Name() == "name":
 		return "FreeFlag"
 	case path == "bufio" || strings.HasPrefix(path, "encoding/"):

@@ -50,7 +50,8 @@ type generator struct {
 	// helpers are the generated declarations, by name.
 	helpers map[string]string
 	// instances lists the type arguments that each generic member has in the program.
-	instances map[*scope.Member][]instance
+	instances          map[*scope.Member][]instance
+	hasUnnamedInstance map[*scope.Member]bool
 
 	changes
 	names

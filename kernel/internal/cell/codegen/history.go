@@ -15,10 +15,9 @@ type History struct {
 	// typeNames maps the digest of each runtime type to its name in generated code.
 	typeNames map[scope.Digest]string
 	// types are the ones that the worker knows of, by their permanent spelling.
-	types map[string]knownType
-	slots []*slot
-	// slotsByKey finds a slot by the key of its stored code.
-	slotsByKey map[scope.Digest]*slot
+	types      map[string]knownType
+	slots      []*slot
+	slotsByKey map[slotKey]*slot
 	// retyped says that some type has had more than one runtime type.
 	retyped bool
 	// typeLists are the variables with the types of reloaded packages, until the worker has been told.
@@ -34,7 +33,7 @@ type History struct {
 func NewHistory(isLocal func(path string) bool) *History {
 	return &History{
 		isLocal: isLocal, typeNames: map[scope.Digest]string{}, types: map[string]knownType{},
-		slotsByKey: map[scope.Digest]*slot{}, shared: map[*scope.Variable]bool{}, captured: map[*scope.Variable]bool{},
+		slotsByKey: map[slotKey]*slot{}, shared: map[*scope.Variable]bool{}, captured: map[*scope.Variable]bool{},
 	}
 }
 
@@ -56,7 +55,7 @@ func (h *History) affects(rebound []string, d scope.Dependencies) bool {
 // Affected is the scope.Options.Stored that finds what a cell may put out of date.
 func (h *History) Affected(rebound []string) (all []*scope.Stored) {
 	for _, s := range h.slots {
-		if s.kind != immovable && h.affects(rebound, s.compiled) {
+		if s.kind.recompiles() && h.affects(rebound, s.compiled) {
 			all = append(all, s.stored)
 		}
 	}

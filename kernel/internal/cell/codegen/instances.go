@@ -47,7 +47,7 @@ func spellAll(speller scope.Speller, list []types.Type) (texts []string, spellab
 
 // findInstances follows instantiations from the code that is not generic, as the compiler will.
 func (g *generator) findInstances() {
-	g.instances = map[*scope.Member][]instance{}
+	g.instances, g.hasUnnamedInstance = map[*scope.Member][]instance{}, map[*scope.Member]bool{}
 	for _, m := range g.members {
 		if len(g.typeParameters(m)) == 0 {
 			g.instantiate(m, instance{})
@@ -70,14 +70,18 @@ func (g *generator) instantiate(m *scope.Member, in instance) {
 		arguments := slices.Collect(used.TypeArgs.Types())
 		texts, spellable := spellAll(permanent, arguments)
 		known := func(other instance) bool { return slices.Equal(other.permanent, texts) }
-		if !spellable || slices.ContainsFunc(g.instances[owner], known) {
+		if slices.ContainsFunc(g.instances[owner], known) || !spellable && g.hasUnnamedInstance[owner] {
 			continue
 		}
 		next := instance{permanent: texts}
 		next.code, _ = spellAll(code, arguments)
 		all := append([]*scope.Member{owner}, owner.Methods...)
 		for _, each := range all {
-			g.instances[each] = append(g.instances[each], next)
+			if spellable {
+				g.instances[each] = append(g.instances[each], next)
+			} else {
+				g.hasUnnamedInstance[each] = true
+			}
 		}
 		for _, each := range all {
 			g.instantiate(each, next)

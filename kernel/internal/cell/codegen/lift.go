@@ -35,7 +35,7 @@ type surroundings struct {
 	// typeNames are type parameters and local aliases.
 	typeNames []*types.TypeName
 	constants []*ast.GenDecl
-	// notebook holds the package-level names that can be redefined, but for functions.
+	// notebook holds the package-level names that can be redefined, but for those that forwarders can reach.
 	notebook []string
 	// depends says that a redefinition can change the body, and stuck that it cannot be lifted.
 	depends, stuck bool
@@ -74,8 +74,7 @@ func (g *generator) guardOf(f function) string {
 	if s.notebook == nil {
 		return ""
 	}
-	// The place sets this text apart from that of any other body.
-	text := "func _() { _ = []any{`" + o.place.String() + "`, " + commas(s.notebook) + "} }"
+	text := "func _() { _ = []any{" + commas(s.notebook) + "} }"
 	return "if " + mark + "s := &" + g.store(o, text) + "; " + mark + "s.Filled() { " + mark + "s.Code() };"
 }
 
@@ -111,10 +110,11 @@ func isResult(obj types.Object, f function) bool {
 
 func (g *generator) noteGlobal(s *surroundings, id *ast.Ident, obj types.Object) {
 	v, owner := g.VariableOf(obj), g.Owner(obj)
-	if owner != nil && !isFunction(owner) && (v == nil || !v.IsContext()) {
+	forwarded := owner != nil && isFunction(owner) && (owner.Item.Kind == syntax.Method || g.canSpell(obj.Type()))
+	if owner != nil && !forwarded && (v == nil || !v.IsContext()) {
 		s.notebook = appendNew(s.notebook, id.Name)
 	}
-	s.depends = s.depends || s.notebook != nil || owner != nil && isFunction(owner) || g.history.isLocal(obj.Pkg().Path())
+	s.depends = s.depends || s.notebook != nil || forwarded || g.history.isLocal(obj.Pkg().Path())
 }
 
 // noteLocal records a name from the enclosing function, and returns any declaration that must come along.
@@ -159,7 +159,7 @@ func (g *generator) liftedName(f function, v *types.Var) (name string, byAddress
 
 func (g *generator) liftedCall(f function, s surroundings, speller scope.Speller) (c callText) {
 	for _, v := range s.variables {
-		t, argument := v.Type(), v.Name()
+		t, argument := v.Type(), localName(v.Name())
 		name, byAddress := g.liftedName(f, v)
 		if byAddress {
 			t, argument = types.NewPointer(t), "&"+argument

@@ -35,7 +35,7 @@ func isBreak(n ast.Node) bool {
 func (g *generator) loop(loop ast.Stmt) {
 	g.place(loop.Pos())
 	rounds := untestedCost / g.roundCost(loop)
-	if rounds == 0 || is[*ast.LabeledStmt](g.parent(1)) || g.shadows[g.member] {
+	if rounds == 0 || is[*ast.LabeledStmt](g.parent(1)) {
 		g.node(loop)
 		return
 	}
@@ -220,7 +220,8 @@ func (g *generator) inStretches(loop ast.Stmt, c *counter, stretch int) {
 	g.withoutTest(loop, func() {
 		g.print("for ; ", i, below, end, "; ", i, "++ {")
 		if c.variable != nil && c.variable.Name != "_" {
-			g.print(c.variable.Name, " := ", i, "; _ = ", c.variable.Name, ";")
+			name := localName(c.variable.Name)
+			g.print(name, " := ", i, "; _ = ", name, ";")
 		}
 		g.body(loop)
 		g.print("}")

@@ -22,7 +22,8 @@ type names struct {
 	embedded map[*types.Var]types.Object
 	// localTypes tells each local type from all others, by its function's text and its place there.
 	localTypes map[types.Object]string
-	// shadows holds the members that reuse a name that generated code needs, such as int or a type parameter's.
+	// shadows holds the members that use a declaration named like a predeclared type,
+	// and whose stored code could therefore not name that type.
 	shadows map[*scope.Member]bool
 	// stubs remembers hasStub, and slotOf holds the slot of each piece of stored code.
 	stubs  map[*scope.Member]bool
@@ -47,24 +48,39 @@ func newNames(u *scope.Unit) names {
 }
 
 func (n names) noteDefinitions(u *scope.Unit, m *scope.Member) {
-	typeParameters := map[string]bool{}
 	for node := range ast.Preorder(m.Item.Node) {
 		id, _ := node.(*ast.Ident)
-		obj := u.Info.Defs[id]
-		if field, ok := obj.(*types.Var); ok && field.Embedded() {
-			n.embedded[field] = u.Info.Uses[id]
+		switch obj := u.Info.Defs[id].(type) {
+		case *types.Var:
+			if obj.Embedded() {
+				n.embedded[obj] = u.Info.Uses[id]
+			}
+		case *types.TypeName:
+			if obj.Parent() != u.Package.Scope() {
+				n.localTypes[obj] = fmt.Sprint(m.Item.Fingerprint, m.Item.Offset(id.Pos()))
+			}
 		}
-		if obj == nil || obj.Parent() == nil || obj.Parent() == u.Package.Scope() {
-			continue
-		}
-		_, predeclared := types.Universe.Lookup(id.Name).(*types.TypeName)
-		n.shadows[m] = n.shadows[m] || predeclared || id.Name == "nil" || id.Name == "len" || typeParameters[id.Name]
-		if name, ok := obj.(*types.TypeName); ok {
-			_, typeParameters[id.Name] = name.Type().(*types.TypeParam)
-			n.localTypes[obj] = fmt.Sprint(m.Item.Fingerprint, m.Item.Offset(id.Pos()))
+		if used := u.Info.Uses[id]; used != nil && used.Parent() == u.Package.Scope() && isPredeclaredType(id.Name) {
+			n.shadows[m] = true
 		}
 	}
 }
+
+func isPredeclaredType(name string) bool {
+	_, is := types.Universe.Lookup(name).(*types.TypeName)
+	return is
+}
+
+// localName keeps a local name from hiding a predeclared one, which generated code may need.
+func localName(name string) string {
+	if types.Universe.Lookup(name) != nil {
+		return name + mark
+	}
+	return name
+}
+
+// parameterName keeps a type parameter from being hidden.
+func parameterName(p *types.TypeParam) string { return p.Obj().Name() + mark + mark }
 
 // typeName names a type after its layout and the signatures of its methods, and after
 // those of all types that these mention. Two types that differed in any of that under
@@ -131,6 +147,9 @@ func (g *generator) objectName(obj types.Object) string {
 		if _, defined := obj.Type().(*types.Named); defined && !obj.IsAlias() && obj.Pkg() == g.Package && name != "_" {
 			return g.typeName(obj)
 		}
+		if p, ok := obj.Type().(*types.TypeParam); ok && !obj.IsAlias() && obj.Pkg() == g.Package && name != "_" {
+			return parameterName(p)
+		}
 	case *types.Func:
 		if g.functions[obj] != "" {
 			return g.functions[obj]
@@ -138,6 +157,9 @@ func (g *generator) objectName(obj types.Object) string {
 		if obj.Parent() == g.Package.Scope() && (token.IsExported(name) || name == "main") {
 			return mark + name
 		}
+	}
+	if g.isLocalName(obj) {
+		return localName(name)
 	}
 	return name
 }

@@ -21,6 +21,15 @@ type slot struct {
 	stored *scope.Stored
 	// compiled is what the code in the worker was compiled against. It is zero until a program has begun.
 	compiled scope.Dependencies
+	// first is the digest of what it was first compiled against.
+	first scope.Digest
+}
+
+// Code that is recompiled shares a slot with all code of the same text. Other code
+// shares it only with what is out of date at the same moments.
+type slotKey struct {
+	code, dependencies scope.Digest
+	place              token.Position
 }
 
 // An origin says what a slot stands for.
@@ -41,7 +50,12 @@ const (
 	// immovable is a body that cannot be lifted. It makes its calls through
 	// forwarders, and its slot only serves to say that something else has changed.
 	immovable
+	// unnamed stands for the instances of generic code whose type arguments no later
+	// cell can name. It too only serves to say that something has changed.
+	unnamed
 )
+
+func (k slotKind) recompiles() bool { return k == lifted || k == forwarder }
 
 // A fill brings a slot up to date.
 type fill struct {
@@ -101,7 +115,7 @@ func (g *generator) note(f fill) string {
 			}
 		}
 	}
-	if !outdated && f.slot.kind != immovable {
+	if !outdated && (f.slot.kind.recompiles() || f.dependencies.Digest == f.slot.first) {
 		return ""
 	}
 	changed := slices.DeleteFunc(slices.Clone(g.Rebound), func(name string) bool { return !f.slot.compiled.Names[name] })
@@ -159,9 +173,14 @@ func (g *generator) slotFor(o origin, source func(scope.Speller) string) (pointe
 			cases += label + " return &" + g.store(o, source(speller)) + "\n"
 		}
 	}
+	otherwise := hook + "Empty"
+	if g.hasUnnamedInstance[g.member] {
+		speller.Arguments, o.kind = nil, unnamed
+		otherwise = g.store(o, source(speller))
+	}
 	chooser := fmt.Sprint(mark, "slots", len(g.helpers))
-	g.helpers[chooser] = fmt.Sprintf("func %s(key interface{}) *%sSlot { switch key.(type) {\n%s}; return &%[2]sEmpty }",
-		chooser, hook, cases)
+	g.helpers[chooser] = fmt.Sprintf("func %s(key interface{}) *%sSlot { switch key.(type) {\n%s}; return &%s }",
+		chooser, hook, cases, otherwise)
 	own := make([]string, len(parameters))
 	for i, p := range parameters {
 		own[i] = g.parameterNames[p]
@@ -172,16 +191,19 @@ func (g *generator) slotFor(o origin, source func(scope.Speller) string) (pointe
 // store returns the name of the slot for a function's text.
 func (g *generator) store(o origin, text string) string {
 	h, stored := g.history, g.Store(g.member, syntax.Func, text)
-	s := h.slotsByKey[stored.Key]
+	key, dependencies := slotKey{code: stored.Key}, g.StoredDependencies(stored, o.kind != immovable)
+	if !o.kind.recompiles() {
+		key.place, key.dependencies = o.place, dependencies.Digest
+	}
+	s := h.slotsByKey[key]
 	if s == nil {
-		s = &slot{number: len(h.slots) + 1}
-		h.slots, h.slotsByKey[stored.Key] = append(h.slots, s), s
+		s = &slot{number: len(h.slots) + 1, first: dependencies.Digest}
+		h.slots, h.slotsByKey[key] = append(h.slots, s), s
 	}
 	s.origin, s.stored = o, stored // errors then lead to the cell that ran last
 	if s.compiled.Names == nil {
-		dependencies := g.StoredDependencies(stored, o.kind != immovable)
 		if stored.Outdated {
-			dependencies.Digest = scope.Digest{}
+			dependencies.Digest, s.first = scope.Digest{}, scope.Digest{}
 		}
 		g.newSlots[s] = dependencies
 	}
@@ -191,8 +213,8 @@ func (g *generator) store(o origin, text string) string {
 // guard returns the code that hands a call over to a slot, if that is filled.
 func guard(pointer string, c callText) string {
 	call := fmt.Sprintf("(*%sf)(%s)", mark, commas(c.arguments))
-	return fmt.Sprintf("if %[1]ss := %[2]s; %[1]ss.Filled() { if %[1]sf := (*func%[3]s)(%[1]ss.Code()); %[1]sf != nil { %[4]s } };",
-		mark, pointer, c.signature(), c.returning(call))
+	const format = "if §s := %s; §s.Filled() { if §f := (*func%s)(§s.Code()); §f != nil { %s } };"
+	return fmt.Sprintf(strings.ReplaceAll(format, "§", mark), pointer, c.signature(), c.returning(call))
 }
 
 // A callText holds the parts of a function's header, and of a call that passes on its parameters.

@@ -38,8 +38,8 @@ type writer struct {
 func (g *generator) enter(m *scope.Member) {
 	g.writer = writer{out: g.out, member: m, outlivesCell: g.lasting[m], parameterNames: map[*types.TypeParam]string{}}
 	for _, p := range g.typeParameters(m) {
-		if name := p.Obj().Name(); name != "_" {
-			g.parameterNames[p] = name
+		if p.Obj().Name() != "_" {
+			g.parameterNames[p] = parameterName(p)
 		}
 	}
 }
@@ -163,7 +163,9 @@ func (g *generator) ident(id *ast.Ident) {
 	sel, _ := g.parent(1).(*ast.SelectorExpr)
 	imported, _ := obj.(*types.PkgName)
 	switch v := g.VariableOf(obj); {
-	case obj == nil || obj.Pkg() == nil:
+	case obj == nil: // the variable of a type switch
+		g.print(localName(id.Name))
+	case obj.Pkg() == nil:
 		g.print(id.Name)
 	case imported != nil:
 		g.print(g.packageName(imported.Imported()))

@@ -50,6 +50,8 @@ var (
 
 	// Recover is deferred at the start of each goroutine.
 	Recover func()
+	// Timer stands between time.AfterFunc and its function, which a stopped cell no longer runs.
+	Timer func(func()) func()
 	// Where returns the place in a cell that is panicking, as " at In[3]:2".
 	Where func() string
 	// Exit stands for os.Exit.

@@ -10,7 +10,7 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
-// maxNamed bounds the lists in the line that reports a reload.
+// maxNamed bounds a list of packages, as an edit may reach hundreds.
 const maxNamed = 8
 
 // reload brings the user's edited packages into the worker, and passes on what
@@ -42,7 +42,7 @@ func (r *run) reload() error {
 			"If that is because it runs its init a second time, %restart starts afresh.")
 		r.front.warn(listOf(paths) + " was edited and keeps its old code, since " + err.Error())
 	}
-	r.builder.Reloaded(r.ctx, reload, err)
+	r.builder.Reloaded(r.ctx, err)
 	if err == nil {
 		r.front.warn(reloadedLine(paths, stale))
 	}
@@ -70,7 +70,7 @@ func reloadedLine(paths []string, stale []*scope.Variable) string {
 	for i, v := range stale {
 		names[i] = v.Name + " (" + v.Cell + ")"
 	}
-	return line + " What the old code made may still be in " + listOf(names) + "."
+	return line + " What the old code made may still be in " + strings.Join(names, ", ") + "."
 }
 
 func listOf(names []string) string {

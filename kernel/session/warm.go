@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
@@ -58,5 +59,6 @@ func Loader(ctx context.Context, sources fs.FS) (name, why string, err error) {
 		return "", "", err
 	}
 	name, why = b.Loader()
+	why = strings.Join(append([]string{why}, b.Notices(ctx)...), ". ")
 	return name, why, b.Close()
 }

@@ -227,6 +227,8 @@ func TestPanicInInitialiser(t *testing.T) {
 	n.expectError(`import _ "mine/bad"`, "panic: 42")
 	n.expectError(`import _ "mine/bad"`, "mine/bad", "restart")
 	n.expect(printing("mine/good", "p.N"), "42")
+	n.expectReload("mine/bad~2", "bad/bad.go", "package bad; var N = 1")
+	n.expect(printing("mine/bad~2", "p.N"), "1")
 }
 
 func TestWorkspace(t *testing.T) {

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,8 +87,8 @@ func (p *plan) version(path string) (*tools.Package, error) {
 	switch l := p.locals[path]; {
 	case l != nil && p.reloading:
 		c.version, c.err = p.reloaded(path, l)
-	case l != nil && p.adopting:
-		c.version = l.current
+	case l != nil && len(p.adopting) > 0:
+		c.version = cmp.Or(p.adopting[path], l.current)
 	case l != nil:
 		c.version, c.err = l.current, l.problem
 	default:
@@ -142,6 +143,12 @@ func (p *plan) reloaded(path string, l *localPackage) (*tools.Package, error) {
 	}
 	edited := l.onDisk.Digest != l.compiled.Digest
 	paths := l.onDisk.Imports
+	if !edited { // the go command may have chosen other files, to avoid assembly
+		paths = nil
+		for _, version := range l.current.Imports {
+			paths = append(paths, local.PlainPath(version))
+		}
+	}
 	if err := p.ask(slices.DeleteFunc(slices.Clone(paths), p.needsNoAsking)); err != nil {
 		p.importFailed = true
 		return nil, err

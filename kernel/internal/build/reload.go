@@ -12,7 +12,7 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
 
-// A localPackage is a package from the user's folders that the worker has loaded.
+// A localPackage is a package from the user's folders that the worker has been given.
 type localPackage struct {
 	// current is the version that cells use, and compiled its source.
 	current  *tools.Package
@@ -34,9 +34,9 @@ type reloadState struct {
 	reloadedModules string
 	// refusedSinceReload says that a cell has wanted a package with a problem.
 	refusedSinceReload bool
-	// adopting is set between Reload and Reloaded, while stored code is compiled
-	// again. That must not fail over a package that has no new version.
-	adopting bool
+	// adopting holds the new versions, by plain path, between Reload and Reloaded.
+	// Stored code is then checked again, which must not fail over another package.
+	adopting map[string]*tools.Package
 }
 
 // A Reload is what the user's edits have come to.
@@ -45,8 +45,6 @@ type Reload struct {
 	Versions map[string]string
 	// Problems holds, by path, why a package keeps its old code, if that is news.
 	Problems map[string]error
-
-	packages map[string]*tools.Package
 }
 
 // IsLocal reports whether path is that of a resolved package from the user's
@@ -62,7 +60,7 @@ func (b *Builder) IsLocal(path string) bool {
 // A package that fails keeps its version, and Resolve refuses that until the
 // fault is mended. The error is only ever that of ctx.
 func (b *Builder) Reload(ctx context.Context, report Progress) (*Reload, error) {
-	reload := &Reload{Versions: map[string]string{}, Problems: map[string]error{}, packages: map[string]*tools.Package{}}
+	reload := &Reload{Versions: map[string]string{}, Problems: map[string]error{}}
 	edited := b.findEdits()
 	if !edited && !b.reloadDue {
 		return reload, nil
@@ -80,6 +78,7 @@ func (b *Builder) Reload(ctx context.Context, report Progress) (*Reload, error) 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	b.adopting = map[string]*tools.Package{}
 	for _, path := range paths {
 		next, err := p.version(path)
 		l := b.locals[path]
@@ -88,20 +87,19 @@ func (b *Builder) Reload(ctx context.Context, report Progress) (*Reload, error) 
 		}
 		l.problem = err
 		if err == nil && next != l.current {
-			reload.Versions[path], reload.packages[path] = next.Path, next
+			reload.Versions[path], b.adopting[path] = next.Path, next
 		}
 	}
 	b.adopt(p.packages)
-	b.adopting = len(reload.Versions) > 0
 	b.reloadDue = p.importFailed
 	return reload, nil
 }
 
 // Reloaded records whether the notebook has gone over to the new versions. After
 // a failure, they are tried again at the next edit; after an interrupt, at once.
-func (b *Builder) Reloaded(ctx context.Context, reload *Reload, failure error) {
-	b.adopting = false
-	for path, next := range reload.packages {
+func (b *Builder) Reloaded(ctx context.Context, failure error) {
+	defer clear(b.adopting)
+	for path, next := range b.adopting {
 		switch l := b.locals[path]; {
 		case failure == nil:
 			l.current, l.compiled = next, l.onDisk
@@ -115,9 +113,6 @@ func (b *Builder) Reloaded(ctx context.Context, reload *Reload, failure error) {
 
 // findEdits reports whether a loaded package has changed since the last look.
 func (b *Builder) findEdits() bool {
-	if len(b.locals) == 0 {
-		return false
-	}
 	b.modules.Follow(b.dir)
 	if key := b.modules.Key(); key != b.reloadedModules {
 		b.reloadedModules, b.reloadDue = key, true
@@ -140,10 +135,13 @@ func (b *Builder) findEdits() bool {
 	return found.Load()
 }
 
-// follow starts to look for edits to a package that the worker has just loaded.
-func (b *Builder) follow(path string) {
-	if source := b.sources[path]; source != nil {
-		b.locals[path] = &localPackage{current: b.resolved[path], compiled: source, onDisk: source, lastVersion: 1}
+// follow starts to look for edits to those of packages that are local. Call it
+// before the worker gets them: their symbols stay even if an init panics.
+func (b *Builder) follow(packages []*tools.Package) {
+	for _, p := range packages {
+		if source := b.sources[p.Path]; source != nil && b.locals[p.Path] == nil {
+			b.locals[p.Path] = &localPackage{current: p, compiled: source, onDisk: source, lastVersion: 1}
+		}
 	}
 }
 
@@ -156,7 +154,7 @@ func (b *Builder) followed(path string) *localPackage { return b.locals[local.Pl
 func (b *Builder) outsideLocals(paths []string) (others []string, err error) {
 	for _, path := range paths {
 		l := b.followed(path)
-		if l != nil && l.problem != nil && l.current.Path == path && !b.adopting {
+		if l != nil && l.problem != nil && l.current.Path == path && len(b.adopting) == 0 {
 			b.refusedSinceReload = true
 			return nil, &ImportError{Path: path, Reason: l.problem.Error()}
 		}

@@ -21,7 +21,7 @@ func (n *notebook) edit(files ...string) (versions string, problems map[string]e
 	paths := slices.Sorted(maps.Values(reload.Versions))
 	if len(paths) > 0 {
 		_, err = n.try(n.t.Context(), `import (_ "`+strings.Join(paths, `"; _ "`)+`"); func `+Entry+`() {}`)
-		n.Reloaded(n.t.Context(), reload, err)
+		n.Reloaded(n.t.Context(), err)
 	}
 	return strings.Join(paths, " "), reload.Problems
 }
@@ -63,6 +63,11 @@ func N() int { Calls++; return `
 		n.expect(`import low "m/low~2"; `+printing("m/later", "low.N(), p.Calls()"), "5 2")
 		n.expectReload("m/high~3 m/later~2 m/low~3", "low/more.go", `package low; import "html"; var S = html.EscapeString("<")`)
 		n.expect(printing("m/low~3", "p.S"), "&lt;")
+
+		n.expectReload("m/high~4 m/later~3 m/low~4", "low/more.go", "package low; const S = 8",
+			"high/more.go", `package high; import "m/between"; var S = between.S`,
+			"between/between.go", `package between; import "m/low"; var S = low.S`)
+		n.expect(printing("m/high~4", "p.S"), "8")
 
 		n.startWorker()
 		n.expect(`import "m/later"; `+printing("m/high", "p.Twice, later.Calls()"), "10 1")

@@ -74,6 +74,9 @@ func (b *Builder) Imports(ctx context.Context, paths []string, _ Progress) (libr
 			loaded[i] = b.resolved[path]
 		}
 		libraries, err = b.linker.Imports(ctx, fresh, loaded)
+		if err == nil {
+			b.follow(fresh)
+		}
 		return err
 	})
 	return libraries, err

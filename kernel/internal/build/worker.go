@@ -70,7 +70,6 @@ func (b *Builder) markLoaded(paths []string) {
 		if !b.isLoaded[path] {
 			b.isLoaded[path] = true
 			b.loaded = append(b.loaded, path)
-			b.follow(path)
 		}
 	}
 }
@@ -83,9 +82,9 @@ func (b *Builder) readGodebug(ctx context.Context) string {
 	return godebug
 }
 
-// Notices returns what the user should be told, and has not been yet.
+// Notices returns what the user should be told, and has not been yet. Call it after Reload.
 func (b *Builder) Notices(ctx context.Context) []string {
-	if key := b.modules.Key(); len(b.locals) > 0 && key != b.godebugModules {
+	if key := b.modules.Key(); key != b.godebugModules {
 		b.godebugModules = key
 		wanted := b.readGodebug(ctx)
 		if wanted != b.godebug && wanted != b.wantedGodebug && ctx.Err() == nil {

@@ -28,7 +28,7 @@ func (c *Catalog) findArchives(ctx context.Context, listings []*listing, roots [
 	}
 
 	build := modules.Command{Verb: "build", Reach: list.Reach, Consume: list.Consume}
-	programs, overlay := importers(listings, roots)
+	programs, overlay := importers(listings)
 	// Given several packages, go build leaves no file behind.
 	build.Args = slices.Concat([]string{"-v"}, c.buildFlags(), []string{"--", "errors", "unsafe"}, roots)
 	if _, err := c.modules.Run(ctx, build); err != nil {
@@ -56,12 +56,16 @@ func (c *Catalog) findArchives(ctx context.Context, listings []*listing, roots [
 	return nil
 }
 
-// importers returns programs that together import the roots, and their files.
-func importers(listings []*listing, roots []string) (programs []string, overlay modules.Overlay) {
+// importers returns programs that together import all listed packages, and their files.
+func importers(listings []*listing) (programs []string, overlay modules.Overlay) {
 	const name = "bvtlab-importer"
 	overlay = modules.Overlay{}
-	for _, l := range listings {
-		if !slices.Contains(roots, l.ImportPath) {
+	imported := map[string]bool{}
+	for _, l := range slices.Backward(listings) { // importers first
+		for _, path := range l.Imports {
+			imported[path] = true
+		}
+		if imported[l.ImportPath] {
 			continue
 		}
 		program, dir := "./"+name, name

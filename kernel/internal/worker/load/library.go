@@ -22,7 +22,8 @@ var Opener func(library Library) (entry func(), err error)
 // package's initialiser passes through.
 func Open(library Library) (entry func(), err error) {
 	if path, found := unfinished.among(library.Packages); found {
-		return nil, fmt.Errorf("an earlier import of %s did not finish, and Go initialises a package only once: restart the kernel to try again", path)
+		return nil, fmt.Errorf("an earlier import of %s did not finish, and Go initialises a package only once: "+
+			"edit the package if it is yours, or run %%restart, to try again", path)
 	}
 	unfinished.add(library.Packages)
 	returned := false

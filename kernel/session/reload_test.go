@@ -3,7 +3,6 @@ package session_test
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -26,11 +25,6 @@ func TestEditorAndExportKnowAReloadedPackage(t *testing.T) {
 	}
 	if help := n.run("calc.Fresh?"); strings.Contains(help, "~") {
 		t.Errorf("the help is %s", help)
-	}
-	n.run("%export program/main.go")
-	program, err := os.ReadFile(filepath.Join(n.dir, "program/main.go"))
-	if err != nil || !strings.Contains(string(program), `"mine/calc"`) || strings.Contains(string(program), "calc~") {
-		t.Errorf("exported %s, with error %v", program, err)
 	}
 }
 

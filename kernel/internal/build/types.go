@@ -97,3 +97,25 @@ func (b *Builder) Folders() map[string]string {
 	b.modules.Follow(b.dir)
 	return b.modules.Folders()
 }
+
+// An Importer resolves packages and reads their types.
+type Importer struct {
+	ctx     context.Context
+	builder *Builder
+	report  Progress
+}
+
+// OnDisk returns the packages as go build would see them now: under their plain
+// paths, whatever versions the worker has. Their types are apart from Import's.
+func (b *Builder) OnDisk(ctx context.Context, report Progress) Importer {
+	apart := *b
+	apart.use(b.linker)
+	apart.catalog, apart.reloadState = b.catalog, reloadState{}
+	return Importer{ctx, &apart, report}
+}
+
+// Resolve is like Builder.Resolve.
+func (i Importer) Resolve(paths []string) error { return i.builder.Resolve(i.ctx, paths, i.report) }
+
+// Import is like Builder.Import.
+func (i Importer) Import(path string) (*types.Package, error) { return i.builder.Import(path) }

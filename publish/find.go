@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,59 +13,111 @@ import (
 	"github.com/bvtlab/bvtlab/publish/internal/sitedir"
 )
 
-// find replaces each folder among paths by the notebooks in and under it, and
+// A file is a notebook or a Markdown file that was asked for.
+type file struct {
+	path string
+	// root is the folder that was asked for, or else the file's own.
+	root string
+}
+
+// A selection says which files in a folder are wanted.
+type selection struct {
+	name    string
+	matches func(path string) bool
+}
+
+var (
+	notebooksOnly = selection{"notebooks (.ipynb files)", isNotebook}
+	allPages      = selection{"notebooks (.ipynb files) or Markdown (.md files)", isPage}
+)
+
+func isNotebook(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ipynb") }
+func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
+func isPage(path string) bool     { return isNotebook(path) || isMarkdown(path) }
+
+// find replaces each folder among paths by the wanted files in and under it, and
 // drops repeats.
-func find(paths []string) ([]string, error) {
-	var found []string
+func find(paths []string, wanted selection) ([]file, error) {
+	var found []file
 	seen := map[string]bool{}
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
 			return nil, err
 		}
-		files := []string{path}
+		names, root := []string{path}, filepath.Dir(path)
 		if info.IsDir() {
-			if files, err = notebooksUnder(path); err != nil {
-				return nil, err
-			}
+			root = path
+			names, err = wantedUnder(path, wanted)
 		}
-		for _, file := range files {
-			absolute, err := filepath.Abs(file)
-			if err != nil {
-				return nil, err
-			}
-			if !seen[absolute] {
-				seen[absolute] = true
-				found = append(found, file)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if !seen[absolute(name)] {
+				seen[absolute(name)] = true
+				found = append(found, file{path: name, root: root})
 			}
 		}
 	}
 	return found, nil
 }
 
-// notebooksUnder passes over what is hidden, such as Jupyter's checkpoints, and
-// the copies in a published site.
-func notebooksUnder(dir string) ([]string, error) {
-	var files []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+func wantedUnder(dir string, wanted selection) (paths []string, err error) {
+	err = walk(dir, func(path string, entry fs.DirEntry) error {
+		if !entry.IsDir() && wanted.matches(path) {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("%s holds no %s", dir, wanted.name)
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return strings.Compare(readingKey(a), readingKey(b)) })
+	return paths, err
+}
+
+// foreignFolders hold other people's packages, with their documentation.
+var foreignFolders = []string{"node_modules", "vendor", "site-packages"}
+
+// walk visits the author's own files and folders under dir. It passes over what
+// is hidden, such as Jupyter's checkpoints, and the files of a published site.
+func walk(dir string, visit func(path string, entry fs.DirEntry) error) error {
+	published := map[string]bool{}
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrNotExist) && name != "." {
+			return nil // removed in the meantime
+		}
 		if err != nil {
 			return fmt.Errorf("in %s: %w", dir, err)
 		}
 		path := filepath.Join(dir, name)
-		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
+		skipped := name != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(foreignFolders, entry.Name()))
 		switch {
-		case entry.IsDir() && hidden:
+		case skipped && entry.IsDir():
 			return fs.SkipDir
-		case !entry.IsDir() && !hidden && strings.EqualFold(filepath.Ext(name), ".ipynb") && !sitedir.Wrote(filepath.Dir(filepath.Dir(path)), path):
-			files = append(files, path)
+		case skipped || published[path]:
+			return nil
+		case entry.IsDir():
+			for _, file := range sitedir.Files(path) {
+				published[file] = true
+			}
 		}
-		return nil
+		return visit(path, entry)
 	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s holds no notebooks (.ipynb files)", dir)
+}
+
+func absolute(path string) string {
+	whole, _ := filepath.Abs(path) // without a working folder, nothing could have been found
+	return whole
+}
+
+// readingKey puts a folder's index before the rest of it, and keeps the folder together.
+func readingKey(path string) string {
+	if strings.EqualFold(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "index") {
+		path, _ = filepath.Split(path)
 	}
-	slices.SortStableFunc(files, func(a, b string) int { return strings.Compare(sortKey(a), sortKey(b)) })
-	return files, err
+	return sortKey(strings.ReplaceAll(path, string(filepath.Separator), "\x00"))
 }
 
 // sortKey puts "2-b" before "10-a", as JupyterLab's file list does, by writing

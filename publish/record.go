@@ -64,7 +64,8 @@ func (c *cellRecorder) write(add func(*output.Area)) {
 		return
 	}
 	add(area)
-	if c.flooded = elsewhere+area.Size() > maxCellBytes; c.flooded {
+	c.flooded = elsewhere+area.Size() > maxCellBytes
+	if c.flooded {
 		c.stop()
 	}
 }
@@ -121,7 +122,9 @@ func (c *cellRecorder) end(failure *session.Error) (flooded bool, setting string
 		c.addFrame(frame)
 	}
 	if failure != nil {
-		c.area.Add(output.Output{Type: output.Error, ErrorName: failure.Name, ErrorValue: failure.Value, Traceback: failure.Traceback})
+		c.area.Add(output.Output{
+			Type: output.Error, ErrorName: failure.Name, ErrorValue: failure.Value, Traceback: failure.Traceback,
+		})
 	}
 	if last := c.frames.Setting; !last.Returned {
 		setting = last.Caption()

@@ -1,13 +1,13 @@
 package publish
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
+	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,64 +19,116 @@ import (
 
 // A Site says what to publish where.
 type Site struct {
-	// Title heads the index and every page's contents.
+	// Title heads every page. If it is empty, _book.json or the home page gives it.
 	Title string
-	// Paths lists notebooks, and folders of them, in the order of the pages.
+	// Paths lists notebooks, Markdown files and folders of them, in the order of the pages.
 	Paths []string
 	// Out is the folder to write to. It may hold an earlier site and other files.
 	Out string
+	// NoExecute shows the outputs that are saved in the notebooks, and runs nothing.
+	NoExecute bool
 }
 
 // Publish executes the site's notebooks, without changing their files, and
 // writes its pages. If any notebook fails, nothing is written.
 func (r Runner) Publish(ctx context.Context, site Site) error {
-	paths, err := find(site.Paths)
+	if err := site.checkOut(); err != nil {
+		return err
+	}
+	book, err := site.plan()
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(site.Out); err == nil && !info.IsDir() {
-		return fmt.Errorf("cannot publish to %s: it is not a folder", site.Out)
-	}
-	notebooks := make([]*notebook.Notebook, len(paths))
-	unreadable := make([]error, len(paths))
-	for i, path := range paths {
-		notebooks[i], unreadable[i] = notebook.Read(path)
-	}
-	if err := errors.Join(unreadable...); err != nil {
+	if err := errors.Join(forEach(book.Sources, runtime.GOMAXPROCS(0), load)...); err != nil {
 		return err
 	}
-
-	status := newStatus(r.Log, len(paths))
-	book, err := pages.New(cmp.Or(site.Title, "Notebooks"), paths, status.say)
+	status := newStatus(r.Log, 0)
+	if site.NoExecute {
+		warnOfCellsNeverRun(book, status)
+	} else if err := r.executeAll(ctx, book, status); err != nil {
+		return err
+	}
+	built, err := new(pages.Builder).Build(book)
 	if err != nil {
 		return err
 	}
-	var adding sync.Mutex
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(max(r.Jobs, 1))
-	for i, nb := range notebooks {
-		group.Go(func() error {
-			if running.Err() != nil {
-				return errInterrupted
-			}
-			if err := r.executeFile(running, nb, paths[i], output.SlidersInAdvance, status); err != nil {
-				return err
-			}
-			adding.Lock()
-			defer adding.Unlock()
-			return book.Add(i, nb)
-		})
+	for _, warning := range built.Warnings {
+		status.say("%s", warning)
 	}
-	if err := group.Wait(); err != nil {
-		return err
+	if ctx.Err() != nil {
+		return errInterrupted
 	}
-	files, err := book.Files()
-	if err != nil {
-		return err
-	}
-	if err := sitedir.Write(site.Out, files); err != nil {
+	if err := sitedir.Write(site.Out, built.Files); err != nil {
 		return err
 	}
 	status.say("published %s", filepath.Join(site.Out, "index.html"))
 	return nil
+}
+
+func (site Site) checkOut() error {
+	if info, err := os.Stat(site.Out); err == nil && !info.IsDir() {
+		return fmt.Errorf("cannot publish to %s: it is not a folder", site.Out)
+	}
+	return nil
+}
+
+// forEach calls work for every source, so many at a time, and returns each one's error.
+func forEach(sources []pages.Source, atOnce int, work func(*pages.Source) error) []error {
+	failures := make([]error, len(sources))
+	var group errgroup.Group
+	group.SetLimit(max(atOnce, 1))
+	for i := range sources {
+		group.Go(func() error {
+			failures[i] = work(&sources[i])
+			return nil
+		})
+	}
+	_ = group.Wait() // the errors are in failures
+	return failures
+}
+
+// load reads a source from its file.
+func load(source *pages.Source) (err error) {
+	if !isMarkdown(source.Path) {
+		source.Notebook, err = notebook.Read(source.Path)
+		return err
+	}
+	source.Text, err = readText(source.Path)
+	if err != nil {
+		return fmt.Errorf("%s: %w", source.Path, err)
+	}
+	return nil
+}
+
+// executeAll stops every notebook when one fails.
+func (r Runner) executeAll(ctx context.Context, book pages.Book, status *status) error {
+	notebooks := slices.DeleteFunc(slices.Clone(book.Sources), func(s pages.Source) bool { return s.Notebook == nil })
+	status.total = len(notebooks)
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(max(r.Jobs, 1))
+	for _, source := range notebooks {
+		group.Go(func() error {
+			if running.Err() != nil {
+				return errInterrupted
+			}
+			return r.executeForPage(running, source.Notebook, source.Path, status)
+		})
+	}
+	return group.Wait()
+}
+
+func (r Runner) executeForPage(ctx context.Context, nb *notebook.Notebook, path string, status *status) error {
+	return (&execution{Runner: r, nb: nb, sliders: output.SlidersInAdvance}).runFile(ctx, path, status)
+}
+
+func warnOfCellsNeverRun(book pages.Book, status *status) {
+	for _, source := range book.Sources {
+		if source.Notebook == nil {
+			continue
+		}
+		neverRun := func(cell *notebook.Cell) bool { return runs(cell) && cell.Count == 0 && len(cell.Outputs) == 0 }
+		if i := slices.IndexFunc(source.Notebook.Cells, neverRun); i >= 0 {
+			status.say("warning: %s, cell %d: it was saved without being run, so it has no output", source.Path, i+1)
+		}
+	}
 }

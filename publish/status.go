@@ -67,7 +67,7 @@ func (t *task) finish(err error) {
 	s.finished++
 	outcome := fmt.Sprintf("ran in %.1f s", time.Since(t.began).Seconds())
 	if err != nil {
-		outcome = fmt.Sprintf("stopped at cell %d", t.cell)
+		outcome = fmt.Sprintf("stopped at cell %d", max(t.cell, 1))
 	}
 	s.print(fmt.Sprintf("[%d/%d] %s %s\n", s.finished, s.total, t.name, outcome))
 }

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,14 +22,41 @@ fail, and one tagged skip-execution is not run.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	runner := runnerFlags(cmd, 1)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return runner.Run(cmd.Context(), args...) }
+	flags := cmd.Flags()
+	settings := flags.StringArrayP("parameter", "p", nil, "set a variable of the cell tagged parameters, as `NAME=VALUE`")
+	out := flags.StringP("output", "o", "", "save the result as `FILE`, and leave the notebook as it is")
+	flags.BoolVar(&runner.AllowErrors, "allow-errors", false, "save a cell's error as its output, and go on")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		runner.Parameters, err = parameters(*settings)
+		switch {
+		case err != nil:
+			return err
+		case !flags.Changed("output"):
+			return runner.Run(cmd.Context(), args...)
+		case len(args) > 1 || *out == "":
+			return errors.New("--output takes the name of a file, and one notebook to run")
+		}
+		return runner.RunTo(cmd.Context(), args[0], *out)
+	}
 	return cmd
+}
+
+func parameters(settings []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, setting := range settings {
+		name, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return nil, fmt.Errorf("-p takes NAME=VALUE, not %q", setting)
+		}
+		values[strings.TrimSpace(name)] = value
+	}
+	return values, nil
 }
 
 // runnerFlags gives cmd the flags that set up the Runner it returns.
 func runnerFlags(cmd *cobra.Command, jobs int) *publish.Runner {
 	runner := &publish.Runner{Sources: sources, Log: os.Stderr}
-	cmd.Flags().DurationVar(&runner.Timeout, "timeout", publish.DefaultTimeout, "time limit for each cell, such as 30s or 2h")
+	cmd.Flags().DurationVar(&runner.Timeout, "timeout", publish.DefaultTimeout, "time limit for each cell, as 30s or 2h")
 	cmd.Flags().IntVarP(&runner.Jobs, "jobs", "j", jobs, "notebooks to run at once")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if runner.Timeout <= 0 || runner.Jobs <= 0 {

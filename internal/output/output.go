@@ -196,13 +196,3 @@ func sizeOf(data Bundle) int {
 	}
 	return size
 }
-
-// StripEscapes removes the codes that set colours on a terminal.
-func StripEscapes(text string) string {
-	pieces := strings.Split(text, "\x1b[")
-	for i, piece := range pieces[1:] {
-		// A code runs to its first letter.
-		pieces[i+1] = piece[strings.IndexFunc(piece, func(r rune) bool { return r >= '@' && r <= '~' })+1:]
-	}
-	return strings.Join(pieces, "")
-}

@@ -1,8 +1,8 @@
 // Package notebook reads, writes and compares Jupyter notebooks (nbformat 4).
 //
 // A notebook keeps the JSON that it was read from, and writing replaces only the
-// cells' types, sources, outputs and counts. So metadata and attachments that
-// this package knows nothing of survive, and since the layout is Jupyter's own,
+// cells' types, sources, outputs and counts, and metadata that was set. So all
+// that this package knows nothing of survives, and since the layout is Jupyter's own,
 // a notebook that passes between the two shows no needless differences.
 package notebook
 
@@ -11,9 +11,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/token"
+	"maps"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/internal/output"
 )
 
@@ -59,6 +64,20 @@ func (c *Cell) Attachment(name string) (Output, bool) {
 	return Output{Type: output.Display, Data: data}, ok
 }
 
+// FileNames returns the string literals of a code cell that look like the names of files.
+func (c *Cell) FileNames() (names []string) {
+	if c.Type != Code {
+		return nil
+	}
+	for t := range celltext.Tokens(c.Source) {
+		name, err := strconv.Unquote(t.Text)
+		if t.Kind == token.STRING && err == nil && path.Ext(name) != "" && !strings.Contains(name, "\n") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Text returns the cell's outputs as a terminal would show them.
 func (c *Cell) Text() string {
 	var text strings.Builder
@@ -71,13 +90,30 @@ func (c *Cell) Text() string {
 	return text.String()
 }
 
+// Clone returns a copy whose cells and metadata can be set without changing nb.
+func (nb *Notebook) Clone() *Notebook {
+	clone := &Notebook{minor: nb.minor, fields: maps.Clone(nb.fields)}
+	for _, original := range nb.Cells {
+		cell := *original
+		cell.fields = maps.Clone(cell.fields)
+		clone.Cells = append(clone.Cells, &cell)
+	}
+	return clone
+}
+
 // AddCode appends a code cell and returns it.
-func (nb *Notebook) AddCode(source string) *Cell {
-	cell := &Cell{Type: Code, Source: source, fields: object{}}
+func (nb *Notebook) AddCode(source string) *Cell { return nb.InsertCode(len(nb.Cells), source) }
+
+// InsertCode puts a code cell at an index, and returns it.
+func (nb *Notebook) InsertCode(index int, source string, tags ...string) *Cell {
+	cell := &Cell{Type: Code, Source: source, tags: tags, fields: object{}}
 	if nb.minor >= 5 { // earlier versions forbid the identifier that these require
 		cell.fields["id"] = json.RawMessage(`"` + rand.Text() + `"`)
 	}
-	nb.Cells = append(nb.Cells, cell)
+	if len(tags) > 0 {
+		cell.SetMetadata("tags", tags)
+	}
+	nb.Cells = slices.Insert(nb.Cells, index, cell)
 	return cell
 }
 

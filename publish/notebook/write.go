@@ -3,12 +3,13 @@ package notebook
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/bvtlab/bvtlab/internal/output"
 )
@@ -34,35 +35,29 @@ func Edit(path string, change func(*Notebook) error) error {
 	if bytes.Equal(before, after) {
 		return nil
 	}
-	if err := replace(path, after); err != nil {
-		return fmt.Errorf("saving %s: %w", path, err)
+	return replace(path, after)
+}
+
+// Write saves the notebook at path in one step, whether or not a file is there.
+func (nb *Notebook) Write(path string) error {
+	data, err := nb.Marshal()
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	return nil
+	return replace(path, data)
 }
 
 // replace swaps in new contents, keeping the file's mode and any link to it.
 func replace(path string, data []byte) error {
-	path, err := filepath.EvalSymlinks(path)
+	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return err
+		target = path
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
+	if info, err := os.Stat(target); err == nil && (info.Mode()&0o222 == 0 || !info.Mode().IsRegular()) {
+		return fmt.Errorf("saving %s: it is read-only, or not a file", path)
 	}
-	if info.Mode()&0o222 == 0 {
-		return errors.New("the file is read-only")
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".bvtlab-*")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
+	if err := renameio.WriteFile(target, data, 0o666, renameio.WithTempDir(filepath.Dir(target))); err != nil {
+		return fmt.Errorf("saving %s: %w", path, err)
 	}
 	return nil
 }

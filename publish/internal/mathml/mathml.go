@@ -1,126 +1,135 @@
-// Package mathml typesets LaTeX formulas as MathML, which browsers draw with no
+// Package mathml typesets TeX formulas as MathML, which browsers draw with no
 // script.
 //
-// The work is done by Temml, run in a JavaScript interpreter. MathML needs a font
-// with mathematical tables, which many systems lack, so STIX Two Math comes along.
-// Both lie unchanged in third_party, from the npm packages temml 0.14.0 (MIT
-// licence) and @fontsource/stix-two-math 5.3.0 (SIL Open Font License).
+// MathJax reads the TeX, as it does in JupyterLab, here in a JavaScript
+// interpreter. Browsers draw only the subset called MathML Core, so this package
+// writes MathJax's tree in that subset, with CSS for the rest.
 package mathml
 
 import (
+	"crypto/sha256"
 	_ "embed"
-	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"sync"
-
-	"github.com/dop251/goja"
 )
 
-var (
-	//go:embed third_party/temml/temml.min.js
-	temml string
-	//go:embed third_party/temml/Temml-STIX2.css
-	styleSheet []byte
-	//go:embed third_party/temml/LICENSE
-	temmlLicence []byte
-	//go:embed third_party/stix/STIXTwoMath.woff2
-	font []byte
-	//go:embed third_party/stix/LICENSE
-	fontLicence []byte
-)
+// StyleSheet is what a page with formulas must link to. It expects
+// STIXTwoMath.woff2 beside it, as many systems have no font for mathematics.
+//
+//go:embed math.css
+var StyleSheet []byte
 
-// StyleSheet names the one of [Files] that a page with formulas links to.
-const StyleSheet = "math.css"
-
-// Files returns, by name, what must lie in one folder for formulas to look right.
-func Files() map[string][]byte {
-	return map[string][]byte{
-		StyleSheet: styleSheet, "Temml-LICENSE.txt": temmlLicence,
-		"STIXTwoMath.woff2": font, "STIXTwoMath-LICENSE.txt": fontLicence,
-	}
+// A Formula is TeX without its delimiters.
+type Formula struct {
+	TeX string
+	// Display says that it stands on a line of its own.
+	Display bool
 }
 
-// Limits on one formula.
-const (
-	maxBytes     = 20_000
-	maxCallDepth = 2000
-)
+var definition = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\((re)?new(command|environment|tagform)|Newextarrow|Declare[A-Za-z]+|` +
+		`def|let|definecolor|require|mathtoolsset|usetagform)([^A-Za-z]|$)`)
+})
 
-// As in Jupyter, a macro defined in one formula holds for those after it.
-// Most formulas of a text are the same few symbols, so results are kept.
-const glue = `(function () {
-	let macros = {};
-	const known = new Map();
-	return {
-		forget() { macros = {}; known.clear(); },
-		typeset(tex, displayMode) {
-			const key = displayMode + tex;
-			if (known.has(key)) return known.get(key);
-			const options = {displayMode, macros, throwOnError: true, annotate: true};
-			const markup = temml.renderToString(tex, options);
-			known.set(key, markup);
-			if (/\\(g?def|let|(re)?newcommand)\b/.test(tex)) {
-				macros = temml.definePreamble(tex, options);
-				known.clear();
-			}
-			return markup;
-		},
-	};
-})()`
+// defines reports whether the formula may change how later ones are read.
+func (f Formula) defines() bool { return definition().MatchString(f.TeX) }
 
-// A Typesetter converts the formulas of one document after another. It is not
-// safe for concurrent use.
+// A Result is a formula that has been typeset.
+type Result struct {
+	// Markup is a math element, or "" if the formula cannot be read.
+	Markup string
+	// Problems says why not, or what is amiss in the markup.
+	Problems []string
+}
+
+// A Typesetter remembers every formula that it has read, as most formulas of a
+// book are the same few. The zero value is ready, and safe for concurrent use.
 type Typesetter struct {
-	engine func() (*engine, error)
+	readings sync.Map // readingKey to reading
+
+	mu   sync.Mutex
+	idle []*reader
 }
 
-type engine struct {
-	forget  func()
-	typeset func(tex string, display bool) (string, error)
+type readingKey struct {
+	definitions [sha256.Size]byte
+	Formula
 }
 
-// New returns at once, and loads Temml in the background.
-func New() *Typesetter {
-	t := &Typesetter{engine: sync.OnceValues(load)}
-	go func() { _, _ = t.engine() }() // Typeset reports any error
-	return t
+// A document is the state that the formulas of one page share.
+type document struct {
+	*Typesetter
+	reader      *reader // nil until a formula is new
+	definitions []Formula
+	digest      [sha256.Size]byte // of definitions
+	labels      map[string]label
 }
 
-func load() (*engine, error) {
-	vm := goja.New()
-	vm.SetMaxCallStackSize(maxCallDepth)
-	exports, err := vm.RunString(temml + ";\n" + glue)
-	if err != nil {
-		return nil, fmt.Errorf("loading Temml: %w", err)
+// Typeset converts the formulas of one page. A macro holds for the formulas
+// after its definition, and a label for all.
+func (t *Typesetter) Typeset(formulas []Formula) []Result {
+	d := &document{Typesetter: t, labels: map[string]label{}}
+	defer d.release()
+	results := make([]Result, len(formulas))
+	readings := make([]reading, len(formulas))
+	for i, f := range formulas {
+		readings[i] = d.read(f)
+		for _, name := range slices.Sorted(maps.Keys(readings[i].Labels)) {
+			if _, taken := d.labels[name]; taken {
+				results[i].Problems = append(results[i].Problems, fmt.Sprintf("the label %q is already in use", name))
+			} else {
+				d.labels[name] = readings[i].Labels[name]
+			}
+		}
 	}
-	var e engine
-	object := exports.ToObject(vm)
-	return &e, errors.Join(vm.ExportTo(object.Get("forget"), &e.forget), vm.ExportTo(object.Get("typeset"), &e.typeset))
+	for i, r := range readings {
+		if r.err != nil {
+			results[i].Problems = []string{r.err.Error()}
+			continue
+		}
+		w := writer{document: d, own: r.Labels, problems: results[i].Problems}
+		w.math(r.Root, formulas[i])
+		results[i] = Result{Markup: w.String(), Problems: w.problems}
+	}
+	return results
 }
 
-// Forget drops the macros of the last document.
-func (t *Typesetter) Forget() {
-	if e, err := t.engine(); err == nil {
-		e.forget()
+func (d *document) read(f Formula) reading {
+	key := readingKey{d.digest, f}
+	result, known := d.readings.Load(key)
+	if !known {
+		if err := d.acquire(); err != nil {
+			return reading{err: fmt.Errorf("loading MathJax: %w", err)}
+		}
+		result = d.reader.readAfter(d.definitions, f)
+		d.readings.Store(key, result)
 	}
+	if f.defines() {
+		d.definitions = append(d.definitions, f)
+		d.digest = sha256.Sum256(append(d.digest[:], f.TeX...))
+	}
+	return result.(reading)
 }
 
-// Typeset returns a math element for a formula without its dollar signs. A
-// display formula stands on a line of its own.
-func (t *Typesetter) Typeset(tex string, display bool) (string, error) {
-	if len(tex) > maxBytes {
-		return "", fmt.Errorf("it is over the limit of %d bytes", maxBytes)
+func (d *document) acquire() (err error) {
+	d.mu.Lock()
+	if last := len(d.idle) - 1; d.reader == nil && last >= 0 {
+		d.reader, d.idle = d.idle[last], d.idle[:last]
 	}
-	e, err := t.engine()
-	if err != nil {
-		return "", err
+	d.mu.Unlock()
+	if d.reader == nil {
+		d.reader, err = newReader()
 	}
-	markup, err := e.typeset(tex, display)
-	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {
-		return "", errors.New("it is nested too deeply")
+	return err
+}
+
+func (d *document) release() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.reader != nil {
+		d.idle = append(d.idle, d.reader)
 	}
-	if thrown, ok := errors.AsType[*goja.Exception](err); ok {
-		return "", errors.New(thrown.Value().String())
-	}
-	return markup, err
 }

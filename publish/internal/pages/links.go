@@ -4,27 +4,34 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
-	"os"
-	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// maxFileBytes bounds a file that is copied into the site.
-const maxFileBytes = 100 << 20
-
-// link points an <a> into the site, or leaves just its text if it leads nowhere.
-func (p *piece) link(n *html.Node) {
-	href := strings.TrimSpace(attribute(n, "href"))
-	if href == "" {
+// addresses points whatever n links to or loads into the site.
+func (p *piece) addresses(n *html.Node) {
+	if n.DataAtom == atom.A {
+		p.link(n)
 		return
 	}
+	for _, key := range []string{"poster", "src", "href"} {
+		address := strings.TrimSpace(attribute(n, key))
+		if address != "" && address[0] != '#' && n.Parent != nil {
+			p.embed(n, key, address)
+		}
+	}
+}
+
+// link leaves just the text of a link that leads nowhere.
+func (p *piece) link(n *html.Node) {
+	href := strings.TrimSpace(attribute(n, "href"))
 	target, err := p.destination(href)
 	if err != nil {
 		p.warn("the link to %.100s is left out: %v", href, err)
@@ -33,65 +40,87 @@ func (p *piece) link(n *html.Node) {
 }
 
 func (p *piece) destination(href string) (string, error) {
-	u, err := url.Parse(href)
+	// A heading such as "95% of cases" has a sign that is no escape.
+	address, id, _ := strings.Cut(href, "#")
+	if unescaped, err := url.PathUnescape(id); err == nil {
+		id = unescaped
+	}
+	u, err := url.Parse(address)
 	switch {
+	case href == "" || href == "#":
+		return href, nil
 	case err != nil:
 		return "", errors.Unwrap(err)
-	case slices.Contains([]string{"http", "https", "ftp", "mailto", "tel"}, u.Scheme), u.Scheme == "" && u.Host != "":
+	case isOutside(u) || slices.Contains([]string{"ftp", "mailto", "tel"}, u.Scheme):
 		return href, nil
 	case u.Scheme == "attachment":
 		return p.attachment(u)
 	case u.Scheme != "":
 		return "", fmt.Errorf("%s: addresses are not allowed", u.Scheme)
 	}
-	page, target := p.Page, ""
+	page, target := p.name, ""
 	if u.Path != "" {
-		if page = p.site.byPath[p.locate(u.Path)]; page == nil {
-			return p.linkedFile(u.Path)
+		page = p.pageAt(p.locate(u.Path))
+		if page == "" {
+			target, err = p.linkedFile(u.Path)
+			if err != nil {
+				return "", err
+			}
+			return withFragment(target, id), nil
 		}
-		target = page.URL
+		target = p.href(page)
 	}
-	id := slug(u.Fragment)
-	if id == "" {
-		return cmp.Or(target, "#"), nil
+	if id != "" {
+		p.fragments = append(p.fragments, fragment{page: page, id: id, cellNumber: p.cellNumber})
 	}
-	p.site.fragments = append(p.site.fragments, fragment{from: p.Page, to: page, cell: p.cellNumber, id: id})
-	return target + "#" + url.PathEscape(id), nil
+	return withFragment(target, id), nil
 }
 
-// embed points the src of a picture or a recording into the site. What lies on
-// the web becomes a link.
-func (p *piece) embed(n *html.Node) {
-	src := strings.TrimSpace(attribute(n, "src"))
-	u, err := url.Parse(src)
+func withFragment(address, id string) string {
+	if id == "" {
+		return address
+	}
+	return address + "#" + url.PathEscape(id)
+}
+
+// pageAt returns the page of a source, or of a folder's index, or "".
+func (p *plan) pageAt(file string) string {
+	return cmp.Or(p.pageOf[file], p.pageOf[filepath.Join(file, "index.md")], p.pageOf[filepath.Join(file, "index.ipynb")])
+}
+
+// embed points one address of a picture or a recording into the site. What lies
+// on the web becomes a link.
+func (p *piece) embed(n *html.Node, key, address string) {
+	u, err := url.Parse(address)
 	var target string
 	switch {
-	case strings.HasPrefix(src, "data:") && n.DataAtom != atom.Iframe:
+	case strings.HasPrefix(address, "data:") || err == nil && p.allows(u):
 		return
 	case err != nil:
 		err = errors.Unwrap(err)
-	case u.Scheme == "http" || u.Scheme == "https" || u.Scheme == "" && u.Host != "":
-		p.warn("%.100s is shown as a link, since a page loads nothing from outside", src)
-		standIn := element(atom.A, html.Attribute{Key: "href", Val: src})
-		if n.Parent.DataAtom == atom.A {
-			standIn = element(atom.Span)
-		}
-		standIn.AppendChild(&html.Node{Type: html.TextNode, Data: cmp.Or(attribute(n, "alt"), src)})
-		replace(n, standIn)
+	case isOutside(u):
+		p.linkInstead(n, address)
 		return
-	case n.DataAtom == atom.Iframe:
-		err = errors.New("a page cannot hold another")
 	case u.Scheme == "attachment":
 		target, err = p.attachment(u)
 	default:
 		target, err = p.linkedFile(u.Path)
 	}
 	if err != nil {
-		p.warn("%.100q is not shown: %v", src, err)
-		replace(n, raw(html.EscapeString(attribute(n, "alt"))))
+		p.warn("%.100q is not shown: %v", address, err)
+		replace(n, text(attribute(n, "alt")))
 		return
 	}
-	setAttribute(n, "src", target)
+	setAttribute(n, key, target)
+}
+
+func (p *piece) linkInstead(n *html.Node, address string) {
+	p.warn("%.100s is shown as a link, since a page loads nothing from outside", address)
+	standIn := element(atom.A, "href", address)
+	if n.Parent.DataAtom == atom.A {
+		standIn = element(atom.Span)
+	}
+	replace(n, parent(standIn, text(cmp.Or(attribute(n, "alt"), address))))
 }
 
 func (p *piece) attachment(u *url.URL) (string, error) {
@@ -100,50 +129,44 @@ func (p *piece) attachment(u *url.URL) (string, error) {
 		for _, name := range []string{unescaped, u.Opaque} {
 			attached, _ := p.cell.Attachment(name)
 			if picture, ok := attached.Picture(); ok {
-				return p.storePicture(picture), nil
+				return p.href(p.storePicture(picture)), nil
 			}
 		}
 	}
 	return "", errors.New("the cell has no such picture attached")
 }
 
-// locate returns the absolute path of a file that the notebook names.
-func (p *Page) locate(name string) string {
-	if path.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(filepath.Dir(p.path), name)
+func isOutside(u *url.URL) bool {
+	return u.Scheme == "http" || u.Scheme == "https" || u.Scheme == "" && u.Host != ""
 }
 
-// linkedFile copies a file into the site. A stray link must not put private
-// files on the web, so it takes pictures from anywhere, and other files only
-// from the notebook's folder, unless they are hidden.
-func (p *Page) linkedFile(name string) (string, error) {
-	file, err := filepath.EvalSymlinks(p.locate(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", errors.New("there is no such file")
+func (p *plan) allows(u *url.URL) bool {
+	return slices.Contains(p.allow, cmp.Or(u.Scheme, "https")+"://"+strings.ToLower(u.Host))
+}
+
+// warnIfOutside reports whether address is on the web, and warns unless it is allowed.
+func (d *draft) warnIfOutside(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil || !isOutside(u) {
+		return false
 	}
-	dir, dirErr := filepath.EvalSymlinks(filepath.Dir(p.path))
-	info, statErr := os.Stat(file)
-	if err := cmp.Or(err, dirErr, statErr); err != nil {
-		return "", err
+	if !d.allows(u) {
+		d.warn("it wants %.100s, but a page loads nothing from outside", address)
 	}
-	within, inside := strings.CutPrefix(file, dir+string(filepath.Separator))
-	extension := strings.ToLower(filepath.Ext(file))
-	isPicture := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif"}, extension)
-	switch {
-	case extension == ".ipynb":
-		return "", errors.New("that notebook is not being published")
-	case !info.Mode().IsRegular():
-		return "", errors.New("it is not a file")
-	case !isPicture && (!inside || strings.Contains("/"+within, "/.")):
-		return "", errors.New("it is hidden, or outside the notebook's folder")
-	case info.Size() > maxFileBytes:
-		return "", fmt.Errorf("it is over the limit of %d MiB", maxFileBytes>>20)
+	return true
+}
+
+// load matches the usual ways in which CSS or a script fetches something.
+var load = sync.OnceValue(func() *regexp.Regexp {
+	const verb = `url\(|@import|fetch\(|import\(?|\bfrom|importScripts\(|\.(?:json|csv|tsv)\(|\.src\s*=|\.open\([^,()]*,`
+	return regexp.MustCompile(`(?:` + verb + `)\s*["'\x60]?((?:https?:)?//[\w-][^\s"'\x60)]*)`)
+})
+
+func (d *draft) warnOfLoads(code string) {
+	if !strings.Contains(code, "//") {
+		return
 	}
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return "", err
+	for _, match := range load().FindAllStringSubmatch(code, -1) {
+		d.warnIfOutside(match[1])
 	}
-	return p.site.store(filepath.Base(file), data), nil
 }

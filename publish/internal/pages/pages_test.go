@@ -1,16 +1,15 @@
 package pages
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
-	"fmt"
-	"html"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/publish/notebook"
@@ -31,159 +30,184 @@ func notebookOf(cells ...object) *notebook.Notebook {
 
 func markdownCell(source string) object { return object{"cell_type": "markdown", "source": source} }
 
-// build makes a site of nb, as dir/a.ipynb, and a second notebook.
-func build(t *testing.T, dir string, nb *notebook.Notebook) (files map[string][]byte, warnings string) {
-	t.Helper()
-	site := must(New("Course", []string{filepath.Join(dir, "a.ipynb"), filepath.Join(dir, "sub", "b c.ipynb")}, func(format string, args ...any) {
-		warnings += fmt.Sprintf(format, args...) + "\n"
-	}))
-	for i, nb := range []*notebook.Notebook{nb, notebookOf(markdownCell("# Second\n\n## What's λ?"))} {
-		if err := site.Add(i, nb); err != nil {
-			t.Fatal(err)
-		}
+func codeCell(source string, outputs ...object) object {
+	return object{"cell_type": "code", "source": source, "outputs": outputs}
+}
+
+func shown(data object) object { return object{"output_type": "display_data", "data": data} }
+
+// builder is shared, so that MathJax loads once.
+var builder Builder
+
+// A fixture is a book's folder with some files in and around it.
+type fixture string
+
+func newFixture(t *testing.T) fixture {
+	dir := filepath.Join(t.TempDir(), "course")
+	for _, name := range []string{"data set.csv", "d/e.csv", "w.html", ".env", "../private.txt", "../up.png", "x.ipynb"} {
+		fixture(dir).put(t, name, "in "+name)
 	}
-	files = must(site.Files())
-	return files, warnings
+	return fixture(dir)
+}
+
+func (f fixture) put(t *testing.T, name, content string) {
+	path := filepath.Join(string(f), name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (f fixture) source(name string, nb *notebook.Notebook, text string) Source {
+	return Source{Path: filepath.Join(string(f), name), Name: name, Root: string(f), Notebook: nb, Text: text}
+}
+
+// build makes a site of nb, as a.ipynb, and a second page.
+func (f fixture) build(nb *notebook.Notebook, allow ...string) *Site {
+	return must(builder.Build(Book{Title: "Course", Allow: allow, Sources: []Source{
+		f.source("a.ipynb", nb, ""), f.source("sub/b c.md", nil, "# Second\n\n## What's λ?"),
+	}}))
+}
+
+// article returns that of a.ipynb, followed by the warnings.
+func (f fixture) article(cells ...object) string {
+	site := f.build(notebookOf(cells...))
+	_, rest, _ := strings.Cut(string(site.Files["a.html"]), "<article>")
+	body, _, _ := strings.Cut(rest, "</article>\n<nav")
+	return body + strings.Join(site.Warnings, "\n")
 }
 
 // check wants each part in text, or absent if it starts with "!".
-func check(t *testing.T, text string, parts ...string) {
+func check[T string | []byte](t *testing.T, text T, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if bare, absent := strings.CutPrefix(part, "!"); strings.Contains(text, bare) == absent {
+		if bare, absent := strings.CutPrefix(part, "!"); strings.Contains(string(text), bare) == absent {
 			t.Errorf("want %q of:\n%s", part, text)
 		}
 	}
 }
 
-func TestOutputsThatJupyterLabForgives(t *testing.T) {
-	shown := func(data object) object { return object{"output_type": "display_data", "data": data} }
-	files, _ := build(t, t.TempDir(), notebookOf(object{"cell_type": "code", "source": "x", "outputs": []object{
-		shown(object{"text/latex": "$$a\n\n+b$$"}), shown(object{"image/svg+xml": `<svg width="9"></svg>`}),
-	}}))
-	check(t, string(files["a.html"]), "<math", "!$$")
-	var pictures string
-	for name, data := range files {
-		if strings.HasSuffix(name, ".svg") {
-			pictures += string(data)
+func fileNamed(site *Site, base string) []byte {
+	for name, data := range site.Files {
+		if strings.HasSuffix(name, "/"+base) {
+			return data
 		}
 	}
-	check(t, pictures, `<svg xmlns="http://www.w3.org/2000/svg" width="9">`)
-}
-
-func TestMarkdown(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "course")
-	for _, name := range []string{"data set.csv", ".env", "../private.txt", "../up.png", "draft.ipynb"} {
-		if err := os.MkdirAll(dir, 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(name), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	var warnings string
-	site := must(New("", []string{filepath.Join(dir, "a.ipynb"), filepath.Join(dir, "sub", "b c.ipynb")}, func(format string, args ...any) {
-		warnings += fmt.Sprintf(format, args...)
-	}))
-	cell := notebookOf(object{"cell_type": "markdown", "attachments": object{"my dot.png": object{"image/png": "AAEC"}}}).Cells[0]
-	for source, want := range map[string][]string{
-		`$a$, $b$`:                                     {"</math>,</span> <math"},
-		`$a_1 * b_1 * c$`:                              {"<math", "<msub>", "!<em>"},
-		"$$\na\n+ b\n=\nc\n$$":                         {`display="block"`, "!<li>", "!<h1"},
-		"> $$a\n> + b$$":                               {"<blockquote>", "<math", "!&gt;"},
-		"| a |\n|---|\n| $|x|$ |":                      {`<div class="table"><table>`, "<td><math"},
-		`\begin{align}a&=b\\c&=d\end{align}`:           {"<mtable"},
-		`$\newcommand{\risk}{\mathrm{R}}$ and $\risk$`: {">R</mi>", "!warning"},
-		"<div>\n$x<y$\n</div>":                         {"<math", "&lt;"},
-		"`$a$` and `$b$`\n\n    $c$\n\n```\n$d$\n```":  {"$a$", "$b$", "$c$", "$d$", "!<math"},
-		`costs $5 or **$10**, \$x\$`:                   {"$5 or <strong>$10</strong>, $x$", "!<math"},
-		`$\nosuch{<b>}$`:                               {`<code>$\nosuch{&lt;b&gt;}$</code>`, "warning", "Unsupported function"},
-		"$" + strings.Repeat("{", 5000) + "$":          {"nested too deeply"},
-		"```go\nreturn \"<\"\n```":                     {`<span class="keyword">return</span> <span class="string">&#34;&lt;&#34;`},
-		"## Twice\n## Twice":                           {`id="twice"`, `id="twice-1"`},
-		"<details><div><b>open":                        {"</b></div></details>"},
-		"</div></article>text":                         {"!</div>", "!</article>", "text"},
-		`<script>a()</script><p onclick="b()">c</p>`:   {"!a()", "!b()", "<p>c</p>"},
-		`[x](javascript:a())`:                          {"<a>x</a>"},
-		`[x](sub/b%20c.ipynb#What's-λ?)`:               {`href="b%20c.html#whats-%CE%BB"`},
-		`[x](https://example.com/b.ipynb?$a$)`:         {`href="https://example.com/b.ipynb?$a$"`},
-		`[x](<data set.csv>)`:                          {`-data%20set.csv"`, "!warning"},
-		`[x](.env) [y](../private.txt)`:                {"!href", "hidden, or outside"},
-		`[x](draft.ipynb)`:                             {"!href", "not being published"},
-		`![$x$ up](../up.png)`:                         {`-up.png"`, `alt="$x$ up"`},
-		`![dot](attachment:my%20dot.png)`:              {`src="files/`, "!warning"},
-		`![lost](lost.png)`:                            {"<p>lost</p>", "no such file"},
-		`![web](https://example.com/a.png)`:            {`<a href="https://example.com/a.png">web</a>`, "!<img"},
-	} {
-		warnings = ""
-		check(t, site.Pages[0].markdown(source, cell)+warnings, want...)
-	}
+	return nil
 }
 
 func TestPagesLeadToEachOther(t *testing.T) {
-	files, warnings := build(t, t.TempDir(), notebookOf(markdownCell("# A & B\n\nAbout [it](#Part) and [that](#Nowhere)![.](https://example.com/a.png)\n\n## Part")))
-	check(t, string(files["index.html"]), `href="a.html"`, "A &amp; B", "<p>About it and that.</p>", `href="b%20c.html"`, "!math.css")
-	check(t, string(files["a.html"]), `rel="next" href="b%20c.html"`, `!rel="prev"`, `<a href="#part">Part</a>`, `href="download/a.ipynb"`)
-	check(t, string(files["b c.html"]), `rel="prev" href="a.html"`)
-	check(t, warnings, "a.ipynb, cell 1", "#nowhere", "!#part")
+	site := newFixture(t).build(notebookOf(
+		markdownCell("# A & $\\sigma^2$\n\nAbout [it](#Part) and [that](#Nowhere)![.](https://example.com/a.png)\n\n## Part")))
+	check(t, site.Files["index.html"], `href="a.html"`, "A &amp; <span", "!$", "<p>About it and that.</p>", `"sub/b%20c.html"`)
+	check(t, site.Files["a.html"], `rel="next" href="sub/b%20c.html"`, `!rel="prev"`, `<a href="#Part">Part</a>`,
+		`href="download/a.ipynb"`, "<title>A &amp; σ2 · Course", "!vega", "!unsafe-eval", "!.zip")
+	check(t, site.Files["sub/b c.html"], `rel="prev" href="../a.html"`, `href="../assets/site.css"`, "!Download")
+	check(t, strings.Join(site.Warnings, "\n"), "a.ipynb, cell 1: a link leads to #Nowhere", "!#Part")
+	check(t, site.Files["assets/search-index.js"], `"id":"What's-λ?"`, `"text":"About it and that.`)
+	if site.Files["assets/vega.min.js"] != nil {
+		t.Error("a site without charts has their script")
+	}
+}
+
+func TestFoldersAreSections(t *testing.T) {
+	f := newFixture(t)
+	site := must(builder.Build(Book{
+		Footer: f.source("_book.json", nil, "See [home](index.md)."),
+		Sources: []Source{
+			f.source("one/Index.md", nil, "# Part one"),
+			f.source("one/03-trees.md", nil, "---\ntitle: Trees\n---\n[Up](..) [Data](../d/e.csv)"),
+			f.source("two/2026-05-01.md", nil, "text"),
+			f.source("index.md", nil, "# My book\n\nWelcome."),
+		},
+	}))
+	check(t, site.Files["index.html"], "<title>My book</title>", "Welcome.", `<h2><a href="one/index.html">Part one`,
+		"<h2>two</h2>", `<span class="ordinal">3</span> Trees`, "<h2>2026-05-01</h2>", "!math.css")
+	check(t, site.Files["one/index.html"], `<li><a href="03-trees.html">`+"\n<div><h2>", "!<h2>two")
+	check(t, site.Files["one/03-trees.html"], `<a href="../index.html">Up`, `<a href="../index.html">home`, `/e.csv">Data`,
+		"<details open><summary><a", "<details><summary>two", "!title: Trees")
+	if len(site.Warnings) > 0 {
+		t.Error(site.Warnings)
+	}
 }
 
 func TestNamesNeverClash(t *testing.T) {
-	var urls []string
-	for _, p := range must(New("", []string{"index.ipynb", "x/a.ipynb", "y/A.ipynb", "a:#?.ipynb"}, t.Errorf)).Pages {
-		urls = append(urls, p.URL)
+	var sources []Source
+	for _, name := range []string{"index.md", "index.ipynb", "x/a.ipynb", "x/A.md", "y/a.ipynb"} {
+		sources = append(sources, Source{Name: name})
 	}
-	if got, want := strings.Join(urls, " "), "index-2.html a.html A-2.html ./a:%23%3F.html"; got != want {
+	const want = "index.html index-2.html x/a.html x/A-2.html y/a.html"
+	if got := strings.Join(pageNames(sources), " "); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-}
-
-func TestNumbers(t *testing.T) {
-	for want, p := range map[string]*Page{"3": {name: "03-trees", Title: "Trees"}, "": {name: "2026-05-01", Title: "Notes"}} {
-		if got := p.Number(); got != want {
-			t.Errorf("%s has the number %q, want %q", p.name, got, want)
-		}
+	if got := relative("x/y/a.html", "x/a:#?.html") + " " + relative("a", "a:b"); got != "../a:%23%3F.html ./a:b" {
+		t.Errorf("the addresses are %s", got)
 	}
 }
 
-func TestTagsAndOutputs(t *testing.T) {
+func TestTags(t *testing.T) {
 	printing := func(tag string) object {
-		return object{"cell_type": "code", "source": "in:" + tag, "metadata": object{"tags": []string{tag}}, "outputs": []object{
-			{"output_type": "stream", "name": "stdout", "text": "out:" + tag},
-		}}
+		cell := codeCell("in:"+tag, object{"output_type": "stream", "name": "stdout", "text": "out:" + tag})
+		cell["metadata"] = object{"tags": []string{tag}, "caption": "*of* " + tag}
+		return cell
 	}
 	note := markdownCell("private note")
-	note["metadata"] = object{"tags": []string{removeCell}}
-	nb := notebookOf(printing(removeCell), printing(removeInput), printing(removeOutput), note, object{"cell_type": "code", "outputs": []object{
-		{"output_type": "stream", "name": "stdout", "text": "<b>$x$ **y**\x1b[0m"},
-		{"output_type": "display_data", "data": object{"image/png": "AAEC", "text/plain": "plain"}, "metadata": object{"image/png": object{"alt": `"A" dot`, "width": 40}}},
-		{"output_type": "display_data", "data": object{"text/html": "<script>draw()</script>", "text/plain": "fallback"}},
-		{"output_type": "display_data", "data": object{"text/latex": "$$z$$"}},
-		{"output_type": "display_data", "data": object{"text/plain": "k = <2>"}},
-	}})
-	text := func(s string) []output.Output { return []output.Output{{Type: output.Stream, Name: "stdout", Text: s}} }
-	at := func(position int) output.Setting {
-		k := output.Control{Kind: output.Slider, Label: "k", Values: []string{"1", "<2>"}, Position: position}
-		return output.Setting{Controls: []output.Control{k}}
-	}
-	nb.Cells[4].Outputs = append(nb.Cells[4].Outputs, output.Output{Type: output.Display, Frames: &output.Frames{
-		{Setting: at(1), Outputs: text("frame two")}, {Setting: at(0), Outputs: text("frame one")},
-	}})
-	files, _ := build(t, t.TempDir(), nb)
-	check(t, string(files["a.html"]), "<h1>a</h1>", "!remove-cell", "!private", "!in:remove-input", "out:remove-input", "in:remove-output", "!out:remove-output",
-		"&lt;b&gt;$x$ **y**</pre>", `alt="&#34;A&#34; dot" width="40"`, "fallback", "!draw()", "<mi>z</mi>",
-		"!k = ", `data-value="1" hidden>`, `data-value="&lt;2&gt;">`)
-	check(t, string(files["download/a.ipynb"]), "in:remove-cell", "!out:remove-cell", "!out:remove-output", "!private", "k = <2>", "frame two", "!frame one")
+	note["metadata"] = object{"tags": []string{"remove-cell"}}
+	site := newFixture(t).build(notebookOf(
+		printing("remove-cell"), printing("remove-input"), printing("remove-output"), printing("hide-input"), note))
+	check(t, site.Files["a.html"], ">a</h1>", "!remove-cell", "!private", "!in:remove-input", "out:remove-input",
+		"in:remove-output", "!out:remove-output", "in:hide-input</code></pre></div></details>",
+		"<figcaption><p><em>of</em> hide-input")
+	check(t, site.Files["download/a.ipynb"], "in:remove-cell", "!out:remove-cell", "!out:remove-output", "!private")
+	check(t, site.Files["assets/search-index.js"], "in:hide-input", "!remove-cell", "!private", "!out:remove-output")
 }
 
-func TestHighlightingKeepsTheText(t *testing.T) {
-	tags := regexp.MustCompile(`</?span[^>]*>`)
-	token := rapid.SampledFrom([]string{"\n", " ", "func", "len", "f(", "%time", "!ls", "%%sh", "//", "/*", "*/", "`", `"`, "'", `\`, "1e", "<b>", "é", "\x00", "\uFEFF", "//line a:9\n"})
-	rapid.Check(t, func(t *rapid.T) {
-		source := strings.Join(rapid.SliceOf(token).Draw(t, "tokens"), "")
-		if got := html.UnescapeString(tags.ReplaceAllString(highlight(source), "")); got != source {
-			t.Fatalf("%q became %q", source, got)
+func TestControls(t *testing.T) {
+	frame := func(position int, text string) output.Frame {
+		return output.Frame{
+			Setting: output.Setting{Controls: []output.Control{
+				{Kind: output.Slider, Label: "k", Values: []string{"1", "<2>"}, Position: position},
+				{Kind: output.Choice, Label: "m", Values: []string{"only"}},
+			}},
+			Outputs: []output.Output{{Type: output.Stream, Name: "stdout", Text: text}},
 		}
-	})
-	check(t, highlight("!ls *\n%time\nok := a &&\n!b\nfor {}"), `"magic">!ls *<`, `"magic">%time<`, "\n!b\n", `"keyword">for<`)
+	}
+	nb := notebookOf(codeCell("x", shown(object{"text/plain": "k = <2>"})))
+	frames := output.Frames{frame(1, "frame two"), frame(0, "frame one")}
+	nb.Cells[0].Outputs = append(nb.Cells[0].Outputs, output.Output{Type: output.Display, Frames: &frames})
+	site := newFixture(t).build(nb)
+	check(t, site.Files["a.html"], "!k = ", `"0,0" hidden`, `"1,0">`, "<output>&lt;2&gt;</output>", "<select")
+	check(t, site.Files["download/a.ipynb"], "k = <2>", "frame two", "!frame one")
+}
+
+func TestDownloadHasTheNotebooksFiles(t *testing.T) {
+	f := newFixture(t)
+	source := f.source("sub/n.ipynb", notebookOf(
+		markdownCell("[data](../d/e.csv) ![](../../up.png)"), codeCell(`read("../d/e.csv", "../data set.csv", "../.env")`),
+	), "")
+	members := func() (string, string) {
+		site := must(builder.Build(Book{Sources: []Source{source}}))
+		data := site.Files["download/sub/n.zip"]
+		archive := must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
+		check(t, must(fs.ReadFile(archive, "d/e.csv")), "in d/e.csv")
+		var names []string
+		for _, file := range archive.File {
+			names = append(names, file.Name)
+		}
+		return strings.Join(names, ";") + ".", strings.Join(site.Warnings, "\n")
+	}
+	names, warnings := members()
+	check(t, names+warnings, "d/e.csv;sub/n.ipynb.", "!set.csv;", "cell 2: the code names ../data set.csv", "!.env")
+	source.Files = []string{filepath.Join(string(f), "data set.csv")}
+	names, warnings = members()
+	check(t, names+warnings, "d/e.csv;data set.csv;sub/n.ipynb.", "!warning")
+}
+
+func TestRebuildNoticesALinkedFile(t *testing.T) {
+	f := newFixture(t)
+	nb := notebookOf(markdownCell("![](new.png)"))
+	check(t, strings.Join(f.build(nb).Warnings, ""), "no such file")
+	for _, content := range []string{"first", "the second"} {
+		f.put(t, "new.png", content)
+		check(t, fileNamed(f.build(nb), "new.png"), content)
+	}
 }

@@ -1,208 +1,143 @@
 package pages
 
 import (
-	"fmt"
-	"html/template"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/bvtlab/bvtlab/publish/internal/markdown"
+	"github.com/bvtlab/bvtlab/publish/internal/sanitize"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
-// A piece is the HTML of one Markdown cell or one output, on its way into a page.
-type piece struct {
-	*Page
-	cell     *notebook.Cell // nil for an output
-	formulas formulas
+// prose converts the author's own Markdown. cell may be nil.
+func (d *draft) prose(source string, cell *notebook.Cell) *html.Node {
+	return (&piece{draft: d, isProse: true, cell: cell}).markdown(source)
 }
 
-// rewrite returns markup as it may stand in the page.
-func (p *piece) rewrite(markup string) string {
+// markdown drops style elements, as JupyterLab does.
+func (p *piece) markdown(source string) *html.Node {
+	clean := sanitize.HTML(markdown.HTML(source))
+	clean.Styles = nil
+	return p.rewrite(clean)
+}
+
+// rewrite returns a div with HTML as it may stand in the page.
+func (p *piece) rewrite(clean sanitize.Result) *html.Node {
+	if len(clean.Dropped) > 0 {
+		p.warn("this HTML is left out: %.200s", strings.Join(clean.Dropped, ", "))
+	}
 	root := element(atom.Div)
-	nodes, err := html.ParseFragment(strings.NewReader(markup), root)
+	nodes, err := html.ParseFragment(strings.NewReader(clean.Markup), root)
 	if err != nil {
 		p.warn("its HTML is shown as text: %v", err)
-		return preformatted("output", p.formulas.restore(markup))
+		return parent(root, printed("output", clean.Markup))
 	}
-	for _, n := range nodes {
-		root.AppendChild(n)
-	}
-	p.children(root)
-	// The first paragraph after the title says what the page is about.
-	for n := range root.ChildNodes() {
-		if p.cell != nil && p.Title != "" && p.Summary == "" && n.DataAtom == atom.P && strings.TrimSpace(textOf(n)) != "" {
-			p.Summary = label(n)
+	p.children(parent(root, nodes...), true)
+	for _, style := range clean.Styles {
+		p.warnOfLoads(style)
+		root.AppendChild(raw("<style>"+strings.ReplaceAll(style, "</", `<\/`)+"</style>", ""))
+		if setsColours(style) {
+			addClass(root, paper)
 		}
 	}
-	return inner(root)
+	return root
 }
 
-func (p *piece) children(parent *html.Node) {
-	for _, n := range slices.Collect(parent.ChildNodes()) {
-		switch n.Type {
-		case html.ElementNode:
-			p.element(n)
-		case html.TextNode:
-			if len(p.formulas.list) > 0 && strings.Contains(n.Data, p.formulas.marker) {
-				n.Type, n.Data = html.RawNode, p.formulas.expand(n.Data, html.EscapeString, p.typeset)
-			}
-		default:
-			parent.RemoveChild(n)
+// children rewrites what n holds. findsMath is false where MathJax does not look.
+func (p *piece) children(n *html.Node, findsMath bool) {
+	for _, child := range slices.Collect(n.ChildNodes()) {
+		switch {
+		case child.Type == html.ElementNode:
+			p.element(child, findsMath && mayHoldMath(child))
+		case child.Type == html.TextNode && findsMath:
+			p.findFormulas(child)
 		}
 	}
 }
 
-func (p *piece) element(n *html.Node) {
-	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool {
-		return strings.HasPrefix(a.Key, "on") || a.Key == "srcset" || a.Key == "action" || a.Key == "formaction"
-	})
-	for i, a := range n.Attr {
-		n.Attr[i].Val = p.formulas.restore(a.Val)
-		if a.Key == "id" || a.Key == "name" && n.DataAtom == atom.A {
-			if p.cell != nil && n.Namespace == "" {
-				n.Attr[i].Val = slug(n.Attr[i].Val)
-			}
-			p.ids[n.Attr[i].Val] = true
-		}
+func (p *piece) element(n *html.Node, findsMath bool) {
+	if n.DataAtom == atom.A {
+		p.ids[attribute(n, "name")] = true
 	}
-	switch n.DataAtom {
-	case atom.Script, atom.Object, atom.Embed, atom.Link, atom.Meta, atom.Base, atom.Noscript, atom.Noembed, atom.Noframes, atom.Plaintext, atom.Xmp:
-		p.warn("its <%s> element is left out", n.Data)
+	p.ids[attribute(n, "id")] = true
+	p.warnOfLoads(attribute(n, "style"))
+	keepLegible(n)
+	switch {
+	case n.DataAtom == atom.Pre && p.fencedCode(n):
+		return
+	case n.DataAtom == atom.Title && n.Namespace == "": // the head of a whole document
 		n.Parent.RemoveChild(n)
 		return
-	case atom.Style:
-		if p.cell != nil { // as JupyterLab does in Markdown
-			n.Parent.RemoveChild(n)
-		}
+	case n.DataAtom == atom.Iframe:
+		p.frame(n)
 		return
-	case atom.Pre:
-		if code := n.FirstChild; code != nil && code.DataAtom == atom.Code && code.NextSibling == nil {
-			language := strings.ToLower(attribute(code, "class"))
-			replace(n, raw(codeBlock(p.formulas.restore(textOf(code)), language == "language-go" || language == "language-golang")))
-			return
+	case n.DataAtom == atom.Blockquote:
+		callOut(n)
+	case n.DataAtom == atom.P:
+		captioned(n)
+	case n.DataAtom == atom.Math:
+		p.hasMath = true
+	case isHeading(n) && p.isProse:
+		p.headings = append(p.headings, n)
+	}
+	p.noteFootnote(n)
+	p.children(n, findsMath)
+	if n.DataAtom == atom.Table {
+		wrap(n, div("table"))
+	}
+	p.addresses(n)
+}
+
+// fencedCode highlights a block of Markdown's, and reports whether pre was one.
+func (p *piece) fencedCode(pre *html.Node) bool {
+	code := onlyChild(pre)
+	if code == nil || code.DataAtom != atom.Code || onlyChild(code) == nil || code.FirstChild.Type != html.TextNode {
+		return false
+	}
+	language := strings.TrimPrefix(attribute(code, "class"), "language-")
+	if language == "mermaid" {
+		p.warn("the Mermaid diagram is shown as its source")
+	}
+	replace(pre, codeBlock(textOf(code), language))
+	return true
+}
+
+// callOut turns a quotation that starts with a line such as [!NOTE] into a box.
+func callOut(quote *html.Node) {
+	first := quote.FirstChild
+	for first != nil && first.Type != html.ElementNode {
+		first = first.NextSibling
+	}
+	if first == nil || first.DataAtom != atom.P || first.FirstChild == nil {
+		return
+	}
+	line, rest, _ := strings.Cut(first.FirstChild.Data, "\n")
+	for _, kind := range []string{"Note", "Tip", "Important", "Warning", "Caution"} {
+		if !strings.EqualFold(strings.TrimSpace(line), "[!"+kind+"]") {
+			continue
 		}
-	}
-	heading := p.formulas.restore(textOfHeading(n))
-	p.children(n)
-	switch {
-	case heading != "" && p.cell != nil:
-		p.heading(n, heading)
-	case n.DataAtom == atom.Table:
-		scroller := element(atom.Div, html.Attribute{Key: "class", Val: "table"})
-		replace(n, scroller)
-		scroller.AppendChild(n)
-	case n.DataAtom == atom.A:
-		p.link(n)
-	case attribute(n, "src") != "" || n.DataAtom == atom.Iframe:
-		p.embed(n)
-	}
-}
-
-func textOfHeading(n *html.Node) string {
-	if !slices.Contains([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, n.DataAtom) {
-		return ""
-	}
-	return strings.TrimSpace(textOf(n))
-}
-
-func (p *piece) heading(n *html.Node, text string) {
-	id := attribute(n, "id")
-	if id == "" {
-		id = slug(text)
-		for count := 1; p.ids[id] || id == ""; count++ {
-			id = fmt.Sprintf("%s-%d", slug(text), count)
+		first.FirstChild.Data = rest
+		if next := first.FirstChild.NextSibling; rest == "" && next != nil && next.DataAtom == atom.Br {
+			first.RemoveChild(next)
 		}
-		p.ids[id] = true
-		setAttribute(n, "id", id)
-	}
-	switch {
-	case n.DataAtom == atom.H1 && p.Title == "":
-		p.Title = text
-	case n.DataAtom == atom.H1 || n.DataAtom == atom.H2:
-		p.Sections = append(p.Sections, Section{id, label(n)})
+		quote.InsertBefore(parent(element(atom.Strong, "class", "callout-title"), text(kind)), first)
+		quote.DataAtom, quote.Data = atom.Div, "div"
+		setAttribute(quote, "role", "note")
+		addClass(quote, "callout "+strings.ToLower(kind))
+		return
 	}
 }
 
-// slug reduces a heading, or an anchor that Jupyter or GitHub made of it, to
-// the same identifier. The page's own identifiers start with "_", as none of
-// these does.
-func slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return unicode.IsSpace(r) || r == '-' })
-	for i, word := range words {
-		words[i] = strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return r
-			}
-			return -1
-		}, word)
+// captioned makes a figure of a paragraph that is only a picture with a title.
+func captioned(paragraph *html.Node) {
+	picture := onlyChild(paragraph)
+	if picture == nil || picture.DataAtom != atom.Img || attribute(picture, "title") == "" {
+		return
 	}
-	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), "-")
-}
-
-// label returns the content of n for use inside a link: text, code and formulas.
-func label(n *html.Node) template.HTML {
-	var markup template.HTML
-	for child := range n.ChildNodes() {
-		switch {
-		case child.Type == html.RawNode:
-			markup += template.HTML(child.Data)
-		case child.Type == html.TextNode:
-			markup += template.HTML(html.EscapeString(child.Data))
-		case child.DataAtom == atom.Code:
-			markup += "<code>" + label(child) + "</code>"
-		default:
-			markup += label(child)
-		}
-	}
-	return markup
-}
-
-func element(tag atom.Atom, attributes ...html.Attribute) *html.Node {
-	return &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String(), Attr: attributes}
-}
-
-func raw(markup string) *html.Node { return &html.Node{Type: html.RawNode, Data: markup} }
-
-func replace(old, with *html.Node) {
-	old.Parent.InsertBefore(with, old)
-	old.Parent.RemoveChild(old)
-}
-
-func attribute(n *html.Node, key string) string {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-// setAttribute removes the attribute if value is empty.
-func setAttribute(n *html.Node, key, value string) {
-	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
-	if value != "" {
-		n.Attr = append(n.Attr, html.Attribute{Key: key, Val: value})
-	}
-}
-
-func textOf(n *html.Node) string {
-	var text strings.Builder
-	for d := range n.Descendants() {
-		if d.Type == html.TextNode {
-			text.WriteString(d.Data)
-		}
-	}
-	return text.String()
-}
-
-func inner(n *html.Node) string {
-	var markup strings.Builder
-	for child := range n.ChildNodes() {
-		_ = html.Render(&markup, child) // a parsed tree always renders to memory
-	}
-	return markup.String()
+	paragraph.DataAtom, paragraph.Data = atom.Figure, "figure"
+	paragraph.AppendChild(parent(element(atom.Figcaption), text(attribute(picture, "title"))))
+	setAttribute(picture, "title", "")
 }

@@ -1,13 +1,12 @@
 // Package sitedir puts a site in a folder that may hold other things too.
 //
 // A manifest in the folder lists the files written there, with their checksums.
-// Only a file that still matches is ever replaced or removed. New files are
-// first written in full under other names, so that whatever is likely to fail
+// Only a file that still matches is ever replaced or removed. Every file is
+// written in full before any is replaced, so that whatever is likely to fail
 // does so while the old site is whole.
 package sitedir
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -18,6 +17,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/sync/errgroup"
 )
 
 const manifestName = ".bvtlab-site.json"
@@ -38,21 +40,24 @@ func readManifest(dir string) (manifest, error) {
 		return nil, err
 	}
 	if err := json.Unmarshal(data, &written); err != nil || written == nil {
-		return nil, fmt.Errorf("%s is damaged, so the site's files cannot be told from others: publish to an empty folder", filepath.Join(dir, manifestName))
+		const format = "%s is damaged, so the site's files cannot be told from others: publish to an empty folder"
+		return nil, fmt.Errorf(format, filepath.Join(dir, manifestName))
 	}
 	return written, nil
 }
 
-// Wrote reports whether the file is part of a site in dir.
-func Wrote(dir, file string) bool {
+// Files returns the paths of the files that make up a site in dir, if there is one.
+func Files(dir string) (paths []string) {
 	written, _ := readManifest(dir) // without one, nothing is listed
-	name, err := filepath.Rel(dir, file)
-	return err == nil && written[filepath.ToSlash(name)] != nil
+	for name := range written {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
 }
 
 // Write makes files, by slash-separated name, the site in dir. It changes
 // nothing if that would overwrite a file that an earlier Write did not leave.
-func Write(dir string, files map[string][]byte) (err error) {
+func Write(dir string, files map[string][]byte) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -60,75 +65,122 @@ func Write(dir string, files map[string][]byte) (err error) {
 	if err != nil {
 		return err
 	}
-	u := &update{root: root, staged: map[string]string{}}
-	defer func() { err = errors.Join(err, u.discard(), root.Close()) }()
-	if u.before, err = readManifest(dir); err != nil {
-		return err
-	}
-	changed, after, err := u.plan(files)
+	defer root.Close()
+	u := &update{root: root, files: files, after: manifest{}}
+	u.before, err = readManifest(dir)
 	if err != nil {
 		return err
 	}
-	during := maps.Clone(u.before)
-	for _, name := range changed {
-		if err := u.stage(name, files[name]); err != nil {
-			return fmt.Errorf("writing to %s: %w", dir, err)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := u.plan(name); err != nil {
+			return err
 		}
-		during[name] = slices.Concat(u.before[name], after[name])
+	}
+	if err := u.apply(); err != nil {
+		return fmt.Errorf("writing to %s: %w", dir, err)
+	}
+	return nil
+}
+
+type update struct {
+	root          *os.Root
+	files         map[string][]byte
+	before, after manifest
+	// added and replaced name the files to write.
+	added, replaced []string
+}
+
+func (u *update) plan(name string) error {
+	sum := checksum(u.files[name])
+	current, ours, err := u.inspect(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		u.added = append(u.added, name)
+	case err != nil:
+		return fmt.Errorf("writing to %s: %w", u.root.Name(), err)
+	case !ours && current == sum: // the user's file will do, and stays theirs
+		return nil
+	case !ours:
+		reason := "bvtlab did not write it"
+		if u.before[name] != nil {
+			reason = "it was changed after bvtlab wrote it"
+		}
+		const format = "will not overwrite %s, as %s: move it away, or publish to another folder"
+		return fmt.Errorf(format, filepath.Join(u.root.Name(), name), reason)
+	case current != sum:
+		u.replaced = append(u.replaced, name)
+	}
+	u.after[name] = []string{sum}
+	return nil
+}
+
+func (u *update) apply() (err error) {
+	during := maps.Clone(u.before)
+	for _, name := range slices.Concat(u.added, u.replaced) {
+		during[name] = slices.Concat(u.before[name], u.after[name])
 	}
 	if err := u.record(during); err != nil {
 		return err
 	}
-	for _, name := range changed {
-		if err := u.commit(name); err != nil {
+	staged := make([]*renameio.PendingFile, len(u.replaced))
+	defer func() {
+		for _, file := range staged {
+			if file != nil {
+				err = errors.Join(err, file.Cleanup())
+			}
+		}
+	}()
+	// Nothing in the old site leads to an added file, so those need not wait.
+	err = inParallel(u.added, func(_ int, name string) error { return u.write(name, u.files[name]) })
+	for i := 0; i < len(staged) && err == nil; i++ {
+		staged[i], err = u.stage(u.replaced[i], u.files[u.replaced[i]])
+	}
+	if err != nil {
+		return errors.Join(err, u.removeAllBut(during, u.before), u.record(u.before))
+	}
+	err = inParallel(u.replaced, func(i int, _ string) error { return staged[i].CloseAtomicallyReplace() })
+	if err != nil {
+		return err
+	}
+	if err := u.removeAllBut(u.before, u.after); err != nil {
+		return err
+	}
+	return u.record(u.after)
+}
+
+// inParallel overlaps the waits for the disk, as each file is synced.
+func inParallel(names []string, work func(i int, name string) error) error {
+	var group errgroup.Group
+	group.SetLimit(16)
+	for i, name := range names {
+		group.Go(func() error { return work(i, name) })
+	}
+	return group.Wait()
+}
+
+// removeAllBut removes the files of a manifest that are still as written and
+// that keep does not list, and the folders that this empties.
+func (u *update) removeAllBut(all, keep manifest) error {
+	for name, sums := range all {
+		if keep[name] != nil {
+			continue
+		}
+		if sum, _, _ := u.inspect(name); !slices.Contains(sums, sum) {
+			continue
+		}
+		if err := u.root.Remove(name); err != nil {
 			return err
 		}
-	}
-	for name := range u.before {
-		if _, ours, _ := u.inspect(name); ours && after[name] == nil {
-			if err := root.Remove(name); err != nil {
-				return err
-			}
+		for folder := path.Dir(name); u.isFolder(folder) && u.root.Remove(folder) == nil; {
+			folder = path.Dir(folder)
 		}
 	}
-	return u.record(after)
+	return nil
 }
 
-type update struct {
-	root   *os.Root
-	before manifest
-	staged map[string]string // final name to temporary name
-}
-
-// plan lists the files to write, pages last so that none is ever without its
-// pictures, and returns the manifest that results.
-func (u *update) plan(files map[string][]byte) (changed []string, after manifest, err error) {
-	after = manifest{}
-	var pages []string
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		sum := checksum(files[name])
-		current, ours, err := u.inspect(name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist) || ours:
-			after[name] = []string{sum}
-		case err != nil:
-			return nil, nil, fmt.Errorf("writing to %s: %w", u.root.Name(), err)
-		case current != sum:
-			reason := "bvtlab did not write it"
-			if u.before[name] != nil {
-				reason = "it was changed after bvtlab wrote it"
-			}
-			return nil, nil, fmt.Errorf("will not overwrite %s, as %s: move it away, or publish to another folder", filepath.Join(u.root.Name(), name), reason)
-		}
-		switch {
-		case current == sum:
-		case path.Ext(name) == ".html":
-			pages = append(pages, name)
-		default:
-			changed = append(changed, name)
-		}
-	}
-	return append(changed, pages...), after, nil
+func (u *update) isFolder(name string) bool {
+	info, err := u.root.Lstat(name)
+	return name != "." && err == nil && info.IsDir()
 }
 
 // inspect returns the checksum of a regular file, and whether it is as written.
@@ -145,29 +197,26 @@ func (u *update) inspect(name string) (sum string, ours bool, err error) {
 	return sum, slices.Contains(u.before[name], sum), nil
 }
 
-func (u *update) stage(name string, data []byte) error {
+func (u *update) stage(name string, data []byte) (*renameio.PendingFile, error) {
 	if err := u.root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return err
+		return nil, err
 	}
-	u.staged[name] = path.Join(path.Dir(name), ".bvtlab-"+rand.Text())
-	return u.root.WriteFile(u.staged[name], data, 0o666)
+	file, err := renameio.NewPendingFile(name, renameio.WithRoot(u.root), renameio.WithPermissions(0o666))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := file.Write(data); err != nil {
+		return nil, errors.Join(err, file.Cleanup())
+	}
+	return file, nil
 }
 
-func (u *update) commit(name string) error {
-	if err := u.root.Rename(u.staged[name], name); err != nil {
+func (u *update) write(name string, data []byte) error {
+	file, err := u.stage(name, data)
+	if err != nil {
 		return err
 	}
-	delete(u.staged, name)
-	return nil
-}
-
-func (u *update) discard() (err error) {
-	for _, temporary := range u.staged {
-		if e := u.root.Remove(temporary); !errors.Is(e, fs.ErrNotExist) {
-			err = errors.Join(err, e)
-		}
-	}
-	return err
+	return errors.Join(file.CloseAtomicallyReplace(), file.Cleanup())
 }
 
 func (u *update) record(m manifest) error {
@@ -175,8 +224,5 @@ func (u *update) record(m manifest) error {
 	if err != nil {
 		return err
 	}
-	if err := u.stage(manifestName, append(data, '\n')); err != nil {
-		return err
-	}
-	return u.commit(manifestName)
+	return u.write(manifestName, append(data, '\n'))
 }

@@ -1,0 +1,136 @@
+package display
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"time"
+)
+
+// mimeVegaLite is the newest version that JupyterLab draws by itself.
+const mimeVegaLite = "application/vnd.vegalite.v5+json"
+
+// VegaLite displays an interactive chart, in JupyterLab and on a published page.
+//
+// spec is a Vega-Lite 5 specification: JSON text, or a value that encodes as one.
+// data gives its rows, and is a bvt.Table, a slice of structs or of maps, or nil
+// if spec has its own. A struct's exported fields go by their names or json tags.
+// NaN and infinities count as missing.
+//
+// VegaLite panics if spec or data is none of those.
+func VegaLite(spec, data any) {
+	chart, err := vegaLite(spec, data)
+	if err != nil {
+		panic(fmt.Errorf("display.VegaLite: %w", err))
+	}
+	Show(chart)
+}
+
+func vegaLite(spec, data any) (Output, error) {
+	chart, err := specification(spec)
+	if err != nil {
+		return Output{}, err
+	}
+	if data != nil {
+		rows, err := chartRows(data)
+		if err != nil {
+			return Output{}, err
+		}
+		chart["data"] = object{"values": rows}
+	}
+	description := "interactive chart"
+	for _, key := range []string{"title", "description"} {
+		if text, ok := chart[key].(string); ok {
+			description = text
+		}
+	}
+	return Output{Data: object{mimeVegaLite: chart, mimePlain: description}}, nil
+}
+
+func specification(spec any) (chart object, err error) {
+	var text []byte
+	switch spec := spec.(type) {
+	case string:
+		text = []byte(spec)
+	case []byte:
+		text = spec
+	default:
+		text, err = json.Marshal(spec)
+	}
+	if err == nil {
+		err = json.Unmarshal(text, &chart)
+	}
+	if syntax, ok := err.(*json.SyntaxError); ok {
+		line := 1 + strings.Count(string(text[:syntax.Offset]), "\n")
+		return nil, fmt.Errorf("line %d of the specification is not JSON: %w", line, err)
+	}
+	if err != nil || chart == nil {
+		return nil, fmt.Errorf("the specification must be a JSON object, not %.40q", text)
+	}
+	return chart, nil
+}
+
+func chartRows(data any) ([]object, error) {
+	if table, ok := data.(interface{ Records() []map[string]any }); ok {
+		data = table.Records()
+	}
+	list := reflect.ValueOf(data)
+	if list.Kind() != reflect.Slice && list.Kind() != reflect.Array {
+		return nil, fmt.Errorf("the data must be a table, or a slice of structs or of maps, not %T", data)
+	}
+	rows := make([]object, list.Len())
+	for i := range rows {
+		rows[i] = chartRow(dereferenced(list.Index(i)))
+		if len(rows[i]) == 0 {
+			return nil, fmt.Errorf("row %d of the %T is neither a struct with exported fields nor a map with entries", i, data)
+		}
+	}
+	return rows, nil
+}
+
+func chartRow(record reflect.Value) object {
+	row := object{}
+	switch record.Kind() {
+	case reflect.Map:
+		for key, value := range record.Seq2() {
+			row[fmt.Sprint(key)] = chartValue(value)
+		}
+	case reflect.Struct:
+		for _, field := range reflect.VisibleFields(record.Type()) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			value, err := record.FieldByIndexErr(field.Index)
+			isEmbeddedRecord := field.Anonymous && field.Type != reflect.TypeFor[time.Time]()
+			if err == nil && field.IsExported() && name != "-" && !isEmbeddedRecord {
+				row[cmp.Or(name, field.Name)] = chartValue(value)
+			}
+		}
+	}
+	return row
+}
+
+// chartValue returns what JSON can hold of a value.
+func chartValue(v reflect.Value) any {
+	v = dereferenced(v)
+	if !v.IsValid() || v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
+		return nil
+	}
+	t, ok := v.Interface().(time.Time)
+	switch {
+	case !ok:
+		return v.Interface()
+	case t.IsZero():
+		return nil
+	}
+	// With a zone, a browser would shift the time to the reader's own, and a date to the day before.
+	return t.Format("2006-01-02T15:04:05.999")
+}
+
+func dereferenced(v reflect.Value) reflect.Value {
+	if v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	return reflect.Indirect(v)
+}

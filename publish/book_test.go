@@ -1,0 +1,107 @@
+package publish
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func names(t *testing.T, site Site) string {
+	t.Helper()
+	book, err := site.plan()
+	if err != nil {
+		return err.Error()
+	}
+	var names []string
+	for _, source := range book.Sources {
+		names = append(names, source.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+func TestReadingOrder(t *testing.T) {
+	dir := t.TempDir()
+	wantError(t, Runner{}.Run(t.Context(), dir), "holds no notebooks")
+	const natural = "index.md 01-a.ipynb 2-b.md 10-c.ipynb Part/index.ipynb Part/1.ipynb part-two/x.md"
+	for name := range strings.FieldsSeq(natural + " .ipynb_checkpoints/a.ipynb node_modules/x/README.md site/README.md") {
+		write(t, filepath.Join(dir, name))
+	}
+	site := Site{Paths: []string{dir, filepath.Join(dir, "2-b.md")}, Out: filepath.Join(dir, "site")}
+	for settings, want := range map[string]string{
+		"{}": natural,
+		"\uFEFF" + `{"order": ["part-two/", "./10-c.ipynb"], "exclude": ["Part", "0*"]}`: "part-two/x.md 10-c.ipynb index.md 2-b.md",
+
+		`{"exclude": ["prat"]}`:                  `_book.json: "prat" matches nothing`,
+		`{"files": {"10-c.ipynb": ["*.csv"]}}`:   `"*.csv" matches nothing`,
+		`{"titel": "x"}`:                         `unknown field "titel" (it may set`,
+		`{"allow": ["https://example.com/a b"]}`: `"allow" takes origins`,
+		`{"allow": ["*"]}`:                       `"allow" takes origins`,
+	} {
+		put(t, filepath.Join(dir, settingsName), settings)
+		if got := names(t, site); got != want && (!strings.Contains(want, `"`) || !strings.Contains(got, want)) {
+			t.Errorf("with %s:\ngot  %s\nwant %s", settings, got, want)
+		}
+	}
+	put(t, filepath.Join(dir, settingsName), "{}")
+	site.Paths = []string{filepath.Join(dir, "part-two", "x.md"), filepath.Join(dir, "Part", "1.ipynb")}
+	if got := names(t, site); got != "part-two/x.md Part/1.ipynb" {
+		t.Errorf("files that are named one by one become %s", got)
+	}
+}
+
+func TestSavedOutputs(t *testing.T) {
+	dir, out := t.TempDir(), t.TempDir()
+	write(t, filepath.Join(dir, "a.ipynb"), "not Go at all")
+	put(t, filepath.Join(dir, "b.ipynb"), `{"nbformat": 4, "cells": [{"cell_type": "code", "source": "1"}]}`)
+	put(t, filepath.Join(dir, "c.md"), "\xff\xfe#\x00 \x00\xe9\x00\r\x00\n\x00") // as Notepad saves "Unicode"
+	put(t, filepath.Join(dir, "data", "d.csv"), "1")
+	put(t, filepath.Join(dir, settingsName), `{"title": "T", "footer": "*F*", "files": {"a.ipynb": ["data"]}}`)
+	var log strings.Builder
+	if err := (Runner{Log: &log}).Publish(t.Context(), Site{Paths: []string{dir}, Out: out, NoExecute: true}); err != nil {
+		t.Fatal(err)
+	}
+	page := string(must(os.ReadFile(filepath.Join(out, "a.html"))))
+	wantText(t, page, "old</pre>", "a · T</title>", "<em>F</em>", ">é</a>", "download/a.zip")
+	wantText(t, log.String(), "b.ipynb, cell 1: it was saved without being run", "!a.ipynb")
+}
+
+// testdata/released holds a book, and the site that the first release made of it.
+func TestSiteOfTheFirstReleaseUpdatesInPlace(t *testing.T) {
+	out := t.TempDir()
+	if err := os.CopyFS(out, os.DirFS("testdata/released/site")); err != nil {
+		t.Fatal(err)
+	}
+	own := []string{"CNAME", "files/mine.txt", "download/b.ipynb"} // the last is an edit to one that goes
+	for _, name := range own {
+		put(t, filepath.Join(out, name), "the user's")
+	}
+	site := Site{Paths: []string{"testdata/released/book"}, Out: out}
+	fresh := Site{Paths: site.Paths, Out: t.TempDir()}
+	for _, s := range []Site{site, fresh} {
+		if err := (Runner{}).Publish(t.Context(), s); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := contents(fresh.Out)
+	for _, name := range own {
+		want[name] = "the user's"
+	}
+	if got := contents(out); !maps.Equal(got, want) {
+		t.Errorf("the folder holds %q, want %q", slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
+	}
+}
+
+func contents(dir string) map[string]string {
+	files := map[string]string{}
+	must(0, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name] = string(must(os.ReadFile(filepath.Join(dir, name))))
+		}
+		return err
+	}))
+	return files
+}

@@ -1,0 +1,147 @@
+// Package pages turns notebooks that have been run, and Markdown files, into the
+// files of a site.
+//
+// Each source becomes an article, which depends on no other and so can be made
+// in parallel and kept from one build to the next. The layout then puts the
+// book's contents around each article, which makes it a page.
+//
+// Addresses are relative, so the site works from file:// and under any prefix.
+// Whatever HTML a notebook supplies passes an allowlist, and its links and
+// pictures are pointed into the site. A content security policy backs this up,
+// so that a page loads nothing from elsewhere.
+package pages
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bvtlab/bvtlab/publish/internal/mathml"
+	"github.com/bvtlab/bvtlab/publish/notebook"
+)
+
+// A Book is what a site is made from.
+type Book struct {
+	// Title may be empty if the home page has one.
+	Title string
+	// Footer is Markdown for the foot of every page.
+	Footer Source
+	// Allow lists the origins, such as "https://example.com", that pages may load from.
+	Allow   []string
+	Sources []Source
+}
+
+// A Source is the notebook or Markdown file of one page.
+type Source struct {
+	// Path is the file, as messages name it.
+	Path string
+	// Name is its slash-separated path within the book.
+	Name string
+	// Root is the folder whose files it may link to.
+	Root string
+	// Files go in the notebook's download, besides those that it links to. If
+	// it is nil, one that the code names and the download lacks gets a warning.
+	Files []string
+	// Notebook holds the cells, or is nil for a Markdown file.
+	Notebook *notebook.Notebook
+	// Text is the content of a Markdown file.
+	Text string
+}
+
+// A Site is the result of a build.
+type Site struct {
+	// Files maps slash-separated names to contents, which must not be changed.
+	Files map[string][]byte
+	// Pages names the files that are pages, in the order of the sources.
+	Pages []string
+	// Warnings each name a cell and something in it that is not shown.
+	Warnings []string
+}
+
+// A Builder makes sites, and reuses what has not changed since its last. The
+// zero value is ready.
+type Builder struct {
+	math     mathml.Typesetter
+	plan     *plan
+	articles map[string]*article // by Source.Path
+}
+
+// A plan is all that an article may know of the rest of the book.
+type plan struct {
+	allow []string
+	// pageOf maps the absolute path of each source to the name of its page.
+	pageOf map[string]string
+}
+
+const homePage = "index.html"
+
+// Build makes the site of a book. A notebook counts as unchanged if it is the
+// same pointer as last time. Calls must not overlap.
+func (b *Builder) Build(book Book) (*Site, error) {
+	site := &Site{Files: map[string][]byte{}, Pages: pageNames(book.Sources)}
+	next := &plan{allow: book.Allow, pageOf: map[string]string{}}
+	for i, source := range book.Sources {
+		next.pageOf[absolute(source.Path)] = site.Pages[i]
+	}
+	if !reflect.DeepEqual(b.plan, next) {
+		b.plan, b.articles = next, map[string]*article{}
+	}
+
+	articles := make([]*article, len(book.Sources))
+	failures := make([]error, len(articles))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, source := range book.Sources {
+		group.Go(func() error {
+			articles[i] = b.articles[source.Path]
+			if !articles[i].isCurrent(source) {
+				articles[i], failures[i] = b.write(source, site.Pages[i])
+			}
+			return nil
+		})
+	}
+	if err := errors.Join(group.Wait(), errors.Join(failures...)); err != nil {
+		return nil, err
+	}
+	for _, a := range articles {
+		b.articles[a.source.Path] = a
+		site.take(a)
+	}
+	site.Warnings = append(site.Warnings, brokenFragments(articles)...)
+	return site, b.layOut(site, book, articles)
+}
+
+// take adds the files and the warnings of an article.
+func (s *Site) take(a *article) {
+	maps.Copy(s.Files, a.files)
+	for _, warning := range a.warnings {
+		if !slices.Contains(s.Warnings, warning) {
+			s.Warnings = append(s.Warnings, warning)
+		}
+	}
+}
+
+// pageNames gives each source a page of its own, even on a disk that ignores case.
+func pageNames(sources []Source) []string {
+	names := make([]string, len(sources))
+	taken := map[string]bool{}
+	for i, source := range sources {
+		stem := strings.TrimSuffix(source.Name, path.Ext(source.Name))
+		if strings.EqualFold(path.Base(stem), "index") {
+			stem = path.Join(path.Dir(stem), "index")
+		}
+		name := stem + ".html"
+		for n := 2; taken[strings.ToLower(name)]; n++ {
+			name = fmt.Sprintf("%s-%d.html", stem, n)
+		}
+		taken[strings.ToLower(name)], names[i] = true, name
+	}
+	return names
+}

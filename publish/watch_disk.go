@@ -1,0 +1,167 @@
+package publish
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bvtlab/bvtlab/publish/internal/pages"
+)
+
+const (
+	maxWatchedFiles = 100_000
+	// A larger file counts as changed whenever it is written.
+	maxComparedBytes = 4 << 20
+)
+
+// A stamp changes when a file is written. It is zero for all but a regular file.
+type stamp struct{ size, modified int64 }
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano()}
+}
+
+// A snapshot maps the absolute paths of files to digests of their contents.
+type snapshot map[string][sha256.Size]byte
+
+// A disk takes snapshots, and watches every folder that it looks in.
+type disk struct {
+	watch func(dir string) error
+
+	mu sync.Mutex
+	// folders holds the snapshots taken since forget.
+	folders map[string]snapshot
+	files   map[string]digested
+}
+
+type digested struct {
+	stamp
+	digest [sha256.Size]byte
+}
+
+func newDisk(watch func(dir string) error) *disk {
+	return &disk{watch: watch, folders: map[string]snapshot{}, files: map[string]digested{}}
+}
+
+// forget says that files may have changed.
+func (d *disk) forget() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	clear(d.folders)
+}
+
+// list returns the files under dir, also through links to other folders.
+func (d *disk) list(dir string) (files []string, err error) {
+	seen := map[string]bool{}
+	var visit func(path string, entry fs.DirEntry) error
+	visit = func(path string, entry fs.DirEntry) error {
+		switch {
+		case len(files) == maxWatchedFiles:
+			return fmt.Errorf("cannot watch %s: it holds over %d files", dir, maxWatchedFiles)
+		case entry.IsDir():
+			return d.enter(path, seen)
+		case entry.Type() == fs.ModeSymlink && stampOf(path) == (stamp{}):
+			_ = walk(path, visit) // the link may lead nowhere
+		default:
+			files = append(files, path)
+		}
+		return nil
+	}
+	err = walk(dir, visit)
+	return files, err
+}
+
+// enter watches a folder, or skips it if it has been seen under any name.
+func (d *disk) enter(dir string, seen map[string]bool) error {
+	resolved, _ := filepath.EvalSymlinks(dir) // if it fails, so does watch
+	if seen[resolved] {
+		return fs.SkipDir
+	}
+	seen[resolved] = true
+	if err := d.watch(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot watch %s: %w", dir, err)
+	}
+	return nil
+}
+
+// inputs returns the files that a notebook may read: those in and under its
+// folder, and any that its code names. Pages and what editors leave beside them
+// count only if they are named, so that an edit to prose runs nothing.
+func (d *disk) inputs(source pages.Source) snapshot {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	dir := absolute(filepath.Dir(source.Path))
+	if d.folders[dir] == nil {
+		d.folders[dir] = snapshot{}
+		files, _ := d.list(dir) // the watcher reports the same failure for the whole book
+		for _, file := range slices.DeleteFunc(files, belongsToWriting) {
+			d.add(d.folders[dir], file)
+		}
+	}
+	inputs := maps.Clone(d.folders[dir])
+	for _, cell := range source.Notebook.Cells {
+		for _, file := range cell.FileNames() {
+			if !filepath.IsAbs(file) {
+				file = filepath.Join(dir, file)
+			}
+			if d.add(inputs, file) {
+				_ = d.watch(filepath.Dir(file)) // if it fails, the next build still sees a change
+			}
+		}
+	}
+	return inputs
+}
+
+func belongsToWriting(path string) bool {
+	name := filepath.Base(path)
+	return isPage(name) || name == settingsName || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#")
+}
+
+// add reports whether path is a file.
+func (d *disk) add(to snapshot, path string) bool {
+	now := stampOf(path)
+	if now == (stamp{}) {
+		return false
+	}
+	if d.files[path].stamp != now {
+		content := fmt.Append(nil, now)
+		if now.size <= maxComparedBytes {
+			content, _ = os.ReadFile(path) // a notebook cannot read it either
+		}
+		d.files[path] = digested{now, sha256.Sum256(content)}
+	}
+	to[path] = d.files[path].digest
+	return true
+}
+
+var writingWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`Write|Create|Save|O_APPEND|^%%writefile|^!.*>`)
+})
+
+// adoptWrites takes from the snapshot after a run those files that the code
+// plainly writes. Any other change may be the author's, and calls for a new run.
+func (s snapshot) adoptWrites(after snapshot, code string) {
+	var writes strings.Builder
+	for line := range strings.Lines(code) {
+		if writingWord().MatchString(line) {
+			writes.WriteString(line)
+		}
+	}
+	for path, digest := range after {
+		if s[path] != digest && strings.Contains(writes.String(), filepath.Base(path)) {
+			s[path] = digest
+		}
+	}
+}

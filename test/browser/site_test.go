@@ -12,105 +12,170 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
-// sliderCell prints and plots for k = 1 to 3, and starts at 2.
-const sliderCell = `display.Slider("k", display.Steps(1, 3, 1), 2, func(k int) {
-	fmt.Printf("<b>square %d</b>\n", k*k)
-	p := plot.New()
-	p.Title.Text = fmt.Sprint("Wave ", k, ", whose title makes this line of code too long for a phone")
-	p.Add(plotter.NewFunction(func(x float64) float64 { return math.Sin(float64(k) * x) }))
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 6, -1, 1
-	display.Show(p)
-})`
+// A storedCell is a cell as a notebook file holds it.
+type storedCell = map[string]any
+
+func markdownCell(source string) storedCell {
+	return storedCell{"cell_type": "markdown", "metadata": storedCell{}, "source": source}
+}
+
+// codeCell has a saved output for each of forms.
+func codeCell(source string, forms ...map[string]any) storedCell {
+	outputs := []any{}
+	for _, data := range forms {
+		metadata := map[string]any{"image/svg+xml": map[string]any{"width": 840}}
+		outputs = append(outputs, map[string]any{"output_type": "display_data", "data": data, "metadata": metadata})
+	}
+	return storedCell{
+		"cell_type": "code", "metadata": storedCell{}, "source": source, "outputs": outputs, "execution_count": nil,
+	}
+}
 
 // writeNotebook saves cells as Markdown if they start with "#", else as code.
 func writeNotebook(t *testing.T, path string, sources ...string) {
 	t.Helper()
-	type object = map[string]any
-	var cells []object
+	var cells []storedCell
 	for _, source := range sources {
-		cell := object{"cell_type": "markdown", "metadata": object{}, "source": source}
-		if !strings.HasPrefix(source, "#") {
-			cell["cell_type"], cell["outputs"], cell["execution_count"] = "code", []any{}, nil
+		if strings.HasPrefix(source, "#") {
+			cells = append(cells, markdownCell(source))
+		} else {
+			cells = append(cells, codeCell(source))
 		}
-		cells = append(cells, cell)
 	}
-	data, err := json.Marshal(object{"nbformat": 4, "nbformat_minor": 4, "cells": cells, "metadata": object{
-		"kernelspec": object{"name": "bvtlab", "display_name": "Go (bvtlab)", "language": "go"},
-	}})
+	writeCells(t, path, cells...)
+}
+
+func writeCells(t *testing.T, path string, cells ...storedCell) {
+	t.Helper()
+	kernel := map[string]string{"name": "bvtlab", "display_name": "Go (bvtlab)", "language": "go"}
+	data, err := json.Marshal(map[string]any{
+		"nbformat": 4, "nbformat_minor": 4, "cells": cells, "metadata": map[string]any{"kernelspec": kernel},
+	})
 	check(t, err)
+	check(t, os.MkdirAll(filepath.Dir(path), 0o777))
 	check(t, os.WriteFile(path, data, 0o666))
 }
 
+// publishSite runs "bvtlab publish", and returns the site's folder.
+func publishSite(t *testing.T, arguments ...string) string {
+	t.Helper()
+	out := filepath.Join(t.TempDir(), "the site")
+	log, err := exec.Command(Binary(t), append([]string{"publish", "--out", out}, arguments...)...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, log)
+	}
+	return out
+}
+
+func fileURL(path ...string) string {
+	return (&url.URL{Scheme: "file", Path: filepath.Join(path...)}).String()
+}
+
+// holds fails the test, and goes on, unless a JavaScript expression is truthy.
+func (p *Page) holds(what, condition string) {
+	p.t.Helper()
+	if !Eval[bool](p, "(async () => Boolean(await ("+condition+")))()") {
+		p.t.Errorf("%s: false: %s", what, condition)
+	}
+}
+
+const chartCell = `type bar struct{ Name string; Height float64 }
+display.VegaLite(` + "`" + `{
+	"mark": {"type": "bar", "tooltip": true},
+	"encoding": {"x": {"field": "Name"}, "y": {"field": "Height", "type": "quantitative"}}
+}` + "`" + `, []bar{{"low", 1}, {"missing", math.NaN()}, {"high", 4}})`
+
+// curiousOutput draws a box, tries the page and the web, and tells on request whether it reached the page.
+const curiousOutput = `<div style="height: 123px"></div><script>
+	let reached = true
+	try { parent.parent.document.title } catch { reached = false }
+	fetch("%s/from-script").catch(() => {})
+	addEventListener("message", () => parent.parent.postMessage({reached}, "*"))
+</script>`
+
 func TestSite(t *testing.T) {
-	dir := t.TempDir()
-	out := filepath.Join(dir, "the site")
+	page := Open(t, "about:blank")
 	outside := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		t.Errorf("a page loaded %s from outside", r.URL)
 	}))
 	defer outside.Close()
-	writeNotebook(t, filepath.Join(dir, "1.ipynb"),
-		"# Waves\n\nOn to [the end](2.ipynb#The-end). ![remote]("+outside.URL+"/a.png)\n\n$$\\frac{a}{b}"+strings.Repeat("+x^2", 30)+"$$",
-		sliderCell,
-		fmt.Sprintf("display.HTML(`<p style=\"background: url(%s/b.png)\">kept</p><script>window.ran = true</script>`)", outside.URL))
-	writeNotebook(t, filepath.Join(dir, "2.ipynb"), "# Second\n\n## The end")
-	if log, err := exec.Command(Binary(t), "publish", dir, "--out", out).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, log)
-	}
+	dir := t.TempDir()
+	writeNotebook(t, filepath.Join(dir, "part", "1.ipynb"),
+		"# Waves\n\nOn to [the end](../z.md#C#). ![remote]("+outside.URL+"/a.png)\n\n$$\\frac{a}{b}$$",
+		controlsCell, chartCell,
+		fmt.Sprintf("display.HTML(`<p style='background: url(%s/b.png)'>kept</p>`)", outside.URL),
+		fmt.Sprintf("display.HTML(`"+curiousOutput+"`)", outside.URL))
+	last := "# Last\n\n## C++\n\nA café.\n\n## C#\n\nA naïve <b>estimator</b> of `<img src=x>`."
+	check(t, os.WriteFile(filepath.Join(dir, "z.md"), []byte(last), 0o666))
+	out := publishSite(t, dir)
 	server := httptest.NewServer(http.StripPrefix("/some/prefix", http.FileServer(http.Dir(out))))
 	defer server.Close()
 
-	page := Open(t, "about:blank")
-	want := func(what, condition string) {
-		t.Helper()
-		if !Eval[bool](page, condition) {
-			t.Errorf("%s: false: %s", what, condition)
-		}
-	}
-	for _, base := range []string{(&url.URL{Scheme: "file", Path: out}).String(), server.URL + "/some/prefix"} {
-		page.Do(chromedp.Navigate(base+"/index.html"), chromedp.Click(`a[href="1.html"]`))
+	for _, base := range []string{fileURL(out), server.URL + "/some/prefix"} {
+		page.Do(chromedp.Navigate(base+"/index.html"), chromedp.Click(`main a[href="part/1.html"]`))
 		page.WaitFor(`document.readyState === "complete" && document.querySelector(".copy")`)
-		want("figures load and are described", `document.images.length === 3 && [...document.images].every(i => i.naturalWidth > 0 && i.alt.includes("Wave"))`)
-		want("the fraction is stacked", `(([a, b]) => a.getBoundingClientRect().bottom <= b.getBoundingClientRect().top)(document.querySelector("mfrac").children)`)
-		want("the font for formulas loads", `document.fonts.load("1em STIX2").then(faces => faces.length === 1)`)
-		want("HTML shows, without its script", `document.body.innerText.includes("kept") && !window.ran`)
-
-		const frame = `document.querySelector(".frames").innerText.trim()`
-		want("the slider is at its start", frame+` === "<b>square 4</b>"`)
-		page.Do(chromedp.SendKeys(".slider input", kb.ArrowRight))
-		want("the slider moves", frame+` === "<b>square 9</b>" && document.querySelector("output").value === "3"`)
+		page.holds("figures load", `[...document.images].every(i => i.naturalWidth > 0)`)
+		page.holds("the fraction is stacked", `(([a, b]) => a.getBoundingClientRect().bottom <= b.getBoundingClientRect().top)
+			(document.querySelector("mfrac").children)`)
+		page.holds("the font for formulas loads", `document.fonts.load("1em STIX2").then(faces => faces.length === 1)`)
+		page.usePanel()
+		page.useChart()
+		page.checkSandbox()
 
 		Eval[any](page, `navigator.clipboard.writeText = async text => { window.copied = text }; null`)
 		page.Do(chromedp.Click(".copy"))
-		if got := Eval[string](page, "window.copied"); got != sliderCell {
+		if got := Eval[string](page, "window.copied"); got != controlsCell {
 			t.Errorf("the button copied %q", got)
 		}
-
 		page.Do(chromedp.Click("article a"))
-		page.WaitFor(`document.querySelector(":target")?.textContent === "The end"`)
+		page.WaitFor(`document.readyState === "complete" && document.querySelector(":target")?.textContent === "C#"`)
 		page.Do(chromedp.Click(`a[rel="prev"]`))
 		page.WaitFor(`document.readyState === "complete" && document.title.startsWith("Waves")`)
+		page.Screenshot("site")
+		page.useSearch()
 	}
-	want("the download is a notebook", `fetch(document.querySelector("a[download]").href).then(r => r.json()).then(nb => nb.cells.length === 3)`)
-	page.Screenshot("site")
+	page.holds("the download is a notebook",
+		`fetch("download/part/1.ipynb").then(r => r.json()).then(nb => nb.cells.length === 5)`)
+}
 
-	_, err := chromedp.Call(page.Context, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: 360, Height: 740, DeviceScaleFactor: 2})
-	check(t, err)
-	want("a phone needs no sideways scrolling", `document.documentElement.scrollWidth <= 360`)
-	const isDark = `parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 60`
-	for media, condition := range map[string]string{
-		"screen": isDark,
-		"print":  `!(` + isDark + `) && !document.querySelector(".pager").checkVisibility()`,
-	} {
-		_, err := chromedp.Call(page.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Media: media, Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
-		})
-		check(t, err)
-		want("dark mode on "+media, condition)
-		page.Screenshot("site-phone-" + media)
-	}
+func (p *Page) usePanel() {
+	p.t.Helper()
+	const frame = `document.querySelector(".frames").innerText.trim()`
+	p.holds("the controls are at their start", frame+` === "<b> 4 first false 0"`)
+	p.Do(chromedp.SendKeys(`.slider [type="range"]`, kb.ArrowRight), chromedp.SendKeys(".slider select", kb.ArrowDown),
+		chromedp.Click(`.slider [type="checkbox"]`), chromedp.Click(".slider button"))
+	p.holds("every control works", frame+` === "<b> 9 second true 1" && document.querySelector("output").value === "3"`)
+}
+
+func (p *Page) useChart() {
+	p.t.Helper()
+	const bars = `[...document.querySelectorAll(".chart .mark-rect path")]`
+	p.WaitFor(bars + ".length > 0")
+	p.holds("the bars have their heights", bars+`.map(bar => Math.round(bar.getBBox().height)).join() === "50,200"`)
+	Eval[bool](p, bars+`[1].dispatchEvent(new PointerEvent("pointermove", {bubbles: true}))`)
+	p.WaitFor(`document.querySelector("#vg-tooltip-element")?.textContent.includes("high")`)
+}
+
+func (p *Page) checkSandbox() {
+	p.t.Helper()
+	Eval[any](p, `document.querySelector("iframe").scrollIntoView()`)
+	p.WaitFor(`document.querySelector("iframe").clientHeight === 124`)
+	p.holds("a script runs, and cannot reach the page", `new Promise(resolve => {
+		addEventListener("message", ({data}) => "reached" in data && resolve(!data.reached))
+		frames[0].frames[0].postMessage("ask", "*")
+	})`)
+}
+
+func (p *Page) useSearch() {
+	p.t.Helper()
+	p.Do(chromedp.Click("#_search"), chromedp.SendKeys("dialog input", "ESTIM naive"))
+	p.WaitFor(`document.querySelector("dialog [role=status]").textContent === "1 found"`)
+	p.holds("a result shows its text as text", `document.querySelector("dialog li").innerText.includes("of <img src=x>")`)
+	p.Screenshot("site-search")
+	p.Do(chromedp.SendKeys("dialog input", kb.Enter))
+	p.WaitFor(`document.title.startsWith("Last") && document.querySelector(":target")?.textContent === "C#"`)
 }

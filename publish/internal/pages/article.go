@@ -113,8 +113,8 @@ func (b *Builder) write(source Source, name string) (*article, error) {
 // finish does what needs the whole page.
 func (d *draft) finish(typesetter *mathml.Typesetter) {
 	d.placeFootnotes()
-	d.anchorHeadings()
 	d.typeset(typesetter)
+	d.anchorHeadings()
 	d.body = template.HTML(innerHTML(d.root))
 }
 

@@ -56,8 +56,8 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestEveryHeadingHasItsOwnAnchor(t *testing.T) {
-	headings := "## Step 1.1\n## Step 11\n## C++\n## C#\n## Twice\n## Twice\n## Twice-1\n## 95% sure\n"
-	links := "[a](#Step-1.1) [b](#C#) [c](#step-11-1) [d](#95%-sure)"
+	headings := "## Step 1.1\n## Step 11\n## C++\n## C#\n## Twice\n## Twice\n## Twice-1\n## 95% sure\n## Of $x^2$\n"
+	links := "[a](#Step-1.1) [b](#C#) [c](#step-11-1) [d](#95%-sure) [e](#Of-x2) [f](#Of-$x^2$)"
 	check(t, newFixture(t).article(markdownCell(headings+links)),
 		`id="Step-1.1"><span id="step-11"></span>Step 1.1`, `id="Step-11"><span id="step-11-1"></span>Step 11`,
 		`id="C++"><span id="c">`, `id="C#"><span id="c-1">`, `href="#C%23"`,

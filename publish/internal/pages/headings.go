@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html/template"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A section is an entry in a page's own contents.
@@ -25,8 +27,9 @@ type fragment struct {
 	cellNumber int
 }
 
-// anchorHeadings gives each heading the identifier that JupyterLab gives it, and
-// then GitHub's too where that is free. So links need no translating.
+// anchorHeadings gives each heading the identifier that JupyterLab gives it. Where
+// they are free it adds two more: one with formulas as they were typed, and
+// GitHub's. So links need no translating.
 func (d *draft) anchorHeadings() {
 	repeats := map[string]int{}
 	claim := func(stem string) string {
@@ -53,24 +56,35 @@ func (d *draft) anchorHeadings() {
 		setAttribute(heading, "id", claim(jupyterAnchor(heading)))
 	}
 	for _, heading := range d.headings {
-		anchor := jupyterAnchor(heading)
-		if alias := gitHubAnchor(anchor); alias != anchor && alias != "" {
-			heading.InsertBefore(element(atom.Span, "id", claim(alias)), heading.FirstChild)
+		typed := strings.ReplaceAll(textOf(heading), " ", "-")
+		for _, alias := range slices.Compact([]string{typed, gitHubAnchor(typed)}) {
+			if alias != jupyterAnchor(heading) && alias != "" {
+				heading.InsertBefore(element(atom.Span, "id", claim(alias)), heading.FirstChild)
+			}
 		}
 	}
 }
 
+// jupyterAnchor returns the text of a heading, in which a formula is a row of plain symbols.
 func jupyterAnchor(heading *html.Node) string {
-	return cmp.Or(strings.ReplaceAll(textOf(heading), " ", "-"), "section")
+	var anchor strings.Builder
+	for n := range heading.Descendants() {
+		if n.Type == html.RawNode {
+			anchor.WriteString(norm.NFKC.String(plainLabel(template.HTML(n.Data))))
+		} else {
+			anchor.WriteString(ownText(n))
+		}
+	}
+	return cmp.Or(strings.ReplaceAll(anchor.String(), " ", "-"), "section")
 }
 
-func gitHubAnchor(jupyterAnchor string) string {
+func gitHubAnchor(typed string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || r == '-' || r == '_' {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, jupyterAnchor)
+	}, typed)
 }
 
 func brokenFragments(articles []*article) (warnings []string) {

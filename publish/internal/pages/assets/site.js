@@ -67,20 +67,25 @@ const overflow = new ResizeObserver((entries) => {
     box.classList.toggle("scrolls", box.scrollWidth > box.clientWidth + 1);
   }
 });
-const scrollers = "pre, .table, .formula, .rich, .chart, figure.output";
+const scrollers = "pre, .table, .formula, .inline-formula, .rich, .chart, figure.output";
 for (const box of document.querySelectorAll(`article :is(${scrollers})`)) {
   overflow.observe(box);
   // A font, a picture or a chart may arrive later, and widen the content.
   for (const content of box.querySelectorAll(":scope > :is(img, math, div)")) overflow.observe(content);
 }
 
-// Paper cannot scroll, so what is too wide is scaled down by the style sheet.
+// Paper cannot scroll, so the style sheet scales down what is too wide, by its width in ems.
 addEventListener("beforeprint", () => {
+  const widestLegible = 85;
   for (const content of document.querySelectorAll(".table > table, .formula > math, .chart > div")) {
-    const width = content.style.width;
-    content.style.width = "min-content";
-    content.style.setProperty("--width", content.scrollWidth);
-    content.style.width = width;
+    const measure = (...classes) => {
+      content.classList.add(...classes);
+      const width = content.scrollWidth / parseFloat(getComputedStyle(content).fontSize);
+      content.classList.remove(...classes);
+      return width;
+    };
+    const width = Math.min(measure("narrowest"), Math.max(measure("narrowest", "folded"), widestLegible));
+    content.style.setProperty("--ems", width);
   }
 });
 

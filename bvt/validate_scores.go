@@ -35,14 +35,15 @@ func (s scores) of(from, to int) scores {
 	return s
 }
 
-func (v *validator) resetScores() error {
+// resetScores makes room for the training scores of so many fits.
+func (v *validator) resetScores(fits int) error {
 	learners, folds := len(v.learners), len(v.plan.tests)
 	if err := checkCells(learners, folds); err != nil {
 		return fmt.Errorf("bvt: too many learners and folds: %w", err)
 	}
 	v.scores = scores{
 		test:        newRows(learners, folds),
-		train:       asRows(slices.Repeat([]float64{math.NaN()}, learners*folds), learners, folds),
+		train:       asRows(slices.Repeat([]float64{math.NaN()}, learners*fits), learners, fits),
 		rowSE:       make([]float64, learners),
 		unconverged: make([]atomic.Int64, learners),
 	}
@@ -164,8 +165,10 @@ func (v *validator) validations() ([]*Validation, error) {
 	return guarded(func() ([]*Validation, error) {
 		pooled, unseen := v.held != nil && !v.scoreFolds(), v.plan.countUnseen()
 		steps := make([]*Validation, len(v.learners))
+		overlap := v.plan.overlap()
 		for l, learner := range v.learners {
 			steps[l] = v.validation(l, pooled)
+			steps[l].overlap = overlap
 			if math.IsNaN(steps[l].Mean) && v.held != nil {
 				return nil, fmt.Errorf("bvt: %s: %w", steps[l].Name, v.metric.undefinedError(v.held[l]))
 			}
@@ -198,7 +201,7 @@ func (v *validator) validation(l int, pooled bool) *Validation {
 	step := &Validation{
 		Name: Describe(v.learners[l]), Method: v.plan.method, Loss: v.plan.data.loss(), Metric: v.metric,
 		Folds: v.test[l], Pooled: pooled, Unconverged: int(v.unconverged[l].Load()),
-		repeats: max(v.plan.repeats, 1), overlap: v.plan.overlap(),
+		repeats: max(v.plan.repeats, 1),
 	}
 	if pooled {
 		step.Folds = []float64{v.metric.score(v.held[l])}

@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -38,14 +39,20 @@ func Of(values reflect.Value) (*Column, error) {
 	return b.Column(), nil
 }
 
-// Expect gives the column the kind of a type, even if no such value is added.
+// Expect gives the column the kind of a type, in case no value is added.
 func (b *Builder) Expect(t reflect.Type) {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	var trial Builder
-	if trial.Add(reflect.Zero(t).Interface()) == nil && trial.column != nil {
-		b.expected = trial.column.Kind
+	switch {
+	case t == nil:
+	case t == reflect.TypeFor[time.Time]():
+		b.expected = Times
+	case t.Kind() == reflect.String:
+		b.expected = Texts
+	case t.Kind() == reflect.Bool:
+		b.expected = Booleans
+	case t.Kind() == reflect.Pointer:
+		b.Expect(t.Elem())
+	case t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null"):
+		b.Expect(t.Field(0).Type)
 	}
 }
 

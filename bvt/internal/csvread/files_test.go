@@ -73,6 +73,7 @@ func TestHeaders(t *testing.T) {
 			lines: "size,size / cm,in / 5,2", want: "size cm: numbers 5; size in: numbers 2; skipped the units on line 2",
 		},
 		"a word in the first row": {lines: "name,mass / A,absent / B,1", want: "name: text A|B; mass: text absent|1"},
+		"no units":                {lines: "x,y / -,- / 1,2", want: "x: numbers 1; y: numbers 2; skipped the units on line 2"},
 		"gaps in the first row":   {lines: "x,y / NA,NA / 1,2", want: "x: numbers |1; y: numbers |2"},
 		"HeaderRows(1)":           {"x,y / kg,cm / 1,2", "x: text kg|1; y: text cm|2", Options{HeaderRows: 1}},
 		"HeaderRows(2)": {
@@ -98,6 +99,7 @@ func TestCells(t *testing.T) {
 		"booleans":       {lines: "x / TRUE / false / NA", want: "x: booleans true|false|"},
 		"AsText":         {"A b,y / NA,1 / 1.10,2 / ,3", "A b: text NA|1.10|; y: numbers 1|2|3", Options{AsText: []string{"a_b"}}},
 		"AsText, typo":   {"x / 1", `error: AsText: no column "y"`, Options{AsText: []string{"y"}}},
+		"no-break space": {lines: "x / New\u00a0York", want: "x: text New York"},
 		"replacement":    {lines: "x / a\ufffd", want: "x: text a\ufffd"},
 		"Latin-1":        {lines: "x / caf\xe9 / caf\xe8", want: "x: text caf\xe9|caf\xe8"},
 		"apostrophes":    {lines: "x / '=1+1 / '80s / 'NA", want: "x: text =1+1|'80s|NA"},

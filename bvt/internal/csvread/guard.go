@@ -22,7 +22,7 @@ func NeedsGuard(text string) bool {
 	lower := strings.ToLower(text)
 	_, isInfinite := infinity(text)
 	return text != "" && (isFormula(text) || (Options{}).isMissing(text) || isInfinite ||
-		trim(text) != text || composed(text) != text || strings.Contains(text, "\r") ||
+		trim(text) != text || uniform(text) != text || strings.Contains(text, "\r") ||
 		lower != text && (lower == "true" || lower == "false") || isBracketed(text))
 }
 

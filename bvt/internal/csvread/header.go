@@ -216,7 +216,7 @@ func isUpperHeader(upper, lower record) bool {
 }
 
 var (
-	remarkCell = regexp.MustCompile(`^(?:[(\[].*[)\]]|[-–]|text)$`)
+	remarkCell = regexp.MustCompile(`^(?:[(\[].*[)\]]|[-–]+|text)$`)
 	unitCell   = regexp.MustCompile(`^(?:[%‰°$€£¥]|°[CF]|EUR|USD|GBP|years?|days?|min|` +
 		`(?:[kcmµnMG]?(?:g|m|s|l|L|h|W|Wh|J|N|V|A|Hz|Pa|mol)|hPa|lbs?|in|ft|mph|ppm|t)[23²³]?(?:/\S+)?)$`)
 )
@@ -249,7 +249,9 @@ func (o Options) labelsNumbers(rows []record) bool {
 	if len(rows) < 2 || rows[0].err != nil || slices.ContainsFunc(rows[0].cells, isValue) {
 		return false
 	}
-	isLabel := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsSymbol(r) || r == '%' }
+	isLabel := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsSymbol(r) || strings.ContainsRune("%-–", r)
+	}
 	for j, cell := range rows[0].cells {
 		if !o.isMissing(cell) && strings.ContainsFunc(cell, isLabel) && o.holdsNumbers(rows[1:], j) {
 			return true

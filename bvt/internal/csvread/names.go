@@ -53,7 +53,7 @@ func cleanName(cell string) string {
 	return strings.Clone(spacedOnce(cell))
 }
 
-func spacedOnce(name string) string { return strings.Join(strings.Fields(composed(name)), " ") }
+func spacedOnce(name string) string { return strings.Join(strings.Fields(uniform(name)), " ") }
 
 // joinedNames joins the cells of the header's rows. A name in an upper row also
 // covers the blank cells to its right, as a merged cell of a spreadsheet does.

@@ -86,6 +86,10 @@ func (r Reading) Time(cell string) (time.Time, error) {
 				return t, nil
 			}
 		}
+		if isNumber(cell) {
+			return time.Time{}, fmt.Errorf("%s is a number, not a date; if it is a spreadsheet's count of days, "+
+				"format the cells as dates and save the file again", Quote(cell))
+		}
 		return time.Time{}, fmt.Errorf("%s is not a date; write it like 2024-01-31, "+
 			"or read it as missing with bvt.MissingAs", Quote(cell))
 	}

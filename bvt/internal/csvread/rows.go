@@ -3,6 +3,7 @@ package csvread
 import (
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -147,16 +148,17 @@ func (l *layout) joinLevels(c *column.Column, j int, pieces []*piece) {
 // level returns the text that a cell of column j stands for.
 func (l *layout) level(cell string, j int) string {
 	switch {
-	case !l.asTyped[j] && l.isMissing(cell):
-		return ""
-	case isGuarded(cell):
+	case l.asTyped[j] || isGuarded(cell):
 		return cell
+	case l.isMissing(cell):
+		return ""
 	}
-	return composed(cell)
+	return uniform(cell)
 }
 
-// composed gives one spelling to text that looks the same: macOS writes accents as separate characters.
-func composed(cell string) string { return norm.NFC.String(cell) }
+// uniform gives one spelling to text that looks the same. macOS writes accents as
+// separate characters, and text from a web page has no-break spaces.
+func uniform(cell string) string { return strings.ReplaceAll(norm.NFC.String(cell), "\u00a0", " ") }
 
 func closeGaps[T any](values []T, pieces []*piece) []T {
 	if values == nil {

@@ -88,14 +88,17 @@ func (c tableColumn) meantAsNumbers() bool {
 	case !c.reading.Untyped:
 		return false
 	}
+	const enough = 1000 // different texts to judge by
 	texts := c.Compact()
-	amounts, others, words := 0, 0, 0
+	amounts, others, words, judged := 0, 0, 0, 0
 	for code, count := range texts.LevelCounts() {
-		switch {
-		case code == 0 || count == 0:
-		case csvread.LooksNumeric(texts.Levels[code]):
+		if code == 0 || count == 0 || judged == enough {
+			continue
+		}
+		judged++
+		if csvread.LooksNumeric(texts.Levels[code]) {
 			amounts += count
-		default:
+		} else {
 			others += count
 			words++
 		}

@@ -1,6 +1,7 @@
 package bvt
 
 import (
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"errors"
@@ -10,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 	"github.com/bvtlab/bvtlab/bvt/internal/csvwrite"
@@ -64,32 +65,34 @@ func readTable(source string, r io.Reader, options []CSVOption) (Table, error) {
 // .gz. Text that a spreadsheet would run as a formula, or that would not read back as
 // itself, gets an apostrophe before it, which ReadCSV takes off.
 func (t Table) WriteCSV(path string) error {
-	if len(t.columns) == 0 {
-		return errors.New("bvt: the table has no columns to write")
+	var content bytes.Buffer
+	var err error
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
+		packed := gzip.NewWriter(&content)
+		err = cmp.Or(t.FormatCSV(packed), packed.Close())
+	} else {
+		err = t.FormatCSV(&content)
 	}
+	if err != nil {
+		return err
+	}
+	// Replacing is by renaming, which would put a file in the place of a link or a device.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := t.writeFile(path); err != nil {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("bvt: %s is not a regular file; use FormatCSV to write to a stream", path)
+	}
+	if err := maybe.WriteFile(path, content.Bytes(), 0o666); err != nil {
 		return fmt.Errorf("bvt: writing %s: %w", path, err)
 	}
 	return nil
 }
 
-func (t Table) writeFile(path string) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return err
+// FormatCSV writes to w what [Table.WriteCSV] saves.
+func (t Table) FormatCSV(w io.Writer) error {
+	if len(t.columns) == 0 {
+		return errors.New("bvt: the table has no columns to write")
 	}
-	defer func() { _ = file.Cleanup() }()
-	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		packed := gzip.NewWriter(file)
-		err = cmp.Or(csvwrite.Write(packed, t.Names(), cellsIn(t.columns)), packed.Close())
-	} else {
-		err = csvwrite.Write(file, t.Names(), cellsIn(t.columns))
-	}
-	if err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
+	return csvwrite.Write(w, t.Names(), cellsIn(t.columns))
 }

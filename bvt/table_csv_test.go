@@ -23,7 +23,8 @@ var awkwardTexts = rapid.OneOf(
 	rapid.StringMatching(`['=+\-@a1 .,;"\n\r\t|%$(]{0,4}`),
 	rapid.SampledFrom([]string{
 		"NA", "?", "007", "1.50", "1,5", "1,234", "-5", "1e5", "TRUE", "true", "inf", "Total", "'Total", "kg", "2021", "2022",
-		"01/02/2024", "2024-01-31", "$5", "(3)", "e\u0301", "\ufeffx", "sep=;", "=1+1", "＝1", "+4930123456", "PK\x03\x04",
+		"01/02/2024", "2024-01-31", "$5", "(3)", "e\u0301",
+		"a\u00a0b", "-", "Total x", "Mean", "12%", "\ufeffx", "sep=;", "=1+1", "＝1", "+4930123456", "PK\x03\x04",
 	}),
 )
 
@@ -75,14 +76,14 @@ func sameCells(written, read bvt.Table) bool {
 }
 
 func TestWriteCSVReadsBackEqualWithNoFormula(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "table.csv")
 	rapid.Check(t, func(t *rapid.T) {
 		table := drawAwkwardTable(t)
-		if err := table.WriteCSV(path); err != nil {
+		var written strings.Builder
+		if err := table.FormatCSV(&written); err != nil {
 			t.Fatal(err)
 		}
-		file := string(bvt.Must(os.ReadFile(path)))
-		back, err := bvt.ReadCSV(path)
+		file := written.String()
+		back, err := bvt.ParseCSV(strings.NewReader(file))
 		if err != nil || !sameCells(table, back) {
 			t.Fatalf("%q\nreads back as %q", file, tableLines(back, err))
 		}
@@ -122,6 +123,7 @@ func TestWriteCSVReplacesTheFileBehindALink(t *testing.T) {
 	if !reflect.DeepEqual(bvt.Must(bvt.ReadCSV(path)).Records(), bvt.Cars().Records()) {
 		t.Error("the cars changed")
 	}
+	refuses(t, bvt.Cars().WriteCSV(folder), "not a regular file")
 	refuses(t, bvt.Cars().WriteCSV(filepath.Join(folder, "no", "cars.csv")), "no such file or directory")
 	refuses(t, errorOf(bvt.ParseCSV(bytes.NewReader(bvt.Must(os.ReadFile(path))[:2000]))), "unexpected EOF")
 }

@@ -20,6 +20,9 @@ func (t *Table) addNumbers(name string, values []float64) { t.addErrors(name, 0,
 
 // addErrors adds a column to be shown to the digits that matter beside scale.
 func (t *Table) addErrors(name string, scale float64, values []float64) {
+	if values == nil {
+		values = []float64{} // to a column, nil means that it has no numbers
+	}
 	t.add(tableColumn{Name: name, Column: &column.Column{Numbers: values}, rounded: true, scale: scale})
 }
 

@@ -27,7 +27,9 @@ func (t Table) Filter(keep func(Row) bool) (Table, error) {
 		return Table{}, t.errorf("Filter needs a function")
 	}
 	scan := &rowScan{table: t}
-	kept := column.RowsWhere(t.Len(), func(i int) bool { return scan.err == nil && keep(Row{scan, i}) })
+	kept := column.RowsWhere(t.Len(), func(i int) bool {
+		return scan.err == nil && keep(Row{scan, i}) && !scan.isUnknown(i)
+	})
 	if scan.err != nil {
 		return Table{}, scan.err
 	}

@@ -132,6 +132,23 @@ func TestTableColumnVerbs(t *testing.T) {
 	})
 }
 
+func TestTableFunctionsOfAMissingTime(t *testing.T) {
+	table := linesTable("at,x / 2024-01-31 08:15,1 / ,2")
+	hour := func(r bvt.Row) int { return r.Time("at").Hour() }
+	hourOrNoon := func(r bvt.Row) int {
+		if r.Time("at").IsZero() && r.Missing("AT") {
+			return 12
+		}
+		return hour(r)
+	}
+	checkTables(t, map[string]tableCheck{
+		"int":     {tableLines(table.With("at", hour)), "at,x / 8,1 / ,2"},
+		"float":   {tableLines(table.With("at", func(r bvt.Row) float64 { return float64(hour(r)) })), "at,x / 8,1 / ,2"},
+		"handled": {tableLines(table.With("at", hourOrNoon)), "at,x / 8,1 / 12,2"},
+		"filter":  {tableLines(table.Filter(func(r bvt.Row) bool { return hour(r) < 9 })), "at,x / 2024-01-31 08:15,1"},
+	})
+}
+
 func TestTableRowVerbs(t *testing.T) {
 	table := linesTable("k,x / b,2 / a, / b,1 / ,3 / b,2")
 	flawed := linesTable("x,day / 10,01/02/2024 / n.d.,03/02/2024 / 9,02/02/2024")

@@ -3,6 +3,7 @@ package bvt
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
@@ -45,11 +46,11 @@ func (t Table) FillMissing(name string, values any) (Table, error) {
 	filling = filling.take(gaps)
 	if filling.IsText() {
 		filling.Column = column.OfTexts(len(gaps), filling.text) // the other rows' texts are no categories
+		filling.reading = c.reading
 	}
 	if filling.IsText() && c.Kind == column.Numbers && !c.categorical && !c.IsEmpty() {
 		return Table{}, t.errorf("column %s holds numbers, so text cannot fill it", csvread.Quote(c.Name))
 	}
-	filling.reading, filling.rounded = c.reading, c.rounded || filling.Kind == column.Numbers
 	both, err := concatColumns(c.Name, []tableColumn{c, filling})
 	if err != nil {
 		return Table{}, t.errorf("filling column %s: %w", csvread.Quote(c.Name), err)
@@ -112,9 +113,12 @@ func (s *rowScan) computed(function reflect.Value) (*column.Column, error) {
 		return nil, err
 	}
 	if number, ok := function.Interface().(func(Row) float64); ok {
-		numbers := make([]float64, s.table.Len())
+		numbers := column.Make[float64](s.table.Len())
 		for i := 0; i < len(numbers) && s.err == nil; i++ {
 			numbers[i] = number(Row{s, i})
+			if s.isUnknown(i) {
+				numbers[i] = math.NaN()
+			}
 		}
 		return &column.Column{Numbers: numbers}, nil
 	}
@@ -124,6 +128,9 @@ func (s *rowScan) computed(function reflect.Value) (*column.Column, error) {
 		value, err := call(Row{s, i})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.table.place(i), err)
+		}
+		if s.isUnknown(i) {
+			value = nil
 		}
 		if err := cells.Add(value); err != nil {
 			return nil, fmt.Errorf("%s %w", s.table.place(i), err)

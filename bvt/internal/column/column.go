@@ -128,7 +128,7 @@ func Gather[T any](values []T, rows []int32, none T) []T {
 
 // Rows returns the rows from one up to, but not including, another.
 func Rows(from, to int) []int32 {
-	rows := make([]int32, to-from)
+	rows := Make[int32](to - from)
 	for k := range rows {
 		rows[k] = int32(from + k)
 	}

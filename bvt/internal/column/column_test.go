@@ -39,7 +39,8 @@ func TestOrderIsAStableSort(t *testing.T) {
 	}
 }
 
-func TestDictionaryAgreesWithAMap(t *testing.T) {
+// similarTexts returns texts of all lengths that differ in a byte or two.
+func similarTexts() []string {
 	random := rand.New(rand.NewPCG(3, 4))
 	texts := make([]string, 20_000)
 	for i := range texts {
@@ -49,6 +50,20 @@ func TestDictionaryAgreesWithAMap(t *testing.T) {
 		}
 		texts[i] = string(text)
 	}
+	return texts
+}
+
+func TestOrderOfTexts(t *testing.T) {
+	texts := slices.DeleteFunc(similarTexts(), func(text string) bool { return text == "" })
+	c := &Column{Kind: Texts, Codes: Rows(1, len(texts)+1), Levels: append([]string{""}, texts...), Repeats: true}
+	compare := func(i, j int32) int { return cmp.Or(strings.Compare(texts[i], texts[j]), int(i-j)) }
+	if order := Order(len(texts), Ascending, c); !slices.IsSortedFunc(order, compare) {
+		t.Error("the texts are not sorted")
+	}
+}
+
+func TestDictionaryAgreesWithAMap(t *testing.T) {
+	texts := similarTexts()
 	d, want := NewDictionary(), map[string]int32{"": 0}
 	for i, code := range d.codes(texts) {
 		text := texts[i]

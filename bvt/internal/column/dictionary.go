@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -129,6 +130,16 @@ func (d *Dictionary) Append(text string) int32 {
 	d.copies.WriteString(text)
 	d.Levels = append(d.Levels, d.copies.String()[d.copies.Len()-len(text):])
 	return int32(len(d.Levels) - 1)
+}
+
+// Adopt is [Dictionary.Append] for many texts, which it does not copy. It gives "" the code 0.
+func (d *Dictionary) Adopt(codes []int32, texts []string) {
+	d.Levels = slices.Grow(d.Levels, len(texts))
+	for k, text := range texts {
+		if text != "" {
+			codes[k], d.Levels = int32(len(d.Levels)), append(d.Levels, text)
+		}
+	}
 }
 
 func (d *Dictionary) grow() {

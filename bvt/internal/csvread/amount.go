@@ -5,32 +5,45 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
-
-// amountCell has, in this order: a bracket, a sign, a currency, the number, a currency or a percent sign, a bracket.
-var amountCell = regexp.MustCompile(
-	`^(\(?)([-−+]?)(?:([A-Z]{0,2}\p{Sc})[\s\p{Zs}]*)?(\(?)(.*?\d\.?)(\)?)[\s\p{Zs}]*(\p{Sc}|[%％]|)(\)?)$`)
 
 // splitAmount separates a number from its currency or percent sign. It turns an
 // accountant's brackets into a minus. Any other cell is returned as it is.
 func splitAmount(cell string) (number, symbol string) {
-	isSymbol := func(r rune) bool { return r == '%' || r == '％' || r == '(' || unicode.Is(unicode.Sc, r) }
-	if !strings.ContainsFunc(cell, isSymbol) {
+	number, sign := cutSign(cell)
+	symbol, number = cutSymbol(number)
+	if sign == "" {
+		number, sign = cutSign(number)
+	}
+	if !startsWithDigit(number) || symbol == "" && !strings.HasPrefix(cell, "(") {
 		return cell, ""
 	}
-	parts := amountCell.FindStringSubmatch(cell)
-	if parts == nil {
-		return cell, ""
+	return sign + number, symbol
+}
+
+// cutSign takes a sign, or the brackets that stand for a minus, off a cell.
+func cutSign(cell string) (rest, sign string) {
+	if len(cell) > 2 && cell[0] == '(' && cell[len(cell)-1] == ')' {
+		return cell[1 : len(cell)-1], "-"
 	}
-	brackets := parts[1] + parts[4] + parts[6] + parts[8]
-	number, symbol = parts[2]+parts[5], parts[3]+parts[7]
-	switch brackets {
-	case "":
-		return number, symbol
-	case "()":
-		return "-" + number, symbol
+	rest = strings.TrimLeft(cell, "+-−")
+	return rest, cell[:len(cell)-len(rest)]
+}
+
+// cutSymbol takes a percent sign or a currency, such as € or US$, off either end of a cell.
+func cutSymbol(cell string) (symbol, rest string) {
+	if last, size := utf8.DecodeLastRuneInString(cell); last == '%' || unicode.Is(unicode.Sc, last) {
+		return cell[len(cell)-size:], strings.TrimSpace(cell[:len(cell)-size])
 	}
-	return cell, ""
+	country := 0
+	for country < min(len(cell), 2) && cell[country]-'A' < 26 {
+		country++
+	}
+	if first, size := utf8.DecodeRuneInString(cell[country:]); unicode.Is(unicode.Sc, first) {
+		return cell[:country+size], strings.TrimSpace(cell[country+size:])
+	}
+	return "", cell
 }
 
 // infinity converts the spellings of an infinite number.
@@ -46,8 +59,9 @@ func infinity(cell string) (float64, bool) {
 }
 
 var (
-	measureCell = regexp.MustCompile(
-		`^[^\pL\d]*\d[\d.,'\p{Zs}]*(?:[eE][-+]?\d+|\p{Zs}[^\d\p{Zs}]+[23]?|[^\pL\d]+\pL?|\p{Ll}{1,3}(?:[/23²³]\pL*)?|[KMG]B?)?$`)
+	// measureCell is a number and then an exponent, a word, a sign, a short unit such as km/h, or a multiple.
+	measureCell = regexp.MustCompile(`^[^\pL\d]*\d[\d.,'\p{Zs}]*` +
+		`(?:[eE][-+]?\d+|\p{Zs}[^\d\p{Zs}]+[23]?|[^\pL\d]+\pL?|\p{Ll}{1,3}(?:[/23²³]\pL*)?|[KMG]B?)?$`)
 	ordinalCell = regexp.MustCompile(`^\d+(?:st|nd|rd|th)$`)
 )
 

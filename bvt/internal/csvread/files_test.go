@@ -127,6 +127,7 @@ func TestTotals(t *testing.T) {
 			want:  "k: text A|B; x: numbers 1|2" + aside + "; set aside the total on line 5",
 		},
 		"a company": {lines: "k,x / BP,1 / Eni,3 / Total,2", want: "k: text BP|Eni|Total; x: numbers 1|3|2"},
+		"a film":    {lines: "k,x / Up,8 / Her,6 / Mean Girls,7", want: "k: text Up|Her|Mean Girls; x: numbers 8|6|7"},
 		"no label":  {lines: "k,x / A,1 / B,2 / C,3", want: "k: text A|B|C; x: numbers 1|2|3"},
 		"KeepTotal": {"k,x / A,1 / Total,1", "k: text A|Total; x: numbers 1|1", Options{KeepTotal: true}},
 	})

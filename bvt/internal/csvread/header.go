@@ -160,7 +160,13 @@ func couldBeNames(records []record) bool {
 			}
 		}
 	}
-	return yearsBelow == 0 && len(years) <= 1 || len(years) > 1 && isMonotonic(years) && 2*yearsBelow <= cellsBelow
+	switch len(years) {
+	case 0:
+		return true
+	case 1:
+		return yearsBelow == 0 && records[0].extent() > 1
+	}
+	return isMonotonic(years) && 2*yearsBelow <= cellsBelow
 }
 
 func parseYear(cell string) (float64, bool) {

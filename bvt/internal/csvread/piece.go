@@ -17,20 +17,23 @@ type target struct {
 	foundText bool // among what was taken for numbers
 
 	texts   *column.Dictionary // of this piece alone; nil for numbers
+	repeats bool               // texts may have some
 	uncoded []string
 	codes   []int32 // from the row of the first of those on
 }
 
-func (t *target) codeTexts() {
+// codeTexts codes the texts that have gathered, after so many rows.
+func (t *target) codeTexts(rows int) {
 	if len(t.uncoded) == 0 {
 		return
 	}
-	if len(t.texts.Levels) < manyLevels {
-		t.texts.Codes(t.codes, t.uncoded)
-	} else {
+	t.repeats = t.repeats || seldomRepeat(t.texts.Levels, rows)
+	if t.repeats {
 		for k, cell := range t.uncoded {
 			t.codes[k] = t.texts.Append(cell)
 		}
+	} else {
+		t.texts.Codes(t.codes, t.uncoded)
 	}
 	t.codes, t.uncoded = t.codes[len(t.uncoded):], t.uncoded[:0]
 }
@@ -59,7 +62,7 @@ func (l *layout) readPiece(p *piece, into Sheet) error {
 			row++
 		}
 		for j := range p.targets {
-			p.targets[j].codeTexts()
+			p.targets[j].codeTexts(row - p.firstRow)
 		}
 	}
 	p.rows, p.stop = row-p.firstRow, r.pos

@@ -12,9 +12,18 @@ import (
 
 const (
 	minPieceBytes = 1 << 18
-	// manyLevels different texts are identifiers or times, which seldom repeat.
-	manyLevels = 1 << 18
+	manyLevels    = 1 << 18
 )
+
+// seldomRepeat reports whether looking for repeats among the levels of so many rows
+// is no longer worth its time: they are identifiers, or times, which will be converted.
+func seldomRepeat(levels []string, rows int) bool {
+	if len(levels) < manyLevels {
+		return false
+	}
+	_, isDate := parseDate(levels[len(levels)-1])
+	return isDate || 16*len(levels) > 15*rows
+}
 
 // A piece is a run of lines that one goroutine reads into its own rows.
 type piece struct {
@@ -114,28 +123,19 @@ func (l *layout) joinPieces(s *Sheet, pieces []*piece) {
 
 // joinLevels gives column j one list of levels, in place of those of the pieces.
 func (l *layout) joinLevels(c *column.Column, j int, pieces []*piece) {
-	total := 0
-	for _, p := range pieces {
-		levels := len(p.targets[j].texts.Levels)
-		total += levels
-		c.Repeats = c.Repeats || levels >= manyLevels || total >= manyLevels && 2*levels > p.rows
-	}
-	all := column.NewDictionary()
-	if c.Repeats {
-		all.Levels = slices.Grow(all.Levels, total)
-	}
+	all, rows := column.NewDictionary(), 0
 	for _, p := range pieces {
 		levels := p.targets[j].texts.Levels
-		recoded := make([]int32, len(levels))
+		c.Repeats = c.Repeats || p.targets[j].repeats || seldomRepeat(all.Levels, rows)
+		rows += p.rows
 		for code, cell := range levels {
-			cell = l.level(cell, j)
-			switch {
-			case cell == "":
-			case c.Repeats:
-				recoded[code], all.Levels = int32(len(all.Levels)), append(all.Levels, cell)
-			default:
-				recoded[code] = all.Code(cell)
-			}
+			levels[code] = l.level(cell, j)
+		}
+		recoded := make([]int32, len(levels))
+		if c.Repeats {
+			all.Adopt(recoded, levels)
+		} else {
+			all.Codes(recoded, levels)
 		}
 		codes := c.Codes[p.firstRow:][:p.rows]
 		for i, code := range codes {

@@ -12,13 +12,15 @@ import (
 // MaxTotalRows is how many rows at the end may be totals and means.
 const MaxTotalRows = 3
 
-var totalLabels = []string{
-	"total", "totals", "grand total", "sum", "mean", "average",
-	"summe", "gesamt", "totale", "totaal", "итого", "合计", "合計",
-}
+var (
+	meanLabels = []string{"mean", "average"}
+	sumLabels  = []string{"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal", "итого", "合计", "合計"}
+)
+
+func plainLabel(cell string) string { return strings.ToLower(strings.TrimSuffix(cell, ":")) }
 
 func isTotalLabel(cell string) bool {
-	return slices.Contains(totalLabels, strings.ToLower(strings.TrimSuffix(cell, ":")))
+	return slices.Contains(sumLabels, plainLabel(cell)) || slices.Contains(meanLabels, plainLabel(cell))
 }
 
 // MayLabelTotal reports whether a cell is such as "Total", "Total sales" or "All".
@@ -49,8 +51,12 @@ func (s *Sheet) setTotalsAside() bool {
 
 // areTotals reports whether each row from data on sums up the rows before data.
 func (s *Sheet) areTotals(data int) bool {
+	isLabel := MayLabelTotal
+	if data == 1 {
+		isLabel = isTotalLabel // two equal rows prove little
+	}
 	for row := data; row < len(s.Lines); row++ {
-		if !s.isLabelled(row, MayLabelTotal) || !s.sumsUp(row, data) {
+		if !s.isLabelled(row, isLabel) || !s.sumsUp(row, data) {
 			return false
 		}
 	}
@@ -67,9 +73,7 @@ func (s *Sheet) isLabelled(row int, isLabel func(string) bool) bool {
 // sumsUp reports whether half of a row's numbers, at least, are those of a total.
 // The others may be ratios or years.
 func (s *Sheet) sumsUp(row, data int) bool {
-	isMean := s.isLabelled(row, func(cell string) bool {
-		return strings.Contains(strings.ToLower(cell), "mean") || strings.Contains(strings.ToLower(cell), "average")
-	})
+	isMean := s.isLabelled(row, func(cell string) bool { return slices.Contains(meanLabels, plainLabel(cell)) })
 	cells, sums, means := 0, 0, 0
 	for _, c := range s.Columns {
 		if c.Kind == column.Booleans || c.Numbers == nil || c.Missing(row) || c.Numbers[row] == 0 {

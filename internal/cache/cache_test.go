@@ -72,7 +72,10 @@ func TestFillRunsOnceUntilDamaged(t *testing.T) {
 				e, err := c.Hold("test")
 				if err == nil {
 					defer e.Release()
-					err = e.Fill(t.Context(), func(dir string) error { runs.Add(1); return writeMegabyte(dir) })
+					err = e.Fill(t.Context(), func(dir string) error {
+						runs.Add(1)
+						return writeMegabyte(dir)
+					})
 				}
 				if err != nil {
 					t.Error(err)
@@ -82,7 +85,8 @@ func TestFillRunsOnceUntilDamaged(t *testing.T) {
 		group.Wait()
 	}
 	failure := errors.New("stopped half way")
-	if err := held.Fill(t.Context(), func(dir string) error { return errors.Join(writeMegabyte(dir), failure) }); !errors.Is(err, failure) || c.Size() > 0 {
+	failing := func(dir string) error { return errors.Join(writeMegabyte(dir), failure) }
+	if err := held.Fill(t.Context(), failing); !errors.Is(err, failure) || c.Size() > 0 {
 		t.Fatalf("a failed build gave %v and left %d bytes", err, c.Size())
 	}
 	fillTogether()

@@ -88,7 +88,8 @@ func InstallCC() string {
 	if runtime.GOOS == "darwin" {
 		return "Install one with `xcode-select --install`."
 	}
-	return "Install gcc and the C library's headers: `sudo apt install build-essential` on Debian and Ubuntu, `sudo dnf install gcc` on Fedora."
+	return "Install gcc and the C library's headers: " +
+		"`sudo apt install build-essential` on Debian and Ubuntu, `sudo dnf install gcc` on Fedora."
 }
 
 var quotedWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)

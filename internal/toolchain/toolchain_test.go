@@ -63,7 +63,8 @@ func TestMissingToolsSayWhatToInstall(t *testing.T) {
 	expect := func(tool, words string) {
 		t.Helper()
 		_, err := Find(t.Context(), c)
-		if missing, ok := errors.AsType[*MissingError](err); !ok || missing.Tool != tool || !strings.Contains(err.Error(), words) {
+		missing, ok := errors.AsType[*MissingError](err)
+		if !ok || missing.Tool != tool || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v; want %s missing, with %q", err, tool, words)
 		}
 	}

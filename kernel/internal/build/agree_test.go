@@ -77,7 +77,9 @@ var watched []weak.Pointer[[4]int]
 func watch() *[4]int { p := new([4]int); watched = append(watched, weak.Make(p)); return p }
 func alive() { runtime.GC(); for _, w := range watched { fmt.Print(w.Value() != nil, " ") } }
 `
-	n.expect(shared+`func ʹcell() { v.Pairs[0].P, v.Pairs[19999].P, v.Last, v.small.P, _ = watch(), watch(), watch(), watch(), watch() }`, "")
+	n.expect(shared+`func ʹcell() {
+	v.Pairs[0].P, v.Pairs[19999].P, v.Last, v.small.P, _ = watch(), watch(), watch(), watch(), watch()
+}`, "")
 	n.expect(shared+`func ʹcell() { alive() }`, "true true true true false ")
 }
 
@@ -125,7 +127,9 @@ var done chan string
 func deep(n int) *link { if n == 0 { runtime.GC(); return nil }; return &link{deep(n - 1)} }
 func churn() {
 	var last string
-	for again := true; again; again = !stop.Load() { last = fmt.Sprint(deep(300), " ", reflect.SliceOf(reflect.TypeOf(deep(1)))) }
+	for again := true; again; again = !stop.Load() {
+		last = fmt.Sprint(deep(300), " ", reflect.SliceOf(reflect.TypeOf(deep(1))))
+	}
 	done <- last
 }
 `
@@ -133,7 +137,8 @@ func churn() {
 	for _, path := range []string{"html", "go/token", "encoding/base32"} {
 		n.expect(`import _ "`+path+`"; `+shared+`func ʹcell() { go churn() }`, "")
 	}
-	n.expect(shared+`func ʹcell() { stop.Store(true); for range 4 { fmt.Print(<-done, ";") } }`, strings.Repeat("link []*main.link;", 4))
+	n.expect(shared+`func ʹcell() { stop.Store(true); for range 4 { fmt.Print(<-done, ";") } }`,
+		strings.Repeat("link []*main.link;", 4))
 }
 
 func TestEveryFunctionHasItsName(t *testing.T) {
@@ -215,7 +220,8 @@ func deep(n int) int { if n == 0 { runtime.GC(); return 0 }; return deep(n - 1) 
 func ʹcell() {
 	n := 2
 	method := reflect.ValueOf(T(1)).Method(0).Interface().(func(*int) int)
-	made := reflect.MakeFunc(reflect.TypeOf(method), func(in []reflect.Value) []reflect.Value { return reflect.ValueOf(method).Call(in) })
+	made := reflect.MakeFunc(reflect.TypeOf(method),
+		func(in []reflect.Value) []reflect.Value { return reflect.ValueOf(method).Call(in) })
 	done := make(chan int)
 	go func() { done <- method(&n) }()
 	fmt.Print(<-done, made.Interface().(func(*int) int)(&n))

@@ -28,7 +28,8 @@ func ʹcell() { v = point{3, 4}; fmt.Print(f()) }`, "1")
 	n.expect(shared+`
 //go:noinline
 func f() int { return 2 }
-func ʹcell() { fmt.Printf("%d %T %v %d", f(), v, v.(point), v.(interface{ sum() int }).sum()) }`, "2 main.point {3 4} 7")
+func ʹcell() { fmt.Printf("%d %T %v %d", f(), v, v.(point), v.(interface{ sum() int }).sum()) }`,
+		"2 main.point {3 4} 7")
 }
 
 func TestPositionsNameTheCell(t *testing.T) {
@@ -48,7 +49,8 @@ func TestPackagesAreInitialisedOnce(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	n.expect(`import "flag"; func ʹcell() { flag.Int("n", 7, "") }`, "")
 	n.expect(`import ("flag"; "fmt"; "go/token"; "html")
-func ʹcell() { fmt.Print(flag.Lookup("n").Value, token.Lookup("func").IsKeyword(), html.UnescapeString("&lt;")) }`, "7 true<")
+func ʹcell() { fmt.Print(flag.Lookup("n").Value, token.Lookup("func").IsKeyword(), html.UnescapeString("&lt;")) }`,
+		"7 true<")
 }
 
 func TestPluginOfAPackageThatLinksToAnother(t *testing.T) {
@@ -81,7 +83,8 @@ func ʹcell() {
 	_, same := v.([]kmʹ2)
 	box := boxʹ13[kmʹ2]{3, 4}
 	fmt.Printf("%T %T %+v %s|", &map[string]kmʹ2{}, box, box, reflect.TypeOf(box).Field(0).Tag)
-	fmt.Print(same, reflect.SliceOf(reflect.TypeFor[kmʹ2]()) == reflect.TypeFor[[]kmʹ2](), reflect.ValueOf(box).Method(0).Type())
+	fmt.Print(same, reflect.SliceOf(reflect.TypeFor[kmʹ2]()) == reflect.TypeFor[[]kmʹ2](),
+		reflect.ValueOf(box).Method(0).Type())
 	fmt.Printf("|%T kmʹ2", `+long+`ʹ4(0))
 }`, `*map[string]main.km main.box[main.km] {km:3 item:4} json:"k"|false true func() main.km|main.`+long+" kmʹ2")
 }
@@ -132,7 +135,8 @@ func TestTypesHaveOneIdentity(t *testing.T) {
 		t.Error("bufio and io disagree on io.Reader")
 	}
 	position := n.fset.Position(newReader.Pos())
-	i := slices.IndexFunc(n.Files("bufio"), func(file string) bool { return filepath.Base(file) == filepath.Base(position.Filename) })
+	name := filepath.Base(position.Filename)
+	i := slices.IndexFunc(n.Files("bufio"), func(file string) bool { return filepath.Base(file) == name })
 	source, err := os.ReadFile(n.Files("bufio")[i])
 	must(t, err)
 	if line := strings.Split(string(source), "\n")[position.Line-1]; !strings.HasPrefix(line, "func NewReader(") {
@@ -152,7 +156,8 @@ func TestTypesOfANewerGoComeFromSource(t *testing.T) {
 	bufio, err := n.readNewerTypes("bufio")
 	must(t, err)
 	newReader := bufio.Scope().Lookup("NewReader").(*types.Func)
-	if !n.fromSource[io] || n.fromSource[bufio] || newReader.Signature().Params().At(0).Type() != io.Scope().Lookup("Reader").Type() {
+	if !n.fromSource[io] || n.fromSource[bufio] ||
+		newReader.Signature().Params().At(0).Type() != io.Scope().Lookup("Reader").Type() {
 		t.Errorf("from source: %v", n.fromSource)
 	}
 }
@@ -165,7 +170,8 @@ func TestBadImportPaths(t *testing.T) {
 		"syscall/js": "build constraints",
 	} {
 		err := n.Resolve(t.Context(), []string{"fmt", path}, nil)
-		if failure, ok := errors.AsType[*ImportError](err); !ok || failure.Path != path || !strings.Contains(failure.Reason, want) {
+		failure, ok := errors.AsType[*ImportError](err)
+		if !ok || failure.Path != path || !strings.Contains(failure.Reason, want) {
 			t.Errorf("import %q: got %v; want an ImportError that mentions %q", path, err, want)
 		}
 	}

@@ -121,7 +121,8 @@ func (v verdict) reason() string {
 
 // judge returns the cached verdict, or runs self-checks until one passes.
 func (b *Builder) judge(ctx context.Context, linkers []linker.Linker, report Progress) (verdict, error) {
-	entry, err := b.kit.Hold("self-check", linkerVersion(), b.modules.OwnKeyOf(loadFolder), b.modules.OwnKeyOf(checkFolder))
+	workersHalf := []string{b.modules.OwnKeyOf(loadFolder), b.modules.OwnKeyOf(checkFolder)}
+	entry, err := b.kit.Hold("self-check", append(workersHalf, linkerVersion())...)
 	if err != nil {
 		return verdict{}, err
 	}
@@ -154,8 +155,8 @@ func (v verdict) save(file string) error {
 func readVerdict(file string) (v verdict, ok bool) {
 	data, _ := os.ReadFile(file)
 	info, err := os.Stat(file)
-	if err != nil || json.Unmarshal(data, &v) != nil || len(v.Failures) > 0 && time.Since(info.ModTime()) > failureLifetime {
+	if err != nil || json.Unmarshal(data, &v) != nil {
 		return verdict{}, false
 	}
-	return v, true
+	return v, len(v.Failures) == 0 || time.Since(info.ModTime()) < failureLifetime
 }

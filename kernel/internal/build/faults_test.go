@@ -118,7 +118,8 @@ func TestArchivesOutliveGoCache(t *testing.T) {
 
 func TestFullDiskIsNotACompileError(t *testing.T) {
 	err := explain(explain(&CompileError{Output: "compile: writing output: write cell1.a: " + syscall.ENOSPC.Error()}))
-	if _, blamesCell := errors.AsType[*CompileError](err); blamesCell || strings.Count(err.Error(), "the disk is full") != 1 {
+	_, blamesCell := errors.AsType[*CompileError](err)
+	if blamesCell || strings.Count(err.Error(), "the disk is full") != 1 {
 		t.Errorf("got %#v", err)
 	}
 }
@@ -129,7 +130,8 @@ func TestInterruptLeavesNoCompiler(t *testing.T) {
 	// The C compiler waits for ever for this header, until it becomes a file.
 	header := filepath.Join(t.TempDir(), "slow.h")
 	must(t, syscall.Mkfifo(header, 0o600))
-	writeFiles(t, dir, "go.mod", "module mine\ngo 1.22", "a.go", "package mine\n// #include "+strconv.Quote(header)+"\nimport \"C\"\nconst N = C.N")
+	writeFiles(t, dir, "go.mod", "module mine\ngo 1.22", "a.go",
+		"package mine\n// #include "+strconv.Quote(header)+"\nimport \"C\"\nconst N = C.N")
 	n := openOffline(t, dir)
 
 	ctx, cancel := context.WithCancel(t.Context())

@@ -35,7 +35,8 @@ func newProxy(t *testing.T) proxy {
 	t.Setenv("GOFLAGS", "-modcacherw")
 	p.publish("example.com/lib", "v1.0.0", "", `package lib; func Version() string { return "1.0" }`)
 	p.publish("example.com/lib", "v1.1.0", "", `package lib; func Version() string { return "1.1" }`)
-	p.publish("example.com/app", "v1.0.0", "require example.com/lib v1.1.0", `package app; import "example.com/lib"; var Uses = lib.Version()`)
+	p.publish("example.com/app", "v1.0.0", "require example.com/lib v1.1.0",
+		`package app; import "example.com/lib"; var Uses = lib.Version()`)
 	return p
 }
 
@@ -92,7 +93,8 @@ func TestImportFetches(t *testing.T) {
 	}
 	paths, err := n.Importable(t.Context())
 	must(t, err)
-	if !slices.Contains(paths, "example.com/lib") || !slices.Contains(paths, "net/http") || slices.Contains(paths, "internal/abi") {
+	if !slices.Contains(paths, "example.com/lib") || !slices.Contains(paths, "net/http") ||
+		slices.Contains(paths, "internal/abi") {
 		t.Errorf("importable are %q", paths)
 	}
 }
@@ -182,7 +184,8 @@ func TestInsideModule(t *testing.T) {
 	newProxy(t)
 	dir := filepath.Join(t.TempDir(), "my project")
 	writeFiles(t, dir,
-		"m/go.mod", "module mine/v2\ngo 1.20\nrequire (\nexample.com/lib v1.0.0\nexample.com/side v1.0.0\n)\nreplace example.com/side => ../side",
+		"m/go.mod", "module mine/v2\ngo 1.20\nrequire (\nexample.com/lib v1.0.0\nexample.com/side v1.0.0\n)\n"+
+			"replace example.com/side => ../side",
 		"m/internal/sum/sum.go", `package sum
 // #cgo CFLAGS: -fvisibility=hidden
 // static int total; static int add(int n) { return total += n; }
@@ -197,7 +200,8 @@ var Uses = lib.Version() + side.Name`,
 	n := openOffline(t, filepath.Join(dir, "m/notebooks"))
 	n.expect(printing("mine/v2/internal/sum", "p.Uses, p.Add(2)"), "1.0side2")
 	n.expect(printing("mine/v2/internal/sum", "p.Add(3)"), "5")
-	n.expectError(printing("example.com/app", "p.Uses"), "import example.com/app", "restart", "needs example.com/lib@v1.1.0")
+	n.expectError(printing("example.com/app", "p.Uses"), "import example.com/app", "restart",
+		"needs example.com/lib@v1.1.0")
 	n.expectError(`import _ "mine/v2/internal/some"`, "no folder", "my project/m/internal/some")
 	n.expect(libVersion, "1.0")
 	if !maps.Equal(contents(t, dir), before) {
@@ -236,7 +240,8 @@ func TestWorkspace(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir,
 		"go.work", "go 1.22\nuse ./a\nuse ./b\nreplace example.com/lib => ./fork",
-		"a/go.mod", "module example.com/a\ngo 1.22\nrequire example.com/lib v1.0.0\nreplace example.com/lib v1.0.0 => ./absent",
+		"a/go.mod", "module example.com/a\ngo 1.22\nrequire example.com/lib v1.0.0\n"+
+			"replace example.com/lib v1.0.0 => ./absent",
 		"a/a.go", `package a; import ("example.com/b"; "example.com/lib"); var Uses = b.Name + lib.Version()`,
 		"b/go.mod", "module example.com/b\ngo 1.22",
 		"b/b.go", `package b; const Name = "b"`,
@@ -250,9 +255,12 @@ func TestVendorFolder(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir,
 		"go.mod", "module mine\ngo 1.22\nrequire (\nexample.com/private v1.0.0\nexample.com/unused v1.0.0\n)",
-		"vendor/modules.txt", "# example.com/private v1.0.0\n## explicit; go 1.22\nexample.com/private\n# example.com/unused v1.0.0\n## explicit\n",
+		"vendor/modules.txt", "# example.com/private v1.0.0\n## explicit; go 1.22\nexample.com/private\n"+
+			"# example.com/unused v1.0.0\n## explicit\n",
 		"vendor/example.com/private/p.go", `package private; func Sum() (n int) { for i := range 4 { n += i }; return }`)
-	openOffline(t, dir).expect(printing("example.com/private", "p.Sum()"), "6")
+	n := openOffline(t, dir)
+	n.expect(printing("example.com/private", "p.Sum()"), "6")
+	n.expectReload("example.com/private~2", "vendor/example.com/private/q.go", "package private; var N = min(1, 2)")
 }
 
 func TestUsersVersionOverrulesOurs(t *testing.T) {
@@ -262,7 +270,9 @@ func TestUsersVersionOverrulesOurs(t *testing.T) {
 	}
 	p.publish("gonum.org/v1/plot", "v0.2.0", "require gonum.org/v1/gonum v0.2.0\nrequire example.com/lib v1.1.0",
 		`package plot; import ("gonum.org/v1/gonum"; "example.com/lib"); var Uses = gonum.Version + " " + lib.Version()`)
-	ours := []string{"require gonum.org/v1/gonum v0.2.0", "require gonum.org/v1/plot v0.2.0", "require example.com/kernel-only v1.0.0"}
+	ours := []string{
+		"require gonum.org/v1/gonum v0.2.0", "require gonum.org/v1/plot v0.2.0", "require example.com/kernel-only v1.0.0",
+	}
 	for _, c := range []struct{ requires, want string }{
 		{"", "v0.2.0 1.1"},
 		{"require gonum.org/v1/gonum v0.1.0\nrequire example.com/lib v1.0.0", "v0.1.0 1.0"},
@@ -277,7 +287,8 @@ func TestUsersVersionOverrulesOurs(t *testing.T) {
 func TestUnusableModuleSparesOtherImports(t *testing.T) {
 	newProxy(t)
 	t.Setenv("GOTOOLCHAIN", "local")
-	for goMod, want := range map[string]string{"module mine\nrequire (": "go.mod:2", "module mine\ngo 1.999": "needs go1.999"} {
+	cases := map[string]string{"module mine\nrequire (": "go.mod:2", "module mine\ngo 1.999": "needs go1.999"}
+	for goMod, want := range cases {
 		dir := t.TempDir()
 		writeFiles(t, dir, "go.mod", goMod, "a.go", "package mine")
 		n := openOffline(t, dir)

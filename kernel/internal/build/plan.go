@@ -137,7 +137,7 @@ func (p *plan) fitted(offered *tools.Package) (*tools.Package, error) {
 
 // reloaded returns a new version of a package if it or one of its imports has changed.
 func (p *plan) reloaded(path string, l *localPackage) (*tools.Package, error) {
-	if dir := p.modules.Moved(l.current.Module, l.onDisk.GoMod); dir != "" {
+	if dir := p.modules.Moved(l.current.Module, l.onDisk.Module.GoMod); dir != "" {
 		return nil, fmt.Errorf("module %s is now in %s, and a loaded module cannot be changed for another: %s",
 			l.current.Module, dir, restartAdvice)
 	}

@@ -186,6 +186,7 @@ func (b *Builder) forgetLocals() {
 			gone = append(gone, path)
 		}
 	}
+	b.catalog.ForgetLocal()
 	b.forgetTypes(gone)
 	for _, path := range gone {
 		delete(b.resolved, path)

@@ -61,7 +61,8 @@ func N() int { Calls++; return `
 			printing("m/high~2", `old.Twice, p.Twice, p.P == low.Point{}, low.Calls, len(low.Typesʹ)`), "2 10 true 1 2")
 		n.expect(printing("m/low~2", `fmt.Sprintf("%T ", p.Box[p.Point]{}), p.Where()`), "low.Box[m/low.Point] m/low.Where")
 		n.expect(`import low "m/low~2"; `+printing("m/later", "low.N(), p.Calls()"), "5 2")
-		n.expectReload("m/high~3 m/later~2 m/low~3", "low/more.go", `package low; import "html"; var S = html.EscapeString("<")`)
+		n.expectReload("m/high~3 m/later~2 m/low~3", "low/more.go",
+			`package low; import "html"; var S = html.EscapeString("<")`)
 		n.expect(printing("m/low~3", "p.S"), "&lt;")
 
 		n.expectReload("m/high~4 m/later~3 m/low~4", "low/more.go", "package low; const S = 8",
@@ -117,7 +118,8 @@ func Data() (all string) {
 	return all
 }
 func Shared() bool { var p []*int; for i := 0; i < 2; i++ { p = append(p, &i) }; return p[0] == p[1] }`,
-		"a/plain.go", "//go:build !fancy\npackage a\nconst Kind = 1", "a/fancy.go", "//go:build fancy\npackage a\nconst Kind = 2")
+		"a/plain.go", "//go:build !fancy\npackage a\nconst Kind = 1",
+		"a/fancy.go", "//go:build fancy\npackage a\nconst Kind = 2")
 	show := "p.Data(), p.Shared(), p.Kind"
 	n.expect(printing("m/a", show), "1false 1")
 	n.expectReload("m/a~2", "a/data/two.txt", "2", "a/data/_hidden", "3")

@@ -54,7 +54,9 @@ func standIn(way, realRoot, root string, args []string) error {
 		return errors.New("flag provided but not defined: -export")
 	}
 	if exports { // so that nothing is compiled for a loader
-		args = slices.DeleteFunc(args, func(arg string) bool { return strings.Contains(arg, "flags=") || arg == "-trimpath" })
+		args = slices.DeleteFunc(args, func(arg string) bool {
+			return strings.Contains(arg, "flags=") || arg == "-trimpath"
+		})
 	}
 	cmd := exec.Command(filepath.Join(realRoot, "bin/go"), args...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "GOROOT="), os.Stderr

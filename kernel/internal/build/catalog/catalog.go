@@ -238,6 +238,12 @@ func (c *Catalog) lookUp(path string) *record {
 	return nil
 }
 
+// ForgetLocal makes Resolve ask the go command again about the packages in the
+// user's folders. It knows of more inputs than their sources do.
+func (c *Catalog) ForgetLocal() {
+	maps.DeleteFunc(c.records, func(_ string, r *record) bool { return r.lifetime == untilEdited })
+}
+
 // DropDamaged forgets the packages whose archives are lost or cut short, so
 // that Resolve makes them again. It returns their paths.
 func (c *Catalog) DropDamaged() (paths []string) {

@@ -34,8 +34,8 @@ const listedFields = "ImportPath,Name,Dir,Export,BuildID,Standard," +
 	"GoFiles,CgoFiles,CXXFiles,SFiles,Imports,Module,Error"
 
 type listedModule struct {
-	Path, Version, GoMod string
-	Replace              *listedModule
+	Path, Version, GoMod, GoVersion string
+	Replace                         *listedModule
 }
 
 func (m *listedModule) version() module.Version {
@@ -72,8 +72,7 @@ func (c *Catalog) add(ctx context.Context, paths []string, reach modules.Reach, 
 			return err
 		}
 		if old := c.records[r.Path]; old == nil || old.ID != r.ID {
-			// Packages outside this list may have been compiled against the old code.
-			maps.DeleteFunc(c.records, func(_ string, r *record) bool { return r.lifetime == untilEdited })
+			c.ForgetLocal() // packages outside this list may have been compiled against the old code
 		}
 	}
 	maps.Copy(c.records, made)
@@ -84,13 +83,13 @@ func (c *Catalog) add(ctx context.Context, paths []string, reach modules.Reach, 
 func (c *Catalog) compile(ctx context.Context, paths []string, reach modules.Reach,
 	report func(string),
 ) ([]*listing, error) {
+	asked := []string{"-e", "-v", "-export", "-deps", "-json=" + listedFields}
 	command := modules.Command{
 		Verb:    "list",
-		Args:    slices.Concat([]string{"-e", "-v", "-export", "-deps", "-json=" + listedFields}, c.buildFlags(), []string{"--"}),
+		Args:    slices.Concat(asked, c.buildFlags(), []string{"--"}, paths),
 		Reach:   reach,
 		Consume: modules.Progress(report),
 	}
-	command.Args = append(command.Args, paths...)
 	offline := command
 	if reach == modules.Network {
 		offline.Reach, offline.Require = modules.Downloaded, c.modules.NewestDownloaded(paths)
@@ -109,7 +108,8 @@ func (c *Catalog) compile(ctx context.Context, paths []string, reach modules.Rea
 	return listings, err
 }
 
-func (c *Catalog) list(ctx context.Context, command modules.Command, paths []string) ([]*listing, *modules.Result, error) {
+func (c *Catalog) list(ctx context.Context, command modules.Command, paths []string,
+) ([]*listing, *modules.Result, error) {
 	result, err := c.modules.Run(ctx, command)
 	if err != nil {
 		return nil, nil, err
@@ -213,7 +213,7 @@ func (c *Catalog) record(l *listing, made map[string]*record, started time.Time)
 		}
 	}
 	if r.lifetime == untilEdited {
-		r.source = local.Read(c.context, r.Dir, l.Module.GoMod)
+		r.source = local.Read(c.context, r.Dir, local.Module{GoMod: l.Module.GoMod, GoVersion: l.Module.GoVersion})
 		r.source.CompiledSince(started)
 	}
 	return r

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,16 +12,24 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/mod/modfile"
 )
 
+// A Module is what sets a package's language version.
+type Module struct {
+	// GoMod is the path of its go.mod file.
+	GoMod string
+	// GoVersion, as "1.22", stands in for the go line of a vendored module, which has no such file.
+	GoVersion string
+}
+
 // A Source is what a package's folder held at one moment.
 type Source struct {
-	Dir string
-	// GoMod is the path of the go.mod file that sets the package's language version.
-	GoMod string
+	Dir    string
+	Module Module
 	// Digest changes with all that the compiler reads. It is empty if unknown.
 	Digest string
 	// Imports holds the paths that the files import, but for unsafe and C.
@@ -38,12 +47,11 @@ type Source struct {
 }
 
 // Read looks at the package in dir, with the files that the context selects.
-func Read(context *build.Context, dir, goMod string) *Source {
-	s := &Source{Dir: dir, GoMod: goMod}
+func Read(context *build.Context, dir string, m Module) *Source {
+	s := &Source{Dir: dir, Module: m}
 	started := time.Now()
 	p, err := context.ImportDir(dir, 0)
-	// A syntax error is left to the compiler, which words it better.
-	if _, clash := errors.AsType[*build.MultiplePackageError](err); clash || len(p.GoFiles)+len(p.CgoFiles) == 0 {
+	if !isLeftToCompiler(p, err) {
 		s.Err = err
 	}
 	s.name, s.goFiles = p.Name, p.GoFiles
@@ -63,10 +71,21 @@ func Read(context *build.Context, dir, goMod string) *Source {
 		inputs = append(inputs, s.embedded[pattern]...)
 	}
 	// Stamped before they are read, the files cannot change unseen in between.
-	s.stamps = stamp(dir, started, slices.Concat(inputs, p.IgnoredGoFiles, p.InvalidGoFiles, folders, []string{".", goMod}))
-	s.language = languageOf(goMod)
+	others := slices.Concat(p.IgnoredGoFiles, p.IgnoredOtherFiles, p.InvalidGoFiles, folders, []string{".", m.GoMod})
+	s.stamps = stamp(dir, started, append(others, inputs...))
+	s.language = m.language()
 	s.Digest = s.digest(inputs)
 	return s
+}
+
+// isLeftToCompiler reports whether the compiler will find what ImportDir found, if
+// that matters: it words a syntax error better, and does not read tests.
+func isLeftToCompiler(p *build.Package, err error) bool {
+	_, clash := errors.AsType[*build.MultiplePackageError](err)
+	compiled := slices.Concat(p.GoFiles, p.CgoFiles)
+	return !clash && len(compiled) > 0 && !slices.ContainsFunc(p.InvalidGoFiles, func(name string) bool {
+		return !slices.Contains(compiled, name) && !strings.HasSuffix(name, "_test.go")
+	})
 }
 
 // Edited returns the package as it is now, or nil if that is as it was.
@@ -74,7 +93,7 @@ func (s *Source) Edited(context *build.Context) *Source {
 	if s.stamps.hold(s.Dir) {
 		return nil
 	}
-	now := Read(context, s.Dir, s.GoMod)
+	now := Read(context, s.Dir, s.Module)
 	if now.Digest != s.Digest {
 		return now
 	}
@@ -108,11 +127,11 @@ func (s *Source) digest(names []string) string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
-// languageOf returns the language version that a go.mod sets, as "go1.22".
-func languageOf(goMod string) string {
-	data, _ := os.ReadFile(goMod)
-	if file, err := modfile.ParseLax(goMod, data, nil); err == nil && file.Go != nil {
+// language returns the language version, as "go1.22".
+func (m Module) language() string {
+	data, _ := os.ReadFile(m.GoMod)
+	if file, err := modfile.ParseLax(m.GoMod, data, nil); err == nil && file.Go != nil {
 		return version.Lang("go" + file.Go.Version)
 	}
-	return "go1.16" // what the go command assumes
+	return version.Lang("go" + cmp.Or(m.GoVersion, "1.16")) // what the go command assumes
 }

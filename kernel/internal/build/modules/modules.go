@@ -53,7 +53,8 @@ func New(kit *tools.Kit, sources fs.FS) (*Set, error) {
 		return nil, fmt.Errorf("reading bvtlab's sources: %w", err)
 	}
 	s := &Set{kit: kit, own: own, patches: map[module.Version]patch{}}
-	if s.ownCopy, err = kit.Hold("sources", own.key); err != nil {
+	s.ownCopy, err = kit.Hold("sources", own.key)
+	if err != nil {
 		return nil, err
 	}
 	s.project, _ = readProject("", false)

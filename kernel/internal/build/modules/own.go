@@ -68,7 +68,8 @@ func readOwn(sources fs.FS) (*own, error) {
 			o.requires[r.Mod.Path] = r.Mod.Version
 		}
 	}
-	if o.sums, err = fs.ReadFile(sources, "go.sum"); err != nil {
+	o.sums, err = fs.ReadFile(sources, "go.sum")
+	if err != nil {
 		return nil, err
 	}
 	// The notebook's go.mod holds the requirements, where a user's can overrule them.

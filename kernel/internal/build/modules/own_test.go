@@ -10,13 +10,15 @@ import (
 
 func TestCellModulesAreWhatCellsNeed(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}",
-		OwnPath+"/bvt/...", OwnPath+"/kernel/display/...", "gonum.org/v1/gonum/optimize", "gonum.org/v1/plot/plotutil").Output()
+		OwnPath+"/bvt/...", OwnPath+"/kernel/display/...", "gonum.org/v1/gonum/optimize",
+		"gonum.org/v1/plot/plotutil").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	needed := slices.DeleteFunc(strings.Fields(string(out)), func(path string) bool { return path == OwnPath })
 	slices.Sort(needed)
-	if needed = slices.Compact(needed); !slices.Equal(needed, cellModules) {
+	needed = slices.Compact(needed)
+	if !slices.Equal(needed, cellModules) {
 		t.Errorf("cellModules should be %q", needed)
 	}
 }

@@ -116,10 +116,12 @@ func (s *Set) run(ctx context.Context, goMod []byte, required map[string]string,
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Env, s.environment(c.Reach)...)
 	r := &Result{}
-	if r.Output, err = toolchain.Output(ctx, cmd, c.Consume); err != nil {
+	r.Output, err = toolchain.Output(ctx, cmd, c.Consume)
+	if err != nil {
 		return nil, err
 	}
-	if r.sums, err = os.ReadFile(sumPath); err != nil {
+	r.sums, err = os.ReadFile(sumPath)
+	if err != nil {
 		return nil, err
 	}
 	r.Raised, err = raisedIn(modPath, required)

@@ -51,7 +51,9 @@ func openImage(path string) (*image, error) {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
 	m.segments = f.Progs
-	sections := map[string]*[]byte{".gnu.hash": &m.hash, ".dynsym": &m.symbols, ".dynstr": &m.names, ".rela.dyn": &m.relocs}
+	sections := map[string]*[]byte{
+		".gnu.hash": &m.hash, ".dynsym": &m.symbols, ".dynstr": &m.names, ".rela.dyn": &m.relocs,
+	}
 	for name, field := range sections {
 		s := f.Section(name)
 		if s == nil {

@@ -64,7 +64,8 @@ func openLibrary(path string) (handle unsafe.Pointer, m module, err error) {
 	cPath := C.CString(path)
 	defer C.free(unsafe.Pointer(cPath))
 	var cError *C.char
-	if handle = C.openLibrary(cPath, &cError); handle == nil {
+	handle = C.openLibrary(cPath, &cError)
+	if handle == nil {
 		defer C.free(unsafe.Pointer(cError))
 		return nil, module{}, errors.New(C.GoString(cError))
 	}

@@ -25,7 +25,7 @@ func Plain(v any, limit int) string { return plain(reflect.ValueOf(v), limit) }
 
 func plain(v reflect.Value, limit int) string {
 	defer mapread.Release()
-	return printer{limit: limit}.print(part{value: v})
+	return printer{limit: limit}.print(part{value: v, whole: true})
 }
 
 // A printer writes a value on one line. It stops near its limit and at cycles,

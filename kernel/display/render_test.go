@@ -12,6 +12,7 @@ import (
 	"math/big"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -128,6 +129,7 @@ func TestHugeAndCyclicValuesAreCutShort(t *testing.T) {
 		"long":         {make([]byte, 10_000_000), " 0 … 9999000 more]"},
 		"empty items":  {make([]struct{}, 1<<40), "more]"},
 		"wide map":     {wide, " 998:998 999:999 … 49000 more]"},
+		"inner map":    {slices.Repeat([]any{wide}, 5000), "map[… 50000 entries]"},
 		"string":       {"x" + strings.Repeat("é", 1_000_000), "é… 1934466 more bytes"},
 	} {
 		if markup, _ := Render(c.value).Data[mimeHTML].(string); len(markup) > 2<<20 {

@@ -10,6 +10,9 @@ import (
 
 const (
 	maxDepth = 50
+	// maxInnerMap bounds the maps that are read inside another value. Finding the first
+	// keys takes a pass over all, and one map may be in thousands of places.
+	maxInnerMap = 10_000
 
 	nilText      = "<nil>"
 	beingWritten = "<being written>"
@@ -28,6 +31,8 @@ type part struct {
 	field string
 	// parent holds the part, or points to it.
 	parent *part
+	// whole says that this is the value being shown, or what that points to.
+	whole bool
 }
 
 // A shape is one level of a value: a leaf, or children, between two texts. Text
@@ -75,7 +80,7 @@ func (p part) shape() shape {
 	case reflect.Pointer:
 		// A library's private pointers lead to its workings, which are no help.
 		if !v.IsNil() && v.CanInterface() {
-			s := part{value: v.Elem(), parent: &p}.shape()
+			s := part{value: v.Elem(), parent: &p, whole: p.whole}.shape()
 			s.open = "&" + s.open
 			return s
 		}
@@ -125,6 +130,9 @@ func exposed(field reflect.Value) reflect.Value {
 }
 
 func (p *part) mapShape() shape {
+	if size := p.value.Len(); size > maxInnerMap && !p.whole {
+		return shape{open: fmt.Sprintf("map[… %d entries]", size)}
+	}
 	entries, size := mapread.First(p.value, maxItems)
 	if size > 0 && entries == nil {
 		return shape{open: "map[" + beingWritten + "]"}

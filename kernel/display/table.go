@@ -60,9 +60,12 @@ func mapColumns(g *grid.Grid, list reflect.Value) {
 	rows := map[int][]mapread.Entry{}
 	var columns []mapread.Entry
 	for _, row := range g.ShownRows() {
+		if list.Index(row).Len() > maxItems {
+			return // that is no record
+		}
 		entries, size := mapread.First(list.Index(row), maxItems)
 		if len(entries) < size {
-			return // too wide for a table, or being written
+			return // it is being written
 		}
 		rows[row] = entries
 		columns = append(columns, entries...)

@@ -26,10 +26,10 @@ type treeNode struct {
 // tree shows a nested value, or a JSON object, as a tree that folds. It returns
 // no forms for a value that one line shows as well.
 func tree(v reflect.Value) Output {
-	if !isNested(part{value: v}.shape()) && v.Type() != reflect.TypeFor[map[string]any]() {
+	root := &treeNode{part: part{value: v, whole: true}}
+	if v.Type() != reflect.TypeFor[map[string]any]() && !isNested(root.shape()) {
 		return Output{}
 	}
-	root := &treeNode{part: part{value: v}}
 	// Level by level, so that a large first branch leaves room for the others.
 	queue := []*treeNode{root}
 	for i := 0; i < len(queue); i++ {

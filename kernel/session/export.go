@@ -48,14 +48,14 @@ func (r *run) program() (*export.Program, error) {
 	if len(r.ran) == 0 {
 		return nil, errors.New("no Go code has run since the start or the last %reset")
 	}
-	if err := r.reload(); err != nil {
+	if err := r.ready(); err != nil {
 		return nil, err
 	}
 	cells := make([]export.Cell, len(r.ran))
 	for i, earlier := range r.ran {
 		cells[i] = earlier.Cell
 	}
-	program, err := export.Export(r.ctx, cells, r.scope.Empty(), r)
+	program, err := export.Export(r.ctx, cells, r.builder.OnDisk(r.ctx, r.progress))
 	if refusal, ok := errors.AsType[export.Refusal](err); ok {
 		return nil, newError("cannot export", syntax.Unmark(refusal.Error()), "Nothing was written. "+
 			"Put declarations above their first use, restart the kernel, run each cell once, and export again.")

@@ -97,7 +97,13 @@ func (r *run) reset(celltext.Segment) error {
 
 func (r *run) replay(celltext.Segment) error { return r.replayAll() }
 
-func (r *run) rm(segment celltext.Segment) error { return r.remove(namesIn(segment.Text)) }
+func (r *run) rm(segment celltext.Segment) error {
+	names := namesIn(segment.Text)
+	if len(names) == 0 {
+		return usageError(segment.Magic)
+	}
+	return r.remove(names)
+}
 
 // namesIn splits a list at spaces and commas, up to any comment.
 func namesIn(text string) []string {
@@ -113,7 +119,7 @@ func (r *run) gonbCommand(segment celltext.Segment) error {
 		!strings.ContainsAny(segment.Text, ";&|$<>") && !strings.HasPrefix(words[2], "-")
 	if !isPlainGet {
 		return errors.New("!* runs a command in GoNB's build folder, and this kernel has none: " +
-			"pin a module with %get, replace one in a go.mod beside the notebook, or run the command with !")
+			"pin a module with %get, replace one in a go.mod beside the notebook, or use ! alone")
 	}
 	return r.get(celltext.Segment{Text: strings.Join(words[2:], " ")})
 }

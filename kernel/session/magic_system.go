@@ -30,6 +30,8 @@ func unquoted(argument string) string {
 	return argument
 }
 
+var brokenBraces = regexp.MustCompile(`\$\{(\}|[^}]*$)`)
+
 // path makes a magic's argument absolute. It may be quoted, start with ~, and,
 // unless it is in single quotes, hold $NAME or ${NAME}.
 func (r *run) path(argument string) (path string, err error) {
@@ -40,6 +42,9 @@ func (r *run) path(argument string) (path string, err error) {
 		home, err = os.UserHomeDir()
 	}
 	if !strings.HasPrefix(argument, "'") {
+		if brokenBraces.MatchString(path) { // which os.Expand would drop in silence
+			return "", fmt.Errorf("%s has a ${ without a name and a closing brace", path)
+		}
 		path = os.Expand(path, func(name string) string {
 			value, _ := r.getenv(name)
 			if value == "" { // or $OUT/a.txt would be in the root folder

@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/bvtlab/bvtlab/internal/grid"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
@@ -94,11 +95,7 @@ func is(text string) func() string { return func() string { return text } }
 // brief makes one short line of a signature.
 func brief(text string) string {
 	const width = 160
-	line := strings.Join(strings.Fields(text[:min(len(text), 8*width)]), " ")
-	if runes := []rune(line); len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return line
+	return grid.OneLine(strings.Join(strings.Fields(text[:min(len(text), 8*width)]), " "), width)
 }
 
 func (c *candidates) object(name string, obj types.Object) {

@@ -46,8 +46,8 @@ func (e *exporter) readComments(c Cell, items []*syntax.Item) (opening, closing 
 		above := gap(it.Start.Offset - c.Start.Offset)
 		if it.Kind != syntax.Import {
 			e.comments[it.Start] = comments{above: above}
-		} else if above = strings.TrimSpace(above); above != "" {
-			opening += above + "\n"
+		} else if remark := strings.TrimSpace(above); remark != "" {
+			opening += remark + "\n"
 		}
 		previous, from = it, it.Start.Offset-c.Start.Offset+len(it.Text)
 	}

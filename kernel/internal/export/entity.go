@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
@@ -94,7 +93,6 @@ func (es *entities) mentioned(text string) (all []*entity) {
 }
 
 func (es *entities) pkg(path, name string) string {
-	path = local.PlainPath(path)
 	n := es.entity("package "+path, name)
 	n.path = path
 	return n.placeholder

@@ -15,7 +15,6 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -78,22 +77,12 @@ func (e *exporter) refuse(format string, args ...any) {
 	}
 }
 
-// newestVersions imports the user's packages as they were last reloaded.
-type newestVersions struct {
-	scope.Importer
-	notebook *scope.Scope
-}
-
-func (n newestVersions) Import(path string) (*types.Package, error) {
-	return n.Importer.Import(n.notebook.Newest(path))
-}
-
-// Export returns the program for cells, which it checks in the empty scope notebook.
-func Export(ctx context.Context, cells []Cell, notebook *scope.Scope, importer scope.Importer) (*Program, error) {
+// Export returns the program for cells.
+func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Program, error) {
 	e := &exporter{
-		importer: newestVersions{importer, notebook},
-		entities: newEntities(), hazards: newHazards(), comments: map[token.Position]comments{},
+		importer: importer, entities: newEntities(), hazards: newHazards(), comments: map[token.Position]comments{},
 	}
+	notebook := scope.New(token.NewFileSet())
 	for _, c := range cells {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -46,7 +46,7 @@ func exported(t *testing.T, texts string) string {
 		notebook, _ = unit.Commit(cell.Declared)
 		cells = append(cells, cell)
 	}
-	program, err := Export(t.Context(), cells, notebook.Empty(), packages)
+	program, err := Export(t.Context(), cells, packages)
 	if err != nil {
 		return "Refused: " + syntax.Unmark(err.Error()) + "\n"
 	}

@@ -52,6 +52,8 @@ func header(rest, others []byte) []byte {
 func checkReplaceable(path string, read func() (headed, others []byte, err error)) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
+	} else if err != nil {
+		return err
 	}
 	old, others, err := read()
 	switch _, rest, _ := bytes.Cut(old, []byte("\n\n")); {

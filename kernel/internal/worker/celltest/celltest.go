@@ -29,6 +29,7 @@ var defaults = map[string]string{
 // Run runs m under the flags in args.
 func Run(m *testing.M, args ...string) error {
 	flags := flag.NewFlagSet("%test", flag.ContinueOnError)
+	flags.Bool("cover", false, "show which statements ran") // for the usage; the kernel acts on it
 	for name, value := range defaults {
 		f := flag.Lookup("test." + name)
 		if err := f.Value.Set(value); err != nil {

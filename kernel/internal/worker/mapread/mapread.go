@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// maxScanned bounds the entries that are looked at while all else stands still.
-	maxScanned = 1 << 20
 	// maxCopied bounds the bytes of the entries that are returned.
 	maxCopied = 16 << 20
 	// patience is how long a reader waits for a moment between writes.
@@ -75,8 +73,8 @@ type Entry struct{ Key, Value reflect.Value }
 func ByKey(a, b Entry) int { return CompareKeys(a.Key, b.Key) }
 
 // First returns the size of a map, and up to most of its first entries in key
-// order. Of a map of over a million, they are the first among a million. If the
-// map is never at rest, there are none. Call [Release] when done with all maps.
+// order. If the map is never at rest, there are none. Call [Release] when done
+// with all maps.
 func First(m reflect.Value, most int) (entries []Entry, size int) {
 	if m.Len() == 0 {
 		return nil, 0
@@ -119,8 +117,7 @@ func Alone(f func()) {
 // smallest finds the entries with the smallest keys, without holding all of a huge map.
 func smallest(m reflect.Value, most int) (entries []Entry) {
 	var last reflect.Value // keys after this one cannot be among them
-	iter := m.MapRange()
-	for scanned := 0; scanned < maxScanned && iter.Next(); scanned++ {
+	for iter := m.MapRange(); iter.Next(); {
 		key := iter.Key()
 		if last.IsValid() && CompareKeys(key, last) >= 0 {
 			continue

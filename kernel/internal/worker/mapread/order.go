@@ -34,7 +34,8 @@ func CompareKeys(a, b reflect.Value) int {
 			order = CompareKeys(a.Index(i), b.Index(i))
 		}
 	case reflect.Interface:
-		if order = cmp.Compare(typeAddress(a), typeAddress(b)); order == 0 && !a.IsNil() {
+		order = cmp.Compare(typeAddress(a), typeAddress(b))
+		if order == 0 && !a.IsNil() {
 			order = CompareKeys(a.Elem(), b.Elem())
 		}
 	default:

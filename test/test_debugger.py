@@ -127,8 +127,9 @@ var none error""")
     debugger.run("%rm gone")
     rows = {row["name"]: row for row in debugger.ask("inspectVariables")["variables"]}
     assert list(rows) == ["ages", "none", "pet"]
-    assert (rows["ages"]["value"], rows["none"]["value"]) == ('map["Ann": 31]', "nil")
-    assert rows["pet"]["type"] == "*main.Pet"
+    assert rows["ages"]["value"] == 'map[string]interface {} map["Ann": 31]'
+    assert rows["none"]["value"] == "error nil"
+    assert rows["pet"]["value"].startswith('*main.Pet &{Name: "Rex"')
     fields = debugger.rows(rows["pet"]["variablesReference"])
     assert debugger.rows(fields["Next"]["variablesReference"])["Name"]["value"] == '"Tom"'
     assert debugger.rows(fields["Legs"]["variablesReference"])["…"]["value"] == "50 more"

@@ -57,7 +57,7 @@ func (d *Debugger) evaluate(args arguments) (body object, err error) {
 		v, err := d.target.Evaluate(scope, expression)
 		if err == nil {
 			row := d.target.row("", v)
-			body = object{"result": row.Value, "type": row.Type, "variablesReference": row.Reference}
+			body = object{"result": row.Value, "variablesReference": row.Reference}
 		}
 		return err
 	})

@@ -8,8 +8,9 @@ import (
 )
 
 // A client knows a cell by a path that it works out from the cell's text. No such file exists.
+// JupyterLab shows such a path as "Cell [3]" only if it holds "ipykernel_".
 const (
-	pathPrefix = "/bvtlab/cells/"
+	pathPrefix = "/bvtlab/as_ipykernel_cells/"
 	pathSuffix = ".go"
 	hashMethod = "Murmur2"
 	hashSeed   = 0x62767421

@@ -11,11 +11,11 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/debugger/delve"
 )
 
-// A variable is a row of the client's variables panel.
+// A variable is a row of the client's variables panel. It has no field for the
+// type, which JupyterLab would show in place of the value unless it is one of Python's.
 type variable struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
-	Type  string `json:"type"`
 	// Reference asks for the variable's parts. It is 0 if there are none.
 	Reference int `json:"variablesReference"`
 }
@@ -27,7 +27,10 @@ func (t *target) reference(list func() ([]variable, error)) int {
 }
 
 func (t *target) row(name string, v delve.Variable) variable {
-	row := variable{Name: name, Value: describe(v), Type: usersNames(v.Type)}
+	row := variable{Name: name, Value: describe(v)}
+	if len(v.Children) > 0 || v.Value == "" && v.Kind != reflect.String {
+		row.Value = usersNames(v.Type) + " " + row.Value
+	}
 	if hasParts(v) {
 		row.Reference = t.reference(func() ([]variable, error) { return t.parts(v), nil })
 	}

@@ -1,37 +1,21 @@
 package codegen
 
 import (
-	"bytes"
-	flags "flag"
 	"fmt"
-	"go/importer"
+	"go/build"
 	"go/token"
-	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/internal/golden"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-var update = flags.Bool("update", false, "rewrite the results in testdata")
-
 var padding = regexp.MustCompile(`_{100,}`)
-
-// resultSuffix ends the name of the section that follows each cell.
-const resultSuffix = " gives"
-
-// standardLibrary imports packages that need no fetching.
-type standardLibrary struct{ types.Importer }
-
-func (standardLibrary) Resolve([]string) error { return nil }
-
-var packages = standardLibrary{importer.Default()}
 
 // A notebook takes cells as far as generated Go, as if each then ran to its end.
 type notebook struct {
@@ -39,15 +23,18 @@ type notebook struct {
 	history *History
 }
 
-// generate returns the Go that a cell becomes, or its errors.
-func (n *notebook) generate(name, text string) string {
+func newNotebook() *notebook {
+	return &notebook{scope.New(token.NewFileSet()), NewHistory(func(string) bool { return false })}
+}
+
+func (n *notebook) run(name, text string) (*Program, error) {
 	code, err := syntax.Parse(n.scope.Fset(), text, token.Position{Filename: name, Line: 1, Column: 1})
 	if err != nil {
-		return fmt.Sprintln(err)
+		return nil, err
 	}
-	unit, err := n.scope.Check(code, packages, scope.Options{Stored: n.history.Affected})
+	unit, err := n.scope.Check(code, golden.StandardLibrary, scope.Options{Stored: n.history.Affected})
 	if err != nil {
-		return fmt.Sprintln(err)
+		return nil, err
 	}
 	var reached []int
 	for number := range unit.Bindings {
@@ -56,41 +43,53 @@ func (n *notebook) generate(name, text string) string {
 	program := n.history.Generate(unit, "Run")
 	n.scope, _ = unit.Commit(reached)
 	program.Ran(reached)
-	if program.Source == nil {
+	return program, nil
+}
+
+// generate returns the Go that a cell becomes, or its errors.
+func (n *notebook) generate(name, text string) string {
+	switch program, err := n.run(name, text); {
+	case err != nil:
+		return fmt.Sprintln(err)
+	case program.Source == nil:
 		return "nothing to run\n"
+	default:
+		return padding.ReplaceAllString(string(program.Source), "_…")
 	}
-	return padding.ReplaceAllString(string(program.Source), "_…")
 }
 
-// Each file in testdata is a notebook, with what each cell gives under it.
 func TestGolden(t *testing.T) {
-	files, err := filepath.Glob("testdata/*.txtar")
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no golden files: %v", err)
-	}
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) { checkGolden(t, file) })
-	}
+	golden.Run(t, func() func(name, text string) string { return newNotebook().generate })
 }
 
-func checkGolden(t *testing.T, file string) {
-	want, err := txtar.ParseFile(file)
-	if err != nil {
-		t.Fatal(err)
+// Whatever the programs in Go's own tests do, the code that is stored of them must compile alone.
+func TestStoredCodeOfTheGoDistributionCompiles(t *testing.T) {
+	if os.Getenv("BVTLAB_LONG_TESTS") == "" {
+		t.Skip("set BVTLAB_LONG_TESTS=1")
 	}
-	n := notebook{scope.New(token.NewFileSet()), NewHistory(func(string) bool { return false })}
-	got := &txtar.Archive{Comment: want.Comment}
-	for _, cell := range want.Files {
-		if !strings.HasSuffix(cell.Name, resultSuffix) {
-			result := txtar.File{Name: cell.Name + resultSuffix, Data: []byte(n.generate(cell.Name, string(cell.Data)))}
-			got.Files = append(got.Files, cell, result)
+	general, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "test", "*.go"))
+	generic, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "test", "typeparam", "*.go"))
+	stored, broken := 0, 0
+	for _, file := range append(general, generic...) {
+		text, err := os.ReadFile(file)
+		if err != nil || !strings.HasPrefix(string(text), "// run\n") {
+			continue
+		}
+		n := newNotebook()
+		if _, err := n.run(filepath.Base(file), string(text)); err != nil {
+			continue
+		}
+		n.history.Review()
+		program, err := n.run("next", "")
+		if err != nil {
+			t.Fatal(file, err)
+		}
+		stored, broken = stored+len(n.history.slots), broken+len(program.g.Broken)
+		for _, problem := range program.g.Broken {
+			t.Log(filepath.Base(file), problem.Position, problem.Message)
 		}
 	}
-	if *update {
-		if err := os.WriteFile(file, txtar.Format(got), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	} else if !bytes.Equal(txtar.Format(got), txtar.Format(want)) {
-		t.Errorf("if this is right, run the test with -update:\n%s", txtar.Format(got))
+	if stored == 0 || broken*200 > stored {
+		t.Errorf("%d of %d pieces do not compile", broken, stored)
 	}
 }

@@ -1,17 +1,12 @@
 package scope
 
 import (
-	"go/importer"
 	"go/token"
-	"go/types"
 	"testing"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/internal/golden"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
-
-type noPackages struct{ types.Importer }
-
-func (noPackages) Resolve([]string) error { return nil }
 
 func TestDraftLeavesNoTrace(t *testing.T) {
 	fset := token.NewFileSet()
@@ -20,7 +15,7 @@ func TestDraftLeavesNoTrace(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		unit, err := s.Check(code, noPackages{importer.Default()}, Options{})
+		unit, err := s.Check(code, golden.StandardLibrary, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

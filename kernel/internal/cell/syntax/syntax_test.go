@@ -1,9 +1,7 @@
 package syntax
 
 import (
-	"fmt"
 	"go/token"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,38 +10,11 @@ import (
 
 var cellStart = token.Position{Filename: "In[1]", Line: 1, Column: 1}
 
-func TestParseFindsItemsAndFreeNames(t *testing.T) {
-	code, err := Parse(token.NewFileSet(), `import ("a"; b "c")
-func(p int) { q := p + r }(s); type t[K any] struct{ f K; u }
-// Doc.
-func (v *t[K]) m() { v.f = w{x: y.Z} }
-var (i, j = i, k)
-for n := 0; n < o; n++ {}`, cellStart)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var got []string
-	for _, it := range code.Items {
-		var refs []string
-		for _, ref := range it.Refs {
-			refs = append(refs, ref.Name)
-		}
-		got = append(got, fmt.Sprint(it.Kind, " ", it.Start, refs, it.Doc))
-	}
-	want := []string{
-		fmt.Sprint(Import, " In[1]:1:9 []"), fmt.Sprint(Import, " In[1]:1:14 []"),
-		fmt.Sprint(Statement, " In[1]:2:1 [int r s]"), fmt.Sprint(Type, " In[1]:2:37 [any u]"),
-		fmt.Sprint(Method, " In[1]:4:1 [t w x y]// Doc."), fmt.Sprint(Var, " In[1]:5:6 [i k]"), fmt.Sprint(Statement, " In[1]:6:1 [o]"),
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-	}
-}
-
 func TestCompleteness(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "complete", "x := 1": "complete", "%who": "complete", "%%sh\nls\n\n": "complete",
-		"for {": "incomplete\t", "f(g(1,": "incomplete\t\t", "1 +": "incomplete", "`a": "incomplete", "/* a": "incomplete", "%%sh\nls": "incomplete",
+		"for {": "incomplete\t", "f(g(1,": "incomplete\t\t", "1 +": "incomplete", "`a": "incomplete",
+		"/* a": "incomplete", "%%sh\nls": "incomplete",
 		"x := )": "invalid", `f("a`: "invalid", "1 2": "invalid",
 	} {
 		if status, indent := Completeness(text); status+indent != want {

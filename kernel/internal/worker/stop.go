@@ -36,6 +36,9 @@ var graces = [...]time.Duration{
 	stoppingFirst: 120 * time.Millisecond, stoppingLoops: 80 * time.Millisecond, stoppingAll: 80 * time.Millisecond,
 }
 
+// deferredGrace is how long the deferred calls of an ended goroutine may loop.
+const deferredGrace = 200 * time.Millisecond
+
 // A goroutine inherits the profiler labels of the one that starts it, so the
 // pointer to them tells which task it belongs to. The runtime keeps this function
 // for such use (go.dev/issue/67401).
@@ -52,10 +55,6 @@ var (
 	flags   []*uint32
 	// pause, while it is set, holds all notebook code at its next test until it is closed.
 	pause atomic.Pointer[chan struct{}]
-
-	// leaving labels the goroutines that have been ended, and leavingLabels is what profilerLabels returns there.
-	leaving       = pprof.WithLabels(context.Background(), pprof.Labels("stopped", "true"))
-	leavingLabels atomic.Pointer[byte]
 )
 
 // adopt makes the calling goroutine the task's first.
@@ -126,18 +125,37 @@ func pauseNotebookCode() (resume func()) {
 	}
 }
 
-// mustStop reports whether the calling goroutine's task has reached a phase: one for
-// the task's first goroutine, and one for the others.
-func mustStop(first, others int32) bool {
+// stoppedOwner returns the calling goroutine's task if that has stopped, and
+// whether the goroutine has been ended and is running its deferred calls.
+func stoppedOwner() (t *task, leaving bool) {
 	if list := stopped.Load(); list != nil {
 		labels := (*byte)(profilerLabels())
 		for _, t := range *list {
-			if phase := t.phase.Load(); t.labels.Load() == labels {
-				return phase >= others || phase >= first && goroutineID() == t.first.Load()
+			if labels != nil && (labels == t.labels.Load() || labels == t.leavingLabels.Load()) {
+				return t, labels != t.labels.Load()
 			}
 		}
 	}
-	return false
+	return nil, false
+}
+
+func isLeaving() bool {
+	_, leaving := stoppedOwner()
+	return leaving
+}
+
+// mustStop reports whether the calling goroutine's task has reached a phase: one for
+// the task's first goroutine, and one for the others.
+func mustStop(first, others int32) bool {
+	t, leaving := stoppedOwner()
+	switch {
+	case t == nil:
+		return false
+	case leaving:
+		return others == stoppingLoops && time.Since(*t.lastEnded.Load()) > deferredGrace
+	}
+	phase := t.phase.Load()
+	return phase >= others || phase >= first && goroutineID() == t.first.Load()
 }
 
 // obey is a stop test.
@@ -145,16 +163,12 @@ func obey(first, others int32) {
 	if gate := pause.Load(); gate != nil {
 		<-*gate
 	}
-	if mustStop(first, others) {
-		pprof.SetGoroutineLabels(leaving) // so that its deferred calls run to their end
-		leavingLabels.Store((*byte)(profilerLabels()))
+	if t, _ := stoppedOwner(); t != nil && mustStop(first, others) {
+		t.lastEnded.Store(new(time.Now()))
+		pprof.SetGoroutineLabels(t.leaving)
+		t.leavingLabels.Store((*byte)(profilerLabels()))
 		runtime.Goexit()
 	}
-}
-
-func isLeaving() bool {
-	labels := leavingLabels.Load()
-	return labels != nil && labels == (*byte)(profilerLabels())
 }
 
 // abort stops a running task, and ends it with a failure, which may be nil.
@@ -181,7 +195,8 @@ func (t *task) abort(f *control.Failure) {
 		case <-time.After(graces[phase]):
 		}
 	}
-	t.update(func(r *control.Result) { r.Abandoned = true }) // even if all have been ended, their deferred calls may wait
+	// A goroutine whose panic has brought us here is not counted, and has deferred calls to come.
+	t.update(func(r *control.Result) { r.Abandoned = true })
 	t.end()
 }
 

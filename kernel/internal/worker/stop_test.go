@@ -1,8 +1,6 @@
 package worker
 
 import (
-	"context"
-	"runtime/pprof"
 	"testing"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
@@ -11,8 +9,7 @@ import (
 
 // survives reports whether a goroutine of a task in some phase gets past a stop test.
 func survives(phase int32, first bool, test func()) bool {
-	t := &task{Task: &control.Task{ID: 1}}
-	t.labelled = pprof.WithLabels(context.Background(), pprof.Labels(control.TaskLabel, t.label()))
+	t := newTask(&control.Task{ID: 1})
 	t.phase.Store(phase)
 	t.setStopped(true)
 	defer t.setStopped(false)

@@ -24,12 +24,14 @@ type task struct {
 	cancel context.CancelFunc
 	// first is the ID of the goroutine that the task starts on.
 	first atomic.Uint64
-	// labelled carries the task's profiler label.
-	labelled context.Context
-	// labels is what profilerLabels returns on the task's goroutines.
-	labels  atomic.Pointer[byte]
-	phase   atomic.Int32
-	profile cpuProfile
+	// labelled carries the profiler labels of the task's goroutines, and leaving those of the ones
+	// that have been ended. labels and leavingLabels are what profilerLabels then returns.
+	labelled, leaving     context.Context
+	labels, leavingLabels atomic.Pointer[byte]
+	// lastEnded is when a stop test last ended a goroutine.
+	lastEnded atomic.Pointer[time.Time]
+	phase     atomic.Int32
+	profile   cpuProfile
 	// flagsRaised counts the cells whose flags it needs up once it has stopped. flagsMu guards it.
 	flagsRaised int
 
@@ -41,11 +43,17 @@ type task struct {
 // latest is the task that runs, or ran last.
 var latest atomic.Pointer[task]
 
-func start(request *control.Task) {
+func newTask(request *control.Task) *task {
 	t := &task{Task: request, result: control.Result{Task: request.ID}}
 	t.ctx, t.cancel = context.WithCancel(progress.With(context.Background(),
 		func(label string, total int) progress.Bar { return display.Progress(label, total) }))
 	t.labelled = pprof.WithLabels(context.Background(), pprof.Labels(control.TaskLabel, t.label()))
+	t.leaving = pprof.WithLabels(t.labelled, pprof.Labels("ended", "true"))
+	return t
+}
+
+func start(request *control.Task) {
+	t := newTask(request)
 	latest.Store(t)
 	reopenStandardFiles()
 	stdin.open(t)

@@ -21,7 +21,11 @@ func (g *generator) call(call *ast.CallExpr) {
 				g.print(hook, wrapper, "(")
 				defer g.print(")")
 			}
-			g.operand(child)
+			if g.isCall(call) && g.Owner(g.Callee(call)) == nil {
+				g.operand(child)
+			} else {
+				g.node(child)
+			}
 		})
 	}
 	if g.waits(call) && g.Info.Types[call].Value == nil {

@@ -89,7 +89,7 @@ func TestStoredCodeOfTheGoDistributionCompiles(t *testing.T) {
 			t.Log(filepath.Base(file), problem.Position, problem.Message)
 		}
 	}
-	if stored == 0 || broken*200 > stored {
+	if stored == 0 || broken > 0 {
 		t.Errorf("%d of %d pieces do not compile", broken, stored)
 	}
 }

@@ -90,7 +90,15 @@ func (g *generator) mayBeHeld(t types.Type) (spelling string, ok bool) {
 
 func (g *generator) hasVersions() bool { return g.history.retyped || g.newVersions }
 
-// operand writes an argument, or one side of a comparison.
+func (g *generator) binary(e *ast.BinaryExpr) {
+	if g.Info.Types[e.Y].IsNil() {
+		g.splice(e, g.node)
+	} else {
+		g.splice(e, g.operand)
+	}
+}
+
+// operand writes a value that is compared, or passed to code that may not know its older versions.
 func (g *generator) operand(n ast.Node) {
 	tv := g.Info.Types[n.(ast.Expr)]
 	_, generic := types.Unalias(tv.Type).(*types.TypeParam)
@@ -114,7 +122,7 @@ func (g *generator) assertion(e *ast.TypeAssertExpr) {
 		}
 	}
 	g.splice(e, func(child ast.Node) {
-		if child != e.X || !matters || !g.outlivesCell && !g.hasVersions() {
+		if child != e.X || !matters || !g.callsByName(nil) && !g.hasVersions() {
 			g.node(child)
 			return
 		}

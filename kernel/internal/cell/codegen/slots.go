@@ -191,21 +191,23 @@ func (g *generator) slotFor(o origin, source func(scope.Speller) string) (pointe
 // store returns the name of the slot for a function's text.
 func (g *generator) store(o origin, text string) string {
 	h, stored := g.history, g.Store(g.member, syntax.Func, text)
-	key, dependencies := slotKey{code: stored.Key}, g.StoredDependencies(stored, o.kind != immovable)
+	dependencies := func() scope.Dependencies { return g.StoredDependencies(stored, o.kind != immovable) }
+	key := slotKey{code: stored.Key}
 	if !o.kind.recompiles() {
-		key.place, key.dependencies = o.place, dependencies.Digest
+		key.place, key.dependencies = o.place, dependencies().Digest
 	}
 	s := h.slotsByKey[key]
 	if s == nil {
-		s = &slot{number: len(h.slots) + 1, first: dependencies.Digest}
+		s = &slot{number: len(h.slots) + 1}
 		h.slots, h.slotsByKey[key] = append(h.slots, s), s
 	}
 	s.origin, s.stored = o, stored // errors then lead to the cell that ran last
 	if s.compiled.Names == nil {
+		first := dependencies()
 		if stored.Outdated {
-			dependencies.Digest, s.first = scope.Digest{}, scope.Digest{}
+			first.Digest = scope.Digest{}
 		}
-		g.newSlots[s] = dependencies
+		g.newSlots[s], s.first = first, first.Digest
 	}
 	return g.slotName(s)
 }

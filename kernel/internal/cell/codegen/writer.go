@@ -96,7 +96,7 @@ func (g *generator) plainNode(n ast.Node) {
 		f := g.Info.Defs[n.Name].(*types.Func)
 		g.function(n, function{n.Name.Name, n.Type, n.Body, f.Signature()}, n.Recv == nil && g.escapes[f])
 	case *ast.BinaryExpr:
-		g.splice(n, g.operand)
+		g.binary(n)
 	case *ast.CallExpr:
 		g.call(n)
 	case *ast.UnaryExpr:

@@ -173,6 +173,7 @@ func (c *checker) problem(f types.Error) syntax.Problem {
 		}
 		return name
 	}))
+	message = qualifiedName.ReplaceAllStringFunc(message, c.next.withoutVersion)
 	p := syntax.Problem{Position: c.fset.Position(f.Pos), Message: message}
 	name, undefined := strings.CutPrefix(message, "undefined: ")
 	if !undefined {

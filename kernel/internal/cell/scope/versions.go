@@ -3,6 +3,8 @@ package scope
 import (
 	"go/types"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -110,6 +112,22 @@ func (v versions) newestWithLayout(path, member string) string {
 		path = v.successors[path]
 	}
 	return path
+}
+
+// qualifiedName matches how go/types writes a name when two packages have the same name.
+var qualifiedName = regexp.MustCompile(`"[^"]+"\.[\pL\pN_]+`)
+
+// withoutVersion rewords a match of qualifiedName for the user, who knows of one package only.
+func (v versions) withoutVersion(qualified string) string {
+	version, name, _ := strings.Cut(qualified[1:], `".`)
+	name = path.Base(v.plainPath(version)) + "." + name
+	switch {
+	case v.successors[version] != "":
+		return name + " (from before a reload)"
+	case v.plain[version] != "":
+		return name
+	}
+	return qualified
 }
 
 // HasOldType reports whether a variable's type may come from an earlier version of a package.

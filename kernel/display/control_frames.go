@@ -52,7 +52,10 @@ func captionAbove(p *Panel) (fill func()) {
 	view := Live("")
 	return func() {
 		caption := output.Setting{Controls: p.controls()}.Caption()
-		line := "<code>" + html.EscapeString(caption) + "</code> <em>" + output.WakeAdvice + "</em>"
+		line := "<em>" + output.WakeAdvice + "</em>"
+		if caption != "" {
+			line = "<code>" + html.EscapeString(caption) + "</code> · " + line
+		}
 		view.Update(Output{Data: object{mimePlain: caption, mimeHTML: line}, Metadata: object{}})
 	}
 }

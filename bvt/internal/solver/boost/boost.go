@@ -85,6 +85,7 @@ type trainer struct {
 
 	train, held []int32
 	bag, rest   []int32 // the rows that this round sees, and all others
+	root        root
 }
 
 // Fit boosts trees. Every class must occur in the data.
@@ -102,6 +103,7 @@ func Fit(ctx context.Context, data tree.Data, settings Settings) (*Model, error)
 	t.holdOut()
 	m := &Model{start: startingScores(data, t.train)}
 	t.loss = newLoss(data, m.startingScores(len(data.Y)))
+	t.carries = t.canCarry()
 	t.watch(m)
 
 	bar := progress.Start(ctx, "boosting", settings.Rounds)
@@ -157,15 +159,19 @@ func (t *trainer) round(ctx context.Context) (trees []*tree.Tree, err error) {
 	}
 	t.inParts(t.bag, func(_ int, rows []int32) { t.update(rows) })
 	for k := t.firstFree(); k < t.scores.Rows; k++ {
-		total, unit := t.tally(k)
-		if !linalg.Finite(unit) {
+		if t.root.histogram == nil {
+			t.root = t.tally(k)
+		}
+		if !linalg.Finite(t.root.unit) {
 			return nil, linalg.ErrOverflow
 		}
-		grown, leaves := t.grow(ctx, t.bag, total)
+		grown, leaves := t.grow(ctx, t.bag, t.root.total, t.root.histogram)
 		for _, l := range leaves {
-			grown.Nodes[l.node].Value = t.Rate * t.limit(l.total.gradient()/l.total.weight()*unit)
+			grown.Nodes[l.node].Value = t.Rate * t.limit(l.total.gradient()/l.total.weight()*t.root.unit)
 		}
+		t.carry(grown, leaves)
 		t.add(t.scores.Row(k), grown, leaves)
+		t.release(leaves...)
 		trees = append(trees, grown)
 	}
 	return trees, ctx.Err()
@@ -180,9 +186,17 @@ func (t *trainer) inParts(rows []int32, job func(part int, rows []int32)) {
 	t.crew.Spans(len(rows), parts, func(part, from, to int) { job(part, rows[from:to]) })
 }
 
-// tally sets the tallies of the bag for score k. It returns their total, and the Newton
-// step that a tally's gradient over its weight stands for.
-func (t *trainer) tally(k int) (total tally, unit float64) {
+// A root is what the next tree starts from.
+type root struct {
+	total tally   // of the bag
+	unit  float64 // the Newton step that a tally's gradient over its weight stands for
+	// These two are set by carry.
+	histogram histogram
+	moved     float64
+}
+
+// tally sets the tallies of the bag for score k.
+func (t *trainer) tally(k int) (r root) {
 	var gradients, curvatures [maxParts]float64
 	t.inParts(t.bag, func(part int, rows []int32) { gradients[part], curvatures[part] = t.sizes(k, rows) })
 	gradientUnit := max(floats.Sum(gradients[:])/gradientTotal, 1e-300)
@@ -195,9 +209,10 @@ func (t *trainer) tally(k int) (total tally, unit float64) {
 		totals[part] = t.setTallies(t.tallies, k, rows, 1/gradientUnit, 1/weightUnit)
 	})
 	for _, part := range totals {
-		total += part
+		r.total += part
 	}
-	return total, gradientUnit / weightUnit
+	r.unit = gradientUnit / weightUnit
+	return r
 }
 
 // add adds a tree's prediction to the score of every row.

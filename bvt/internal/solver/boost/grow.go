@@ -3,6 +3,7 @@ package boost
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
@@ -15,7 +16,7 @@ type leaf struct {
 	search
 	node, depth int
 	rows        [][]int32 // by shard
-	histogram   histogram // nil if it will not be split
+	histogram   histogram // may be nil if it will not be split
 	cut         cut
 }
 
@@ -41,6 +42,8 @@ type grower struct {
 	tallies []tally     // by row
 	cuts    [][2]cut    // by feature, for each of two new leaves
 	free    []histogram // from leaves that are done with them
+	// carries says that every leaf must have a histogram, for carry.
+	carries bool
 }
 
 // crewSize returns how many members the rows can keep busy. Each must pay for adding up
@@ -65,17 +68,20 @@ func (g *grower) newHistogram() histogram {
 	return make(histogram, len(g.groups)*groupSize)
 }
 
-func (g *grower) release(l *leaf) {
-	if l.histogram != nil {
-		g.free, l.histogram = append(g.free, l.histogram), nil
+func (g *grower) release(leaves ...*leaf) {
+	for _, l := range leaves {
+		if l.histogram != nil {
+			g.free = append(g.free, l.histogram)
+		}
 	}
 }
 
-// grow fits a tree to the tallies of the rows in bag, which add up to total. It returns
-// the leaves too, whose values are left to set.
-func (g *grower) grow(ctx context.Context, bag []int32, total tally) (*tree.Tree, []*leaf) {
+// grow fits a tree to the tallies of the rows in bag, which add up to total. Their histogram is
+// made if it is nil. It returns the leaves too, whose values are left to set, and which must be
+// released.
+func (g *grower) grow(ctx context.Context, bag []int32, total tally, h histogram) (*tree.Tree, []*leaf) {
 	t := &tree.Tree{Nodes: make([]tree.Node, 1, 2*min(g.Leaves, len(bag)))}
-	root := &leaf{rows: make([][]int32, len(g.shards))}
+	root := &leaf{rows: make([][]int32, len(g.shards)), histogram: h}
 	g.crew.Spans(len(bag), len(g.shards), func(s, from, to int) {
 		shard := &g.shards[s]
 		shard.rows, shard.spare = append(shard.rows[:0], bag[from:to]...), linalg.Sized(shard.spare, to-from)
@@ -96,13 +102,11 @@ func (g *grower) grow(ctx context.Context, bag []int32, total tally) (*tree.Tree
 		left, right := g.split(t, parent)
 		leaves[slices.Index(leaves, parent)] = left
 		leaves = append(leaves, right)
-		if len(leaves) < g.Leaves {
+		if g.carries || len(leaves) < g.Leaves && (g.canSplit(left) || g.canSplit(right)) {
 			g.findCutsOfPair(parent, left, right)
+		} else {
+			g.release(parent)
 		}
-		g.release(parent)
-	}
-	for _, l := range leaves {
-		g.release(l)
 	}
 	return t, leaves
 }
@@ -110,7 +114,7 @@ func (g *grower) grow(ctx context.Context, bag []int32, total tally) (*tree.Tree
 // open readies the search of a leaf that has its rows.
 func (g *grower) open(l *leaf, total tally) {
 	rowWeight := total.weight() / float64(l.size())
-	l.search = search{total, rowWeight, max((float64(g.MinLeaf)-0.5)*rowWeight, 1)}
+	l.search = search{total, rowWeight, int64(math.Ceil(min(float64(g.MinLeaf)-0.5, maxRows) * rowWeight))}
 }
 
 func (g *grower) canSplit(l *leaf) bool {
@@ -152,23 +156,23 @@ func (g *grower) findCutsOfPair(parent, small, large *leaf) {
 	if small.size() > large.size() {
 		small, large = large, small
 	}
-	if g.canSplit(large) {
-		large.histogram, parent.histogram = parent.histogram, nil
-		g.findCuts(small, large)
-	}
+	large.histogram = parent.histogram
+	g.findCuts(small, large)
 }
 
-// findCuts makes the histogram of small, takes it from that of large if there is one, and
-// finds the best cut of each.
+// findCuts makes the histogram of small, if it has none, and takes that from large's, if there
+// is a large. Then it finds the best cut of each.
 func (g *grower) findCuts(small, large *leaf) {
-	g.crew.Do(len(g.shards), func(s int) { g.shards[s].histogram.fill(g.groups, small.rows[s], g.tallies) })
-	small.histogram, g.shards[0].histogram = g.shards[0].histogram, g.newHistogram()
-
+	var unmerged []shard
+	if small.histogram == nil {
+		g.crew.Do(len(g.shards), func(s int) { g.shards[s].histogram.fill(g.groups, small.rows[s], g.tallies) })
+		small.histogram, g.shards[0].histogram, unmerged = g.shards[0].histogram, g.newHistogram(), g.shards[1:]
+	}
 	pair := [2]*leaf{small, large}
 	g.crew.Spans(len(g.features), min(crewSize(len(g.tallies)), len(g.features)), func(_, from, to int) {
 		var toBeat [2]float64
 		for j := from; j < to; j++ {
-			g.complete(small, large, j)
+			g.complete(small, large, unmerged, j)
 			for k, l := range pair {
 				g.cuts[j][k] = cut{}
 				if g.canSplit(l) {
@@ -186,9 +190,9 @@ func (g *grower) findCuts(small, large *leaf) {
 
 // complete adds the other shards to one feature of small's histogram, and takes that
 // from large's.
-func (g *grower) complete(small, large *leaf, feature int) {
+func (g *grower) complete(small, large *leaf, unmerged []shard, feature int) {
 	bins := small.histogram[feature][:g.features[feature].bins]
-	for _, shard := range g.shards[1:] {
+	for _, shard := range unmerged {
 		for bin, t := range shard.histogram[feature][:len(bins)] {
 			bins[bin] += t
 		}
@@ -208,8 +212,5 @@ func (g *grower) choose(l *leaf, k int) {
 			l.cut = c
 			l.cut.feature = j
 		}
-	}
-	if l.cut.gain == 0 {
-		g.release(l)
 	}
 }

@@ -22,7 +22,8 @@ const (
 func newTally(gradient, weight float64) tally { return tally(gradient)<<weightBits + tally(weight) }
 
 func (t tally) gradient() float64 { return float64(t >> weightBits) }
-func (t tally) weight() float64   { return float64(t & (1<<weightBits - 1)) }
+func (t tally) weight() float64   { return float64(t.rawWeight()) }
+func (t tally) rawWeight() int64  { return int64(t & (1<<weightBits - 1)) }
 
 // A histogram is a tally for each feature and bin.
 type histogram [][maxBins]tally
@@ -59,7 +60,7 @@ type cut struct {
 type search struct {
 	total     tally
 	rowWeight float64 // the mean
-	minWeight float64 // of each side
+	minWeight int64   // of each side
 }
 
 // best returns the best cut of a feature that gains more than toBeat.
@@ -84,13 +85,20 @@ func (s search) best(f *feature, bins []tally, toBeat float64) cut {
 
 // scan finds the best cut of bins in their order. Rows that are in none go right.
 func (s search) scan(bins []tally, toBeat float64) (best cut) {
-	total, left := s.total.weight(), tally(0)
-	mean := s.total.gradient() / total
-	for k, bin := range bins {
-		left += bin
+	total := s.total.weight()
+	mean, most := s.total.gradient()/total, s.total.rawWeight()-s.minWeight
+	left, k := tally(0), 0
+	for ; k < len(bins) && (left+bins[k]).rawWeight() < s.minWeight; k++ {
+		left += bins[k]
+	}
+	for ; k < len(bins); k++ {
+		left += bins[k]
+		if left.rawWeight() > most {
+			break
+		}
 		weight := left.weight()
 		excess, pairs := left.gradient()-mean*weight, weight*(total-weight)
-		if excess*excess > toBeat*pairs && min(weight, total-weight) >= s.minWeight {
+		if excess*excess > toBeat*pairs {
 			toBeat = excess * excess / pairs * tree.Margin
 			best.gain, best.last, best.left = toBeat, k, left
 		}

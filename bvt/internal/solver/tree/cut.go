@@ -91,13 +91,27 @@ func (g *grower) byLevel(entries []Entry, class int) []Entry {
 	return ordered
 }
 
-// rule returns the rule that tells the two sides of a cut apart.
-func (g *grower) rule(feature int, left, right []Entry, moreRight bool) Rule {
-	value := func(e Entry) float64 { return g.X[e.Row()][feature] }
+// An interval is the two rows between which a node's threshold lies.
+type interval struct {
+	node      int
+	low, high uint32
+}
+
+// setThresholds looks up the intervals. Done all at once, their reads from memory overlap.
+func (g *grower) setThresholds() {
+	for _, in := range g.intervals {
+		n := &g.tree.Nodes[in.node]
+		n.threshold = Between(g.X[in.low][n.feature], g.X[in.high][n.feature])
+	}
+}
+
+// rule returns the rule that tells the two sides of a node's cut apart, but for a threshold
+// that it leaves to setThresholds.
+func (g *grower) rule(node, feature int, left, right []Entry, moreRight bool) Rule {
 	r := Rule{Feature: feature}
 	if g.IsCategory(feature) {
 		for run := range Runs(right) {
-			r.Levels = append(r.Levels, int32(value(run[0])))
+			r.Levels = append(r.Levels, int32(g.X[run[0].Row()][feature]))
 		}
 		slices.Sort(r.Levels)
 		return r
@@ -109,7 +123,7 @@ func (g *grower) rule(feature int, left, right []Entry, moreRight bool) Rule {
 	case high.IsGap():
 		r.Threshold = math.Inf(1)
 	default:
-		r.Threshold = Between(value(low), value(high))
+		g.intervals = append(g.intervals, interval{node, low.Row(), high.Row()})
 	}
 	return r
 }

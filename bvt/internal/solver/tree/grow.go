@@ -32,14 +32,20 @@ type grower struct {
 	Sample
 	criterion
 
-	lists    []Entry // for each feature, the listed rows that count
-	listed   int
-	features []int   // in the order in which they are tried
-	goesLeft []uint8 // by row
-	spare    []Entry
-	levels   []level
-	tree     Tree
-	pending  []span
+	// lists has the listed rows that count, in the order of each of the first kept features.
+	// That is all, unless so few are tried that it is quicker to sort them at each node.
+	lists        []Entry
+	listed, kept int
+	ranks        []uint32
+	sortedNow    []Entry
+
+	features  []int   // in the order in which they are tried
+	goesLeft  []uint8 // by row
+	spare     []Entry
+	levels    []level
+	tree      Tree
+	pending   []span
+	intervals []interval
 
 	distinct distinct.Rows // these two serve Grow
 	merged   Sorted
@@ -80,7 +86,7 @@ func (g *grower) grow(ctx context.Context, sorted *Sorted, limits Limits, sample
 	g.criterion.start(g.Data, sample, limits.MinLeaf)
 	g.list(sorted)
 	g.tree = Tree{Nodes: append(g.tree.Nodes[:0], Node{}), tallies: g.tree.tallies[:0]}
-	g.pending = append(g.pending[:0], span{to: g.listed})
+	g.pending, g.intervals = append(g.pending[:0], span{to: g.listed}), g.intervals[:0]
 	for len(g.pending) > 0 {
 		s := g.pending[len(g.pending)-1]
 		g.pending = g.pending[:len(g.pending)-1]
@@ -89,26 +95,47 @@ func (g *grower) grow(ctx context.Context, sorted *Sorted, limits Limits, sample
 		}
 		g.split(s)
 	}
+	g.setThresholds()
 	return &Tree{slices.Clone(g.tree.Nodes), g.tree.levels, slices.Clone(g.tree.tallies)}, nil
 }
 
 // list copies the sorted lists, without the rows that do not count.
 func (g *grower) list(sorted *Sorted) {
 	n, width := len(g.X), len(g.X[0])
-	g.goesLeft, g.spare = linalg.Sized(g.goesLeft, n), linalg.Sized(g.spare, n)
-	g.lists, g.features = linalg.Sized(g.lists, n*width), linalg.Sized(g.features, width)
-	lists, counts, end := g.lists, g.Counts, 0
-	for j := range width {
+	g.features = linalg.Sized(g.features, width)
+	for j := range g.features {
 		g.features[j] = j
-		for _, e := range sorted.Entries(j) {
-			lists[end] = e
-			end += int(bit(counts[e.Row()] != 0))
-		}
 	}
-	g.listed = end / width
+	g.kept = width
+	if width > dearSort*g.Features {
+		g.kept, g.ranks = 1, sorted.ranks()
+	}
+	g.goesLeft, g.spare, g.sortedNow = linalg.Sized(g.goesLeft, n), linalg.Sized(g.spare, n), linalg.Sized(g.sortedNow, n)
+	g.lists = linalg.Sized(g.lists, n*g.kept)
+	lists, counts, end := g.lists, g.Counts, 0
+	for _, e := range sorted.entries[:len(lists)] {
+		lists[end] = e
+		end += int(bit(counts[e.Row()] != 0))
+	}
+	g.listed = end / g.kept
 }
 
-func (g *grower) entries(feature int, s span) []Entry { return g.lists[feature*g.listed:][s.from:s.to] }
+// dearSort is about how many times as much it costs to sort a list as to keep it in order.
+const dearSort = 12
+
+// entries returns a node's rows in the order of a feature. If that has no list, the result is
+// valid until the next call.
+func (g *grower) entries(feature int, s span) []Entry {
+	if feature < g.kept {
+		return g.lists[feature*g.listed:][s.from:s.to]
+	}
+	ranks, entries := g.ranks[feature*len(g.X):], g.sortedNow[:s.to-s.from]
+	for k, e := range g.lists[s.from:s.to] {
+		entries[k] = Entry(ranks[e.Row()])<<32 | Entry(e.Row())
+	}
+	sortByRank(entries, g.spare)
+	return entries
+}
 
 func (g *grower) canSplit(rows, depth int) bool { return depth < g.Depth && rows/2 >= g.MinLeaf }
 
@@ -134,23 +161,27 @@ func (g *grower) split(s span) {
 	if g.IsCategory(best.feature) && 2*leftRows < g.size {
 		left, right, leftRows = right, left, g.size-leftRows
 	}
-	child := g.tree.Split(s.node, g.rule(best.feature, left, right, 2*leftRows < g.size))
+	child := g.tree.Split(s.node, g.rule(s.node, best.feature, left, right, 2*leftRows < g.size))
 	middle := s.from + len(left)
 	g.pending = append(g.pending, span{child + 1, middle, s.to, s.depth + 1}, span{child, s.from, middle, s.depth + 1})
 
+	larger := max(g.fill(len(left), leftRows), g.fill(len(right), g.size-leftRows))
+	g.divide(s, best, left, right, len(ordered) > 2 && g.canSplit(larger, s.depth+1))
+}
+
+// divide moves the rows on the left of a cut to the front of a node's lists. Children that
+// will not be split read only the first.
+func (g *grower) divide(s span, c cut, left, right []Entry, willSplit bool) {
 	for _, e := range left {
 		g.goesLeft[e.Row()] = 1
 	}
 	for _, e := range right {
 		g.goesLeft[e.Row()] = 0
 	}
-	lists := len(g.features)
-	larger := max(g.fill(len(left), leftRows), g.fill(len(right), g.size-leftRows))
-	if len(ordered) == 2 || !g.canSplit(larger, s.depth+1) {
-		lists = 1 // leaves read only the first
-	}
-	for j := range lists {
-		partition(g.entries(j, s), g.spare, g.goesLeft)
+	for j := 0; j == 0 || willSplit && j < g.kept; j++ {
+		if inOrder := j == c.feature && c.way == 0 && !g.IsCategory(j); !inOrder {
+			partition(g.entries(j, s), g.spare, g.goesLeft)
+		}
 	}
 }
 

@@ -58,11 +58,21 @@ func Runs(entries []Entry) iter.Seq[[]Entry] {
 type Sorted struct {
 	Data
 	entries []Entry
+	ranks   func() []uint32 // by feature and then row; worked out on the first call
 }
 
 // Sort sorts data, which it keeps.
 func Sort(ctx context.Context, data Data) (*Sorted, error) {
 	s := &Sorted{Data: data}
+	s.ranks = sync.OnceValue(func() []uint32 {
+		ranks := make([]uint32, len(s.entries))
+		for j := range data.X[0] {
+			for _, e := range s.Entries(j) {
+				ranks[j*len(data.X)+int(e.Row())] = e.rank()
+			}
+		}
+		return ranks
+	})
 	return s, s.sort(ctx)
 }
 
@@ -107,11 +117,7 @@ func (m *sorter) sort(entries []Entry) {
 		}
 		entries[i] = Entry(key>>32<<32 | uint64(i))
 	}
-	if len(entries) < 64 {
-		slices.Sort(entries)
-	} else {
-		radixSort(entries, m.spare)
-	}
+	sortByRank(entries, m.spare)
 	numbers := Numbers(entries)
 	for run := range Runs(numbers) {
 		if len(run) > 1 {
@@ -135,8 +141,13 @@ func Numbers(entries []Entry) []Entry {
 	return entries[:n]
 }
 
-// radixSort orders entries by their high halves.
-func radixSort(entries, spare []Entry) {
+// sortByRank orders entries by their high halves, a byte at a time.
+func sortByRank(entries, spare []Entry) {
+	if len(entries) < 64 {
+		slices.Sort(entries)
+		return
+	}
+	spare = spare[:len(entries)]
 	var places [4][256]uint32
 	for _, e := range entries {
 		places[0][uint8(e>>32)]++

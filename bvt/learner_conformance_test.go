@@ -20,7 +20,10 @@ var firstRow = bvt.LearnerFunc(func(train bvt.Dataset) bvt.ModelFunc {
 	y := train.Y[0]
 	clear(train.Y)
 	clear(train.X[0])
-	return func(x []float64) float64 { clear(x); return y }
+	return func(x []float64) float64 {
+		clear(x)
+		return y
+	}
 })
 
 var (

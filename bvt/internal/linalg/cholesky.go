@@ -67,36 +67,15 @@ func (c *Cholesky) Solve(b []float64) {
 
 // Forward replaces b by L⁻¹b.
 func (c *Cholesky) Forward(b []float64) {
-	i := 0
-	for ; i+4 <= len(b); i += 4 {
-		r0, r1, r2, r3 := c.row(i), c.row(i+1), c.row(i+2), c.row(i+3)
-		s0, s1, s2, s3 := dot4(b[:i], r0, r1, r2, r3)
-		x, inverse := (*[4]float64)(b[i:]), (*[4]float64)(c.inverse[i:])
-		x[0] = (x[0] - s0) * inverse[0]
-		x[1] = (x[1] - s1 - r1[i]*x[0]) * inverse[1]
-		x[2] = (x[2] - s2 - r2[i]*x[0] - r2[i+1]*x[1]) * inverse[2]
-		x[3] = (x[3] - s3 - r3[i]*x[0] - r3[i+1]*x[1] - r3[i+2]*x[2]) * inverse[3]
-	}
-	for ; i < len(b); i++ {
+	for i := range b {
 		b[i] = (b[i] - floats.Dot(b[:i], c.row(i)[:i])) * c.inverse[i]
 	}
 }
 
 // Backward replaces b by L⁻ᵀb.
 func (c *Cholesky) Backward(b []float64) {
-	n := len(b)
-	for ; n%4 != 0; n-- {
-		i := n - 1
+	for i := len(b) - 1; i >= 0; i-- {
 		b[i] *= c.inverse[i]
 		floats.AddScaled(b[:i], -b[i], c.row(i)[:i])
-	}
-	for i := n - 4; i >= 0; i -= 4 {
-		r0, r1, r2, r3 := c.row(i), c.row(i+1), c.row(i+2), c.row(i+3)
-		x, inverse := (*[4]float64)(b[i:]), (*[4]float64)(c.inverse[i:])
-		x[3] *= inverse[3]
-		x[2] = (x[2] - r3[i+2]*x[3]) * inverse[2]
-		x[1] = (x[1] - r3[i+1]*x[3] - r2[i+1]*x[2]) * inverse[1]
-		x[0] = (x[0] - r3[i]*x[3] - r2[i]*x[2] - r1[i]*x[1]) * inverse[0]
-		gather4(b[:i], r0, r1, r2, r3, &[4]float64{-x[0], -x[1], -x[2], -x[3]})
 	}
 }

@@ -95,7 +95,8 @@ func TestCholeskyFollowsAppendsAndDeletes(t *testing.T) {
 	for j := range columns.Rows {
 		products := make([]float64, len(kept))
 		columns.DotsAt(products, kept, columns.Row(j))
-		if kept = append(kept, j); !factor.Append(products, floats.Dot(columns.Row(j), columns.Row(j)), 0) {
+		kept = append(kept, j)
+		if !factor.Append(products, floats.Dot(columns.Row(j), columns.Row(j)), 0) {
 			t.Fatal("an independent column was refused")
 		}
 		if j%3 != 0 {
@@ -106,7 +107,8 @@ func TestCholeskyFollowsAppendsAndDeletes(t *testing.T) {
 		want, combined, got := random(rng, 1, len(kept)).Row(0), make([]float64, columns.Cols), make([]float64, len(kept))
 		columns.CombineAt(combined, kept, want)
 		columns.DotsAt(got, kept, combined)
-		if factor.Solve(got); !floats.EqualApprox(got, want, 1e-11) {
+		factor.Solve(got)
+		if !floats.EqualApprox(got, want, 1e-11) {
 			t.Fatalf("the solution is wrong at size %d", len(kept))
 		}
 	}

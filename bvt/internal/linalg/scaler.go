@@ -39,7 +39,8 @@ func Standardize(rows [][]float64) (Scaler, error) {
 			for i, row := range rows {
 				column[i] = row[j] - origin - offset
 			}
-			if spread = Norm(column) / math.Sqrt(n); !Finite(spread) {
+			spread = Norm(column) / math.Sqrt(n)
+			if !Finite(spread) {
 				return Scaler{}, ErrOverflow
 			}
 		}

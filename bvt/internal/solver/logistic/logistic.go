@@ -24,7 +24,9 @@ const (
 // by scaler. y holds classes, each of which occurs. The weights come in one row,
 // the log odds of class 1, if there are two classes, and otherwise in a row for
 // each class. Each row ends with its intercept.
-func Fit(ctx context.Context, x [][]float64, scaler linalg.Scaler, y []int, classes int, penalty []float64) (weights [][]float64, converged bool, err error) {
+func Fit(ctx context.Context, x [][]float64, scaler linalg.Scaler, y []int, classes int, penalty []float64) (
+	weights [][]float64, converged bool, err error,
+) {
 	p := newProblem(x, scaler, y, classes, penalty)
 	w, trial := make([]float64, p.scores*p.terms), make([]float64, p.scores*p.terms)
 	if len(y) >= thinning*8*len(w) && len(y) > 2000 {
@@ -51,7 +53,8 @@ func Fit(ctx context.Context, x [][]float64, scaler linalg.Scaler, y []int, clas
 		}
 		length := 1.0
 		for ; length > 1e-10; length /= 2 {
-			if next, slope := p.evaluate(ctx, floats.AddScaledTo(trial, w, length, step)); next <= loss-1e-4*length*decrease {
+			next, slope := p.evaluate(ctx, floats.AddScaledTo(trial, w, length, step))
+			if next <= loss-1e-4*length*decrease {
 				w, trial, loss, gradient = trial, w, next, slope
 				break
 			}
@@ -65,7 +68,9 @@ func Fit(ctx context.Context, x [][]float64, scaler linalg.Scaler, y []int, clas
 
 // roughFit returns weights to start from, for a fraction of the cost of the steps
 // that they save; or nil.
-func roughFit(ctx context.Context, x [][]float64, scaler linalg.Scaler, y []int, classes int, penalty []float64) []float64 {
+func roughFit(ctx context.Context, x [][]float64, scaler linalg.Scaler, y []int, classes int,
+	penalty []float64,
+) []float64 {
 	var someX [][]float64
 	var someY []int
 	for i := 0; i < len(y); i += thinning {

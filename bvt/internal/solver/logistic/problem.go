@@ -57,12 +57,13 @@ func (p *problem) sum(ctx context.Context, rows int, visit func(*pass, *block)) 
 	for k := range passes {
 		passes[k].sums.Reset(rows, p.terms)
 	}
-	p.err = cmp.Or(p.err, parallel.Spans(ctx, len(p.blocks), len(passes), func(ctx context.Context, part, from, to int) error {
+	err := parallel.Spans(ctx, len(p.blocks), len(passes), func(ctx context.Context, part, from, to int) error {
 		for k := from; k < to && ctx.Err() == nil; k++ {
 			visit(&passes[part], &p.blocks[k])
 		}
 		return ctx.Err()
-	}))
+	})
+	p.err = cmp.Or(p.err, err)
 	for _, other := range passes[1:] {
 		floats.Add(passes[0].sums.Data, other.sums.Data)
 		passes[0].loss += other.loss
@@ -124,7 +125,8 @@ func (p *problem) evaluate(ctx context.Context, w []float64) (loss float64, grad
 			own := all[class]
 			top, sum := Softmax(all)
 			s.loss += top - own
-			if product *= sum; product > 1e200 {
+			product *= sum
+			if product > 1e200 {
 				s.loss, product = s.loss+math.Log(product), 1
 			}
 			b.chance.SetColumn(i, all[first:])

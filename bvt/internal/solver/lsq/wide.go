@@ -49,7 +49,8 @@ func (p *Problem) solveWide(ctx context.Context, k int) (Solution, error) {
 	if err != nil {
 		return Solution{}, err
 	}
-	if w, err = b.weights(ctx); err != nil {
+	w, err = b.weights(ctx)
+	if err != nil {
 		return Solution{}, err
 	}
 	return Solution{intercept - floats.Dot(w, mean), w, p.lead + len(b.values), math.NaN()}, nil

@@ -94,7 +94,8 @@ func (ix *Index) widest(x [][]float64, rows []int32) (feature int) {
 		for k := range pairs {
 			spread += math.Abs(x[rows[k*step]][j] - x[rows[(k+pairs)*step]][j])
 		}
-		if spread *= ix.scaler.Factor[j]; spread > most {
+		spread *= ix.scaler.Factor[j]
+		if spread > most {
 			feature, most = j, spread
 		}
 	}

@@ -73,7 +73,8 @@ func (s *activeSet) refactor() {
 func (s *activeSet) optimise(ctx context.Context) (converged bool) {
 	w, isWide := s.design.(*wide)
 	for range 1000 + 10*len(s.target) {
-		if s.dual = s.dual || isWide && s.ridge > 0 && len(s.active) > max(3*len(w.y), 100); s.dual {
+		s.dual = s.dual || isWide && s.ridge > 0 && len(s.active) > max(3*len(w.y), 100)
+		if s.dual {
 			return w.solveDual(ctx, s)
 		}
 		s.settle()

@@ -56,17 +56,27 @@ func (w *wide) solveDual(ctx context.Context, s *activeSet) (converged bool) {
 			converged = converged && (before*after > 0 || math.Abs(after-before) <= 1e-13*s.threshold)
 		}
 		length := 1.0
-		if !converged && slope(1) > 0 {
-			for width := 0.5; width > 1e-9 && width > length/1000; width /= 2 {
-				if slope(length-width) > 0 {
-					length -= width
-				}
-			}
+		if !converged {
+			length = lowestPoint(slope)
 		}
 		floats.AddScaled(r, length, step)
 		weigh()
 	}
 	return converged
+}
+
+// lowestPoint returns about where, from 0 to 1, a convex function with this slope is least.
+func lowestPoint(slope func(float64) float64) float64 {
+	at := 1.0
+	if slope(at) <= 0 {
+		return at
+	}
+	for width := 0.5; width > 1e-9 && width > at/1000; width /= 2 {
+		if slope(at-width) > 0 {
+			at -= width
+		}
+	}
+	return at
 }
 
 // rowProducts returns the lower triangle of ZZᵀ, for the given columns of Z. Centring

@@ -124,62 +124,89 @@ func Fit(ctx context.Context, x [][]float64, y []float64, penalties []Penalty, u
 	return s.solve(ctx, penalties, func() (lsq.Spectrum, error) { return lsq.NewSpectrum(ctx, x, s.scaler, y) })
 }
 
-// solve calls newSpectrum, once, if some ridge penalty is too small for the design.
-func (s system) solve(ctx context.Context, penalties []Penalty, newSpectrum func() (lsq.Spectrum, error)) (*Fits, error) {
+// A solver finds the weights of a system for one penalty after another, each from what the
+// last has left.
+type solver struct {
+	system
+	lasso       *activeSet
+	spectrum    lsq.Spectrum
+	newSpectrum func() (lsq.Spectrum, error)
+}
+
+// solve calls spectrum, once, if some ridge penalty is too small for the design.
+func (s system) solve(ctx context.Context, penalties []Penalty, spectrum func() (lsq.Spectrum, error)) (*Fits, error) {
 	count := len(penalties)
-	fits := &Fits{s.scaler, s.yMean, linalg.New(count, len(s.target)), make([]bool, count), make([]int, count), make([]float64, count)}
-	order := make([]int, count)
+	fits := &Fits{
+		Scaler: s.scaler, Intercept: s.yMean, Weights: linalg.New(count, len(s.target)),
+		Converged: make([]bool, count), Rank: make([]int, count), RSS: make([]float64, count),
+	}
+	path := solver{system: s, newSpectrum: spectrum}
+	for _, l := range sparsestFirst(penalties) {
+		w := fits.Weights.Row(l)
+		threshold, ridge := s.convert(penalties[l])
+		converged, err := path.weigh(ctx, w, threshold, ridge)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if penalties[l] == (Penalty{}) {
+			fits.Rank[l] = path.rank()
+		}
+		fits.Converged[l], fits.RSS[l] = converged, math.NaN()
+		if converged {
+			// At the optimum, wᵀZᵀ(y − Zw) is the sum of the last two terms.
+			explained := floats.Dot(w, s.target) + threshold*floats.Norm(w, 1) + ridge*floats.Dot(w, w)
+			fits.RSS[l] = s.rss(s.total, s.total-explained)
+		}
+		floats.Scale(s.yUnit, w)
+	}
+	return fits, nil
+}
+
+func sparsestFirst(penalties []Penalty) []int {
+	order := make([]int, len(penalties))
 	for l := range order {
 		order[l] = l
 	}
 	slices.SortFunc(order, func(a, b int) int {
 		return cmp.Or(cmp.Compare(penalties[b].L1, penalties[a].L1), cmp.Compare(penalties[a].L2, penalties[b].L2))
 	})
-	var (
-		lasso    *activeSet
-		spectrum lsq.Spectrum
-		err      error
-	)
-	for _, l := range order {
-		w := fits.Weights.Row(l)
-		threshold, ridge := s.convert(penalties[l])
-		fits.Converged[l] = true
-		switch {
-		case len(w) == 0:
-		case threshold > 0:
-			if lasso == nil || lasso.dual && ridge < lasso.ridge/10 {
-				lasso = newActiveSet(s)
-			}
-			fits.Converged[l] = lasso.moveTo(ctx, threshold, ridge)
-			for k, j := range lasso.active {
-				w[j] = lasso.weights[k]
-			}
-		case spectrum.Vectors == nil && s.ridge(w, ridge):
-		default:
-			if spectrum.Vectors == nil {
-				if spectrum, err = newSpectrum(); err != nil {
-					return nil, err
-				}
-			}
-			spectrum.Ridge(w, ridge)
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if penalties[l] == (Penalty{}) {
-			fits.Rank[l] = min(1+len(w), s.rows)
-			if spectrum.Vectors != nil {
-				fits.Rank[l] = 1 + len(spectrum.Squares)
-			}
-		}
-		// At the optimum, wᵀZᵀ(y − Zw) is the sum of the last two terms.
-		fits.RSS[l] = s.rss(s.total, s.total-floats.Dot(w, s.target)-threshold*floats.Norm(w, 1)-ridge*floats.Dot(w, w))
-		if !fits.Converged[l] {
-			fits.RSS[l] = math.NaN()
-		}
-		floats.Scale(s.yUnit, w)
+	return order
+}
+
+// weigh sets w, which is zero, to the solution.
+func (s *solver) weigh(ctx context.Context, w []float64, threshold, ridge float64) (converged bool, err error) {
+	if len(w) == 0 {
+		return true, nil
 	}
-	return fits, nil
+	if threshold > 0 {
+		if s.lasso == nil || s.lasso.dual && ridge < s.lasso.ridge/10 {
+			s.lasso = newActiveSet(s.system)
+		}
+		converged = s.lasso.moveTo(ctx, threshold, ridge)
+		for k, j := range s.lasso.active {
+			w[j] = s.lasso.weights[k]
+		}
+		return converged, nil
+	}
+	if s.spectrum.Vectors == nil {
+		if s.ridge(w, ridge) {
+			return true, nil
+		}
+		s.spectrum, err = s.newSpectrum()
+		if err != nil {
+			return false, err
+		}
+	}
+	s.spectrum.Ridge(w, ridge)
+	return true, nil
+}
+
+// rank is that of the design and the intercept, once weigh has solved with no penalty.
+func (s *solver) rank() int {
+	if s.spectrum.Vectors != nil {
+		return 1 + len(s.spectrum.Squares)
+	}
+	return min(1+len(s.target), s.rows)
 }
 
 // rss converts a sum of squares, found by subtraction from total, to y's units.

@@ -18,7 +18,8 @@ func factorShifted(factor *linalg.Cholesky, a *linalg.Matrix, penalty, floor flo
 	row := make([]float64, a.Rows)
 	for j := range a.Rows {
 		diagonal := a.At(j, j) + penalty
-		if copy(row, a.Row(j)[:j]); !factor.Append(row[:j], diagonal, floor*diagonal) {
+		copy(row, a.Row(j)[:j])
+		if !factor.Append(row[:j], diagonal, floor*diagonal) {
 			return false
 		}
 	}

@@ -63,7 +63,8 @@ func newTall(sums *linalg.Matrix, u units, rescale bool) system {
 		floats.AddScaled(sums.Row(j)[:j+1], -totals[j]/n, totals[:j+1])
 	}
 	u.yMean += totals[width] / n * u.yUnit
-	scaler := linalg.Scaler{Shift: slices.Clone(u.scaler.Shift), Factor: slices.Clone(u.scaler.Factor), Spread: make([]float64, width)}
+	scaler := linalg.Scaler{Shift: slices.Clone(u.scaler.Shift), Factor: slices.Clone(u.scaler.Factor)}
+	scaler.Spread = make([]float64, width)
 	stretch := slices.Repeat([]float64{1}, width+1)
 	for j, factor := range u.scaler.Factor {
 		if spread := math.Sqrt(sums.At(j, j) / n); spread > 0 {
@@ -189,5 +190,6 @@ func (f *Folds) Fit(ctx context.Context, fold int, penalties []Penalty) (*Fits, 
 			return nil, ErrRefit
 		}
 	}
-	return newTall(sums, f.units, !f.unscaled).solve(ctx, penalties, func() (lsq.Spectrum, error) { return lsq.Spectrum{}, ErrRefit })
+	noSpectrum := func() (lsq.Spectrum, error) { return lsq.Spectrum{}, ErrRefit }
+	return newTall(sums, f.units, !f.unscaled).solve(ctx, penalties, noSpectrum)
 }

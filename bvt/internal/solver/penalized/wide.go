@@ -27,7 +27,8 @@ type wide struct {
 
 func newWide(x [][]float64, y []float64, u units) (s system, release func()) {
 	width := len(x[0])
-	w := &wide{columns: matrices.Get().(*linalg.Matrix), y: y, residual: make([]float64, len(y)), reference: make([]float64, len(y))}
+	w := &wide{columns: matrices.Get().(*linalg.Matrix), y: y}
+	w.residual, w.reference = make([]float64, len(y)), make([]float64, len(y))
 	w.bound, w.dots = make([]float64, width), make([]float64, width)
 	w.columns.Resize(width, len(y))
 	u.scaler.Columns(w.columns, 0, x)
@@ -98,7 +99,8 @@ func (w *wide) screen(s *activeSet) []int {
 	w.read(s)
 	near = w.near[:0]
 	for _, j := range w.near {
-		if w.bound[j] = math.Abs(s.gradient[j]); w.bound[j] > 0.85*threshold {
+		w.bound[j] = math.Abs(s.gradient[j])
+		if w.bound[j] > 0.85*threshold {
 			near = append(near, j)
 		}
 	}

@@ -129,24 +129,28 @@ func (t *Terms) Mapped(rows [][]float64, legendre bool) *Basis {
 
 // Expand sets each row of dst to the value of each term at that row of x.
 func (b *Basis) Expand(dst, x [][]float64) {
-	if b.features == 1 && b.legendre {
-		// Each value waits on the last, so four rows at once take no longer than one.
-		middle, inverse := b.middle[0], b.inverse[0]
-		for ; len(x) >= 4; dst, x = dst[4:], x[4:] {
-			u0, u1, u2, u3 := (x[0][0]-middle)*inverse, (x[1][0]-middle)*inverse, (x[2][0]-middle)*inverse, (x[3][0]-middle)*inverse
-			d0, d1, d2, d3 := dst[0][:b.degree], dst[1][:b.degree], dst[2][:b.degree], dst[3][:b.degree]
-			p0, p1, p2, p3, c0, c1, c2, c3 := 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0
-			for e, r := range b.recurrence[:b.degree] {
-				p0, c0 = c0, r[0]*u0*c0-r[1]*p0
-				p1, c1 = c1, r[0]*u1*c1-r[1]*p1
-				p2, c2 = c2, r[0]*u2*c2-r[1]*p2
-				p3, c3 = c3, r[0]*u3*c3-r[1]*p3
-				d0[e], d1[e], d2[e], d3[e] = c0, c1, c2, c3
-			}
-		}
+	for ; b.features == 1 && b.legendre && len(x) >= 4; dst, x = dst[4:], x[4:] {
+		b.fourLegendre(dst, x)
 	}
 	for i, row := range x {
 		b.expand(dst[i], row)
+	}
+}
+
+// fourLegendre expands four rows of one feature. Each value waits on the last, so four rows at
+// once take no longer than one, and a sweep over degrees spends much of its time here.
+func (b *Basis) fourLegendre(dst, x [][]float64) {
+	middle, inverse := b.middle[0], b.inverse[0]
+	u0, u1 := (x[0][0]-middle)*inverse, (x[1][0]-middle)*inverse
+	u2, u3 := (x[2][0]-middle)*inverse, (x[3][0]-middle)*inverse
+	d0, d1, d2, d3 := dst[0][:b.degree], dst[1][:b.degree], dst[2][:b.degree], dst[3][:b.degree]
+	p0, p1, p2, p3, c0, c1, c2, c3 := 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0
+	for e, r := range b.recurrence[:b.degree] {
+		p0, c0 = c0, r[0]*u0*c0-r[1]*p0
+		p1, c1 = c1, r[0]*u1*c1-r[1]*p1
+		p2, c2 = c2, r[0]*u2*c2-r[1]*p2
+		p3, c3 = c3, r[0]*u3*c3-r[1]*p3
+		d0[e], d1[e], d2[e], d3[e] = c0, c1, c2, c3
 	}
 }
 

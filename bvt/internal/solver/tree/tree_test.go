@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/solver/solvertest"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -114,10 +115,7 @@ func TestEverySplitIsTheBest(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for round := range 27 {
 		d, minLeaf := awkward(rng, []int{0, 2, 3}[round%3]), 1+round/3%3
-		tree, err := Grow(t.Context(), d, Limits{math.MaxInt, minLeaf})
-		if err != nil {
-			t.Fatal(err)
-		}
+		tree := solvertest.Must(Grow(t.Context(), d, Limits{math.MaxInt, minLeaf}))
 		checkNode(t, tree, 0, d, minLeaf)
 	}
 }
@@ -132,14 +130,8 @@ func TestCountsStandForRepeatedRows(t *testing.T) {
 			sample.Counts[i]++
 			repeated.X, repeated.Y = append(repeated.X, d.X[i]), append(repeated.Y, d.Y[i])
 		}
-		sorted, err := Sort(t.Context(), d)
-		if err != nil {
-			t.Fatal(err)
-		}
-		tree, err := sorted.Grow(t.Context(), Limits{math.MaxInt, 1}, sample)
-		if err != nil {
-			t.Fatal(err)
-		}
+		sorted := solvertest.Must(Sort(t.Context(), d))
+		tree := solvertest.Must(sorted.Grow(t.Context(), Limits{math.MaxInt, 1}, sample))
 		checkNode(t, tree, 0, repeated, 1)
 	}
 }
@@ -147,13 +139,28 @@ func TestCountsStandForRepeatedRows(t *testing.T) {
 func TestWhatWasNotSeenGoesWithMostRows(t *testing.T) {
 	for _, x := range [][][]float64{{{0}, {1}, {1}}, {{1}, {0}, {0}}} {
 		for unseen, categorical := range map[float64]bool{math.NaN(): false, 7: true} {
-			tree, err := Grow(t.Context(), Data{X: x, Y: []float64{5, 9, 9}, Categorical: []bool{categorical}}, Limits{1, 1})
-			if err != nil {
-				t.Fatal(err)
-			}
+			d := Data{X: x, Y: []float64{5, 9, 9}, Categorical: []bool{categorical}}
+			tree := solvertest.Must(Grow(t.Context(), d, Limits{1, 1}))
 			if got := tree.Nodes[new(Walk).Descend(tree, [][]float64{{unseen}}, 1)[0]].Value; got != 9 {
 				t.Errorf("after %v, %v gets %v, want 9", x, unseen, got)
 			}
+		}
+	}
+}
+
+// With few of many features tried, only the first is kept in order.
+func TestSortingAtEachNodeStillFitsEveryRow(t *testing.T) {
+	d := awkward(rand.New(rand.NewPCG(5, 6)), 0)
+	for i := range d.X {
+		d.X[i] = slices.Repeat(d.X[i], dearSort)
+	}
+	d.Categorical = slices.Repeat(d.Categorical, dearSort)
+	sorted := solvertest.Must(Sort(t.Context(), d))
+	sample := Sample{slices.Repeat([]int32{1}, len(d.Y)), 1, rand.New(rand.NewPCG(7, 8))}
+	tree := solvertest.Must(sorted.Grow(t.Context(), Limits{math.MaxInt, 1}, sample))
+	for i, leaf := range new(Walk).Descend(tree, d.X, math.MaxInt) {
+		if got := tree.Nodes[leaf].Value; got != d.Y[i] {
+			t.Errorf("row %d of %d is fitted as %v, want %v", i, len(d.Y), got, d.Y[i])
 		}
 	}
 }

@@ -13,7 +13,8 @@ func awkwardData() map[string]bvt.Dataset {
 	plain, row := bvt.Must(plane(40, 4).Sample(0)), 0
 	lone := func(value float64) func([]float64) []float64 {
 		return func(x []float64) []float64 {
-			if row++; row%40 == 7 {
+			row++
+			if row%40 == 7 {
 				return append(x, value)
 			}
 			return append(x, math.Mod(value, 1)*math.Sin(float64(row)))
@@ -35,15 +36,19 @@ func sharingFamilies() []bvt.Family {
 	lambdas := []float64{0.01, 30, 1}
 	squares := bvt.FeatureFunc(func(x []float64) []float64 { return []float64{x[0], x[0] * x[0]} })
 	return []bvt.Family{
-		bvt.Lambdas(bvt.Ridge{}, lambdas), bvt.Lambdas(bvt.Ridge{Unscaled: true}, lambdas), bvt.Lambdas(bvt.Ridge{Features: bvt.Powers(2)}, lambdas[1:]),
-		bvt.Lambdas(bvt.Ridge{Features: bvt.Strongest(2)}, lambdas), bvt.Compare(bvt.Ridge{Lambda: 2, Features: squares}), bvt.Compare(bvt.Ridge{}),
+		bvt.Lambdas(bvt.Ridge{}, lambdas), bvt.Lambdas(bvt.Ridge{Unscaled: true}, lambdas),
+		bvt.Lambdas(bvt.Ridge{Features: bvt.Powers(2)}, lambdas[1:]), bvt.Lambdas(bvt.KernelRidge{}, lambdas),
+		bvt.Compare(bvt.NaturalSpline{Knots: 3}), bvt.Lambdas(bvt.Ridge{Features: bvt.Splines(3)}, lambdas[1:]),
+		bvt.Lambdas(bvt.Ridge{Features: bvt.Strongest(2)}, lambdas),
+		bvt.Compare(bvt.Ridge{Lambda: 2, Features: squares}), bvt.Compare(bvt.Ridge{}),
 		bvt.Compare(bvt.Ridge{Lambda: 1, Features: bvt.Powers(0)}),
 		bvt.Lambdas(bvt.Lasso{}, lambdas), bvt.Lambdas(bvt.Lasso{Unscaled: true}, lambdas),
 		bvt.Vary("λ", lambdas, func(v float64) bvt.Learner { return bvt.ElasticNet{L1: v, L2: v} }),
 		bvt.Degrees(0, 2), bvt.Compare(bvt.Linear{}), bvt.Compare(bvt.Linear{NoIntercept: true}), bvt.Compare(bvt.Constant{}),
 		bvt.Compare(bvt.KNN{K: 2}, bvt.Linear{}, bvt.Named("ridge", bvt.Ridge{Lambda: 1})),
 		bvt.Vary("features", []int{0, 3, 1}, func(k int) bvt.Learner { return bvt.Linear{Features: bvt.FirstFeatures(k)} }),
-		bvt.Neighbors(1, 7, 3), bvt.Depths(1, 4), bvt.Vary("bags", []int{3, 1}, func(n int) bvt.Learner { return bvt.Bagging{Bags: n} }),
+		bvt.Neighbors(1, 7, 3), bvt.Depths(1, 4), bvt.TreeCounts(bvt.Bagging{}, 3, 1),
+		bvt.Compare(bvt.KNN{K: 1}, bvt.KNN{K: 4}, bvt.Constant{}, bvt.Tree{Depth: 1}, bvt.Tree{Depth: 2}),
 	}
 }
 
@@ -80,9 +85,11 @@ func TestLeaveOneOutRidgeOnManyRows(t *testing.T) {
 
 func TestLeaveOneOutNeighboursOnManyRows(t *testing.T) {
 	for name, data := range map[string]bvt.Dataset{
-		"numbers": bvt.Must(plane(500, 3).Sample(0)),
-		"ties":    bvt.Must(bvt.Cars().Dataset("mpg", "horsepower", "year")),
-		"classes": bvt.Must(bvt.Cars().Dataset("origin", "weight", "acceleration")),
+		"numbers":      bvt.Must(plane(500, 3).Sample(0)),
+		"ties":         bvt.Must(bvt.Cars().Dataset("mpg", "horsepower", "year")),
+		"classes":      bvt.Must(bvt.Cars().Dataset("origin", "weight", "acceleration")),
+		"one feature":  bvt.Must(bvt.Cars().Dataset("mpg", "acceleration")),
+		"tied classes": bvt.Must(bvt.Cars().Dataset("origin", "cylinders", "year")),
 	} {
 		for _, family := range []bvt.Family{bvt.Neighbors(1, 4, 9), bvt.Compare(bvt.KNN{Unscaled: true})} {
 			got := bvt.Must(bvt.ValidationCurve(t.Context(), family, data, bvt.LeaveOneOut{}))
@@ -90,6 +97,20 @@ func TestLeaveOneOutNeighboursOnManyRows(t *testing.T) {
 			for i, step := range got.Steps {
 				agree(t, name+", "+step.Name, step.Folds, want.Steps[i].Folds, 1e-9)
 			}
+		}
+	}
+}
+
+// No rule can predict these labels, whose order gave them away when ties went by row number.
+func TestTiedNeighboursDoNotLeakTheOrderOfTheRows(t *testing.T) {
+	rows, labels := make([][]float64, 400), make([]string, 400)
+	for i := range rows {
+		rows[i], labels[i] = []float64{float64(i % 2)}, []string{"no", "yes"}[i/200]
+	}
+	for _, splitter := range []bvt.Splitter{bvt.LeaveOneOut{}, bvt.KFold{}} {
+		v := bvt.Must(bvt.CrossValidate(t.Context(), bvt.KNN{K: 3}, bvt.Must(bvt.Labelled(rows, labels)), splitter))
+		if v.Mean < 0.5 {
+			t.Errorf("%s finds an error of %v", v.Method, v.Mean)
 		}
 	}
 }

@@ -62,6 +62,10 @@ func (b Boosting) batch(learners []Learner) batch {
 	}
 	counts := settings(all, func(b Boosting) int { return cmp.Or(b.Trees, 100) })
 	return onVariables(func(ctx context.Context, train Dataset, data tree.Data) (fits, error) {
+		plan := b.plan(slices.Max(counts), train)
+		if err := checkCells(min(plan.Leaves, train.Len()/plan.MinLeaf), boost.MaxBins*len(data.X[0])); err != nil {
+			return nil, fmt.Errorf("there are too many features for so many leaves: %w", err)
+		}
 		f := &boostedFits{}
 		if train.Classes != nil {
 			var y []int
@@ -69,7 +73,7 @@ func (b Boosting) batch(learners []Learner) batch {
 			data.Y, data.Classes = asFloats(y), len(f.classes.present)
 		}
 		var err error
-		f.model, err = boost.Fit(ctx, data, b.settings(slices.Max(counts), train))
+		f.model, err = boost.Fit(ctx, data, plan)
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +82,7 @@ func (b Boosting) batch(learners []Learner) batch {
 	})
 }
 
-func (b Boosting) settings(rounds int, train Dataset) boost.Settings {
+func (b Boosting) plan(rounds int, train Dataset) boost.Settings {
 	minLeaf := cmp.Or(b.MinLeaf, min(max(train.Len()/10, 1), 20))
 	return boost.Settings{
 		Rounds: rounds, Rate: cmp.Or(b.Rate, 0.1), Leaves: cmp.Or(b.Leaves, 31),

@@ -55,6 +55,13 @@ type trial struct {
 	want       []float64 // at test
 }
 
+func newTrial(t *testing.T, l bvt.Learner, world bvt.World) trial {
+	c := trial{learner: l, world: world, data: bvt.Must(world.Sample(0)), test: bvt.Must(world.Sample(1))}
+	c.fit = bvt.Must(bvt.Fit(t.Context(), l, c.data))
+	c.want = bvt.Must(c.fit.PredictAll(c.test.X))
+	return c
+}
+
 // TestConformance holds every learner to the same rules. A new one joins a list above.
 func TestConformance(t *testing.T) {
 	rules := []func(trial, *testing.T){
@@ -64,9 +71,7 @@ func TestConformance(t *testing.T) {
 	run := func(target string, learners []bvt.Learner, world bvt.World) {
 		for _, l := range learners {
 			t.Run(target+"/"+bvt.Describe(l), func(t *testing.T) {
-				c := trial{learner: l, world: world, data: bvt.Must(world.Sample(0)), test: bvt.Must(world.Sample(1))}
-				c.fit = bvt.Must(bvt.Fit(t.Context(), l, c.data))
-				c.want = bvt.Must(c.fit.PredictAll(c.test.X))
+				c := newTrial(t, l, world)
 				for _, rule := range rules {
 					rule(c, t)
 				}
@@ -75,6 +80,16 @@ func TestConformance(t *testing.T) {
 	}
 	run("numbers", forNumbers, plane(60, 3))
 	run("classes", forClasses, blobs(60, 3))
+}
+
+// Tuning needs rows enough to validate on, and its folds follow the order of the rows.
+func TestTunedConforms(t *testing.T) {
+	c := newTrial(t, bvt.Tuned{Family: bvt.Depths(1, 3)}, blobs(60, 3))
+	for _, rule := range []func(*testing.T){
+		c.repeats, c.refusesBadData, c.handlesGaps, c.ignoresUnits, c.ignoresPointersAndNames, c.givesProbabilities,
+	} {
+		rule(t)
+	}
 }
 
 func (c trial) repeats(t *testing.T) {

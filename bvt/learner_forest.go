@@ -97,13 +97,29 @@ func (f *Fitted) OutOfBag() (float64, error) {
 	sum, rows := 0.0, 0
 	for i, prediction := range predictions {
 		if !math.IsNaN(prediction) {
-			sum, rows = sum+data.loss().of(prediction, data.Y[i]), rows+1
+			sum, rows = sum+data.loss().of(restored(f.fits(), prediction), f.Data.Y[i]), rows+1
 		}
 	}
 	if rows == 0 {
 		return 0, fmt.Errorf("bvt: %s has no out-of-bag error, since every tree drew every row", f.Name)
 	}
 	return sum / float64(rows), nil
+}
+
+// restored undoes, in a prediction of the innermost fits, what steps did to the target.
+func restored(f fits, prediction float64) float64 {
+	outer, ok := f.(wrapper)
+	if !ok {
+		return prediction
+	}
+	inner, steps := outer.unwrap()
+	prediction = restored(inner, prediction)
+	for _, s := range slices.Backward(steps) {
+		if s.Restore != nil {
+			prediction = s.Restore(prediction)
+		}
+	}
+	return prediction
 }
 
 // outOfBag predicts each training row of a forest from the trees that did not draw it, or

@@ -29,7 +29,8 @@ type Intervals struct {
 
 // Intervals returns standard errors, and confidence intervals at a level such as 0.95, for a
 // fit by Linear, Polynomial or NaturalSpline. They assume that the terms can express the truth,
-// and that the noise is independent and of one variance.
+// that the noise is independent and of one variance, and that the terms were not picked by
+// looking at the targets.
 func (f *Fitted) Intervals(level float64) (*Intervals, error) {
 	if !(level > 0 && level < 1) {
 		return nil, fmt.Errorf("bvt: the level must be between 0 and 1, such as 0.95, not %v", level)

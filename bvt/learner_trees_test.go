@@ -12,12 +12,12 @@ import (
 	"github.com/bvtlab/bvtlab/bvt"
 )
 
-func tableOf(text string) bvt.Table {
+func withGaps(text string) bvt.Table {
 	return bvt.Must(bvt.ParseCSV(strings.NewReader(text))).KeepMissing()
 }
 
 func TestTreeAsText(t *testing.T) {
-	data := bvt.Must(tableOf(`size,colour,price
+	data := bvt.Must(withGaps(`size,colour,price
 1.1,red,1
 1.2,blue,1
 ,blue,1
@@ -66,7 +66,7 @@ func TestTreesTakeGapsAndCategoriesAsTheyAre(t *testing.T) {
 		}
 		text += fmt.Sprintf("%c,%s,%d\n", 'a'+kind, x, y)
 	}
-	data := bvt.Must(tableOf(text).Dataset("y"))
+	data := bvt.Must(withGaps(text).Dataset("y"))
 	for _, l := range []bvt.Learner{
 		bvt.Tree{Depth: 2}, bvt.Forest{Trees: 3, Depth: 2, SplitFeatures: 2}, bvt.Boosting{Trees: 1, Rate: 1, Leaves: 4},
 	} {
@@ -80,6 +80,11 @@ func TestOutOfBagEstimatesTheTestError(t *testing.T) {
 		want := bvt.Must(fit.Loss(bvt.Must(world.Sample(1))))
 		within(t, "the out-of-bag error", bvt.Must(fit.OutOfBag()), want, 0.12*want)
 	}
+	cars := bvt.Must(bvt.Cars().Dataset("weight", "horsepower", "origin"))
+	plain := bvt.Must(bvt.Must(bvt.Fit(t.Context(), bvt.Forest{}, cars)).OutOfBag())
+	logged := bvt.Must(bvt.Fit(t.Context(), bvt.Prepare(bvt.Forest{}, bvt.LogTarget{}), cars))
+	within(t, "in the target's own units", bvt.Must(logged.OutOfBag()), plain, 0.1*plain)
+
 	one := bvt.Must(bvt.XY([]float64{1}, []float64{1}))
 	refuses(t, errorOf(bvt.Must(bvt.Fit(t.Context(), bvt.Forest{}, one)).OutOfBag()), "every tree drew every row")
 	refuses(t, errorOf(bvt.Must(bvt.Fit(t.Context(), bvt.Tree{}, one)).OutOfBag()), "Forest has")

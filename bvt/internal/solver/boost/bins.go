@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A feature has at most this many bins. Bin 0 holds its gaps, or its rarest levels.
-	maxBins = 256
+	// MaxBins is the most that a feature has. Bin 0 holds its gaps, or its rarest levels.
+	MaxBins = 256
 	// The bins of a row in this many adjacent features share one word.
 	groupSize = 4
 )
@@ -72,11 +72,11 @@ func (c column) put(run []tree.Entry, bin int) {
 // as many rows. A very common value counts as just enough rows to have its own.
 func (c column) binNumbers() feature {
 	entries := tree.Numbers(c.Entries(c.feature))
-	heaviest, values, total := 1+2*len(entries)/(maxBins-1), 0, 0
+	heaviest, values, total := 1+2*len(entries)/(MaxBins-1), 0, 0
 	for run := range tree.Runs(entries) {
 		values, total = values+1, total+min(len(run), heaviest)
 	}
-	if values < maxBins {
+	if values < MaxBins {
 		heaviest, total = 1, values
 	}
 	f := feature{edges: []float64{math.Inf(-1)}}
@@ -84,7 +84,7 @@ func (c column) binNumbers() feature {
 	passed, lastPlace := 0, 0
 	for run := range tree.Runs(entries) {
 		weight := min(len(run), heaviest)
-		place := (2*passed + weight) * (maxBins - 1) / (2 * total) // of the run's middle
+		place := (2*passed + weight) * (MaxBins - 1) / (2 * total) // of the run's middle
 		if passed > 0 && place != lastPlace {
 			f.edges = append(f.edges, tree.Between(c.value(last), c.value(run[0])))
 		}
@@ -100,11 +100,11 @@ func (c column) binNumbers() feature {
 func (c column) binLevels() feature {
 	runs := slices.Collect(tree.Runs(c.Entries(c.feature)))
 	slices.SortStableFunc(runs, func(a, b []tree.Entry) int { return len(b) - len(a) })
-	f := feature{bins: min(1+len(runs), maxBins)}
+	f := feature{bins: min(1+len(runs), MaxBins)}
 	f.levels = make([][]int32, f.bins)
 	for k, run := range runs {
 		bin := k + 1
-		if bin >= maxBins {
+		if bin >= MaxBins {
 			bin = 0
 		}
 		c.put(run, bin)

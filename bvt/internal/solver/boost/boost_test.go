@@ -56,7 +56,7 @@ func TestBinsAgreeWithTheirEdges(t *testing.T) {
 
 // With a bin for each value and no limit on leaves, boosting is a sum of ordinary trees.
 func TestRoundsAreTreesOfTheResiduals(t *testing.T) {
-	for _, rows := range []int{300, 3 * maxBins * 8} { // the second has its histograms carried
+	for _, rows := range []int{300, 3 * MaxBins * 8} { // the second has its histograms carried
 		d := awkward(rows, 200)
 		d.Categorical = nil // since levels are put in a more cautious order here
 		limits := tree.Limits{Depth: 3, MinLeaf: 9}

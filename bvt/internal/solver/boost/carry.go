@@ -8,7 +8,7 @@ import (
 
 // canCarry reports whether carry applies, and costs less than counting every row.
 func (t *trainer) canCarry() bool {
-	return t.chances == nil && t.Subsample == 1 && len(t.train) > 2*maxBins*t.Leaves
+	return t.chances == nil && t.Subsample == 1 && len(t.train) > 2*MaxBins*t.Leaves
 }
 
 // carry spares the next tree the largest of its histograms, that of all rows. Under squared

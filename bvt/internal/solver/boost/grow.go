@@ -141,7 +141,7 @@ func (g *grower) split(t *tree.Tree, parent *leaf) (left, right *leaf) {
 // returns their number. It writes each to both sides, so that there is no branch to guess.
 //
 //go:noinline
-func partition(rows, spare []int32, words []uint32, shift uint, goesLeft *[maxBins]uint8) (left int) {
+func partition(rows, spare []int32, words []uint32, shift uint, goesLeft *[MaxBins]uint8) (left int) {
 	for i, row := range rows {
 		rows[left], spare[i-left] = row, row
 		left += int(goesLeft[uint8(words[row]>>(shift%32))])

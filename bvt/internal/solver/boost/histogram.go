@@ -26,17 +26,17 @@ func (t tally) weight() float64   { return float64(t.rawWeight()) }
 func (t tally) rawWeight() int64  { return int64(t & (1<<weightBits - 1)) }
 
 // A histogram is a tally for each feature and bin.
-type histogram [][maxBins]tally
+type histogram [][MaxBins]tally
 
 // fill sets the histogram to that of some rows.
 func (h histogram) fill(groups [][]uint32, rows []int32, tallies []tally) {
 	clear(h)
 	for group, words := range groups {
-		fillGroup((*[groupSize][maxBins]tally)(h[group*groupSize:]), words, rows, tallies)
+		fillGroup((*[groupSize][MaxBins]tally)(h[group*groupSize:]), words, rows, tallies)
 	}
 }
 
-func fillGroup(h *[groupSize][maxBins]tally, words []uint32, rows []int32, tallies []tally) {
+func fillGroup(h *[groupSize][MaxBins]tally, words []uint32, rows []int32, tallies []tally) {
 	tallies = tallies[:len(words)]
 	for _, row := range rows {
 		word, t := words[row], tallies[row]
@@ -66,7 +66,7 @@ type search struct {
 // best returns the best cut of a feature that gains more than toBeat.
 func (s search) best(f *feature, bins []tally, toBeat float64) cut {
 	if f.levels != nil {
-		var ordered [maxBins]tally
+		var ordered [MaxBins]tally
 		order := s.levelOrder(bins)
 		for k, bin := range order {
 			ordered[k] = bins[bin]
@@ -110,7 +110,7 @@ func (s search) scan(bins []tally, toBeat float64) (best cut) {
 // drawn to the leaf's, as if by some more rows, so that rare levels do not lead.
 func (s search) levelOrder(bins []tally) (order []int) {
 	const extraRows = 10
-	var means [maxBins]float64
+	var means [MaxBins]float64
 	mean := s.total.gradient() / s.total.weight()
 	for bin, t := range bins {
 		if t != 0 {
@@ -125,7 +125,7 @@ func (s search) levelOrder(bins []tally) (order []int) {
 // A verdict is a cut as it applies to values and to bins.
 type verdict struct {
 	rule     tree.Rule
-	goesLeft [maxBins]uint8
+	goesLeft [MaxBins]uint8
 	left     tally
 }
 

@@ -1,8 +1,10 @@
 package neighbors
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 )
@@ -32,8 +34,9 @@ type Search struct {
 	query, scaled []float64
 	outside       []float64 // by feature: squared distance to the current cell
 	k             int
-	found         []Neighbor // the nearest first
+	found         []Neighbor // up to the kth row, the nearest first
 	rows          int        // in found
+	ties          []Neighbor // the others within the limit, in no order
 	limit         float64    // the farthest that can tie with the kth row so far
 	// rough and roughLimit are scaled and limit for the screening. The limit is wider
 	// by a share of itself and by slack, which together cover the rounding.
@@ -55,12 +58,14 @@ func (s *Search) Nearest(ix *Index, x []float64, k int) []Neighbor {
 		s.rough = append(s.rough, float32(v))
 		s.slack += 1e-10 * v * v
 	}
-	s.found, s.rows = s.found[:0], 0
+	s.found, s.rows, s.ties = s.found[:0], 0, s.ties[:0]
 	s.setLimit(math.MaxFloat64)
 	s.visit(0, len(ix.splits), 0)
 	if s.rows < k {
 		return nil
 	}
+	slices.SortFunc(s.ties, func(a, b Neighbor) int { return cmp.Compare(a.Distance, b.Distance) })
+	s.found = append(s.found, s.ties...)
 	return s.found
 }
 
@@ -118,23 +123,28 @@ func (s *Search) offer(leaf int, lanes uint32) {
 
 // insert puts next in its place, and drops the points that are then too far.
 func (s *Search) insert(next Neighbor) {
-	found := append(s.found, next)
-	i := len(found) - 1
+	last := len(s.found)
+	if s.rows >= s.k && next.Distance*tie >= s.limit {
+		s.ties = append(s.ties, next)
+		return
+	}
+	found, i := append(s.found, next), last
+	const stride = 64
+	for ; i > stride && found[i-stride].Distance > next.Distance; i -= stride {
+		copy(found[i-stride+1:i+1], found[i-stride:i])
+	}
 	for ; i > 0 && found[i-1].Distance > next.Distance; i-- {
 		found[i] = found[i-1]
 	}
 	found[i] = next
-	s.found = found
 	s.rows += int(next.Count)
-	if s.rows < s.k {
-		return
+	for ; s.rows-int(found[last].Count) >= s.k; last-- {
+		s.rows -= int(found[last].Count)
+		s.ties = append(s.ties, found[last])
 	}
-	kth := len(found) - 1
-	for before := s.rows - int(found[kth].Count); before >= s.k; before -= int(found[kth].Count) {
-		kth--
-	}
-	s.setLimit(found[kth].Distance * tie)
-	for last := len(found) - 1; found[last].Distance > s.limit; last-- {
-		s.found, s.rows = found[:last], s.rows-int(found[last].Count)
+	s.found = found[:last+1]
+	if s.rows >= s.k {
+		s.setLimit(found[last].Distance * tie)
+		s.ties = slices.DeleteFunc(s.ties, func(n Neighbor) bool { return n.Distance > s.limit })
 	}
 }

@@ -55,7 +55,7 @@ func TestSeesTheMarkOfAWrite(t *testing.T) {
 		}
 	}()
 	defer seen.Store(true)
-	if runtime.NumCPU() == 1 {
+	if min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) == 1 {
 		t.Skip("a write can be watched only from a second processor")
 	}
 	for start := time.Now(); h.writing == 0; runtime.Gosched() {

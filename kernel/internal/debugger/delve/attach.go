@@ -9,8 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/rpc"
-	"net/rpc/jsonrpc"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -23,7 +21,7 @@ import (
 
 // A Client controls a Delve that is attached to one process.
 type Client struct {
-	rpc   *rpc.Client
+	rpc   *connection
 	kill  context.CancelFunc
 	ended chan struct{}
 }
@@ -75,7 +73,7 @@ func Attach(ctx context.Context, pid int, say func(string)) (*Client, error) {
 func (c *Client) connect(ctx context.Context, socket string) error {
 	for {
 		if conn, err := net.Dial("unix", socket); err == nil {
-			c.rpc = jsonrpc.NewClient(conn)
+			c.rpc = newConnection(conn)
 			return c.call("ProcessPid", struct{}{}, nil)
 		}
 		select {
@@ -105,12 +103,12 @@ func (c *Client) Detach() {
 
 func (c *Client) stop() {
 	if c.rpc != nil {
-		_ = c.rpc.Close()
+		_ = c.rpc.conn.Close()
 	}
 	c.kill()
 	<-c.ended
 }
 
 func (c *Client) call(method string, arguments, reply any) error {
-	return c.rpc.Call("RPCServer."+method, arguments, reply)
+	return c.rpc.call("RPCServer."+method, arguments, reply)
 }

@@ -147,7 +147,7 @@ import "runtime"
 //go:noinline
 func Caller() string { return name(1) + " " + name(2) }
 func name(skip int) string { pc, _, _, _ := runtime.Caller(skip); return runtime.FuncForPC(pc).Name() }`)
-	n.expect(printing("m/a", "p.Caller()"), "m/a.Caller main.ʹcell")
+	n.expect(printing("m/a", "p.Caller()"), "m/a.Caller main.cell")
 }
 
 func TestDeadCodeMayCallWhatDoesNotExist(t *testing.T) {

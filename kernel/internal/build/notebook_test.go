@@ -126,7 +126,10 @@ func (n *notebook) try(ctx context.Context, source string) (string, error) {
 		var library load.Library
 		if i < len(libraries) {
 			library = libraries[i]
-		} else if library, err = n.Cell(ctx, []byte(source)); err != nil {
+		} else {
+			library, err = n.Cell(ctx, []byte(source))
+		}
+		if err != nil {
 			return "", err
 		}
 		must(n.t, n.requests.Encode(library))

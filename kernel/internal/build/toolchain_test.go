@@ -45,6 +45,7 @@ func useStandIn(t *testing.T, way string) (log string) {
 	must(t, os.Symlink(filepath.Join(real, "src"), filepath.Join(root, "src")))
 	t.Setenv("PATH", filepath.Join(root, "bin")+":"+os.Getenv("PATH"))
 	t.Setenv(LoaderVariable, "")
+	t.Setenv("GOTOOLCHAIN", "local")
 	return log
 }
 
@@ -123,7 +124,6 @@ func TestGoThatExportsTypesOnly(t *testing.T) {
 
 func TestUnfitGoGivesWay(t *testing.T) {
 	log := useStandIn(t, unfit)
-	t.Setenv("GOTOOLCHAIN", "local")
 	_, err := Open(t.Context(), Config{Sources: testSources(t), Dir: t.TempDir()}, nil)
 	mustMention(t, err, "GOTOOLCHAIN=local forbids", "GOTOOLCHAIN="+toolchain.Tested, "not defined: -export")
 

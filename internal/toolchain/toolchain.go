@@ -72,7 +72,7 @@ func (t *Toolchain) SwitchToTested(ctx context.Context, c *cache.Cache) (*Toolch
 	case !strings.HasSuffix(policy, "auto"):
 		return nil, &MissingError{
 			Tool:    "Go",
-			Problem: fmt.Sprintf("It works with %s, but GOTOOLCHAIN=%s forbids the go command to fetch that.", Tested, policy),
+			Problem: fmt.Sprintf("%s is known to work, but GOTOOLCHAIN=%s forbids the go command to fetch it.", Tested, policy),
 			Remedy:  fmt.Sprintf("Start Jupyter with GOTOOLCHAIN=%s in its environment, or install a newer bvtlab.", Tested),
 		}
 	}

@@ -1,8 +1,10 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +29,7 @@ func (r *run) reload() error {
 	for _, notice := range r.builder.Notices(r.ctx) {
 		r.front.warn(notice)
 	}
-	r.warnOfOldCode(reload.Problems)
+	r.warnOfProblems(reload.Problems)
 	if len(reload.Versions) == 0 {
 		return nil
 	}
@@ -37,28 +39,38 @@ func (r *run) reload() error {
 	if r.worker != worker {
 		return err // it has died, and the builder is busy with the next
 	}
-	if err != nil && r.ctx.Err() == nil {
-		err = fmt.Errorf("its new version failed to load: %s\n%s", strings.Join(r.explain(err).Traceback, "\n"),
-			"If that is because it runs its init a second time, %restart starts afresh.")
-		r.front.warn(listOf(paths) + " was edited and keeps its old code, since " + err.Error())
+	switch {
+	case err == nil:
+		r.front.warn(reloadedLine(paths, stale))
+	case r.ctx.Err() == nil:
+		failure := r.explain(err)
+		err = errors.New(strings.Join(slices.Concat([]string{failure.Error()}, failure.Traceback[1:],
+			[]string{"If init cannot run a second time, %restart starts afresh."}), "\n"))
+		r.warnOfOldCode(paths, err.Error())
 	}
 	r.builder.Reloaded(r.ctx, err)
-	if err == nil {
-		r.front.warn(reloadedLine(paths, stale))
-	}
 	return r.ctx.Err()
 }
 
-// warnOfOldCode gives a line to each cause, which packages share with their importers.
-func (r *run) warnOfOldCode(problems map[string]error) {
+// warnOfProblems gives a line to each cause, which packages share with their importers.
+func (r *run) warnOfProblems(problems map[string]error) {
 	byCause := map[string][]string{}
 	for _, path := range slices.Sorted(maps.Keys(problems)) {
-		cause := strings.TrimPrefix(problems[path].Error(), "# ")
+		cause := problems[path].Error()
 		byCause[cause] = append(byCause[cause], path)
 	}
 	for _, cause := range slices.Sorted(maps.Keys(byCause)) {
-		r.front.warn("Not reloaded, and so out of date: " + listOf(byCause[cause]) + ". " + cause)
+		r.warnOfOldCode(byCause[cause], cause)
 	}
+}
+
+// packageHeading is the line above a package's errors in what the go command prints.
+var packageHeading = regexp.MustCompile(`# \S+\n`)
+
+// warnOfOldCode leaves the details to the cells that use one of the packages.
+func (r *run) warnOfOldCode(paths []string, cause string) {
+	first, _, _ := strings.Cut(packageHeading.ReplaceAllString(cause, ""), "\n")
+	r.front.warn("Not reloaded, and so out of date: " + listOf(paths) + ". " + first)
 }
 
 func reloadedLine(paths []string, stale []*scope.Variable) string {

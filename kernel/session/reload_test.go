@@ -1,8 +1,10 @@
 package session_test
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +12,7 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
 
-func TestEditorAndExportKnowAReloadedPackage(t *testing.T) {
+func TestEditorKnowsAReloadedPackage(t *testing.T) {
 	n := newNotebook(t)
 	n.run("%%writefile go.mod\nmodule mine\ngo 1.26")
 	n.run("%%writefile calc/calc.go\npackage calc\nconst Old = 1")
@@ -58,5 +60,39 @@ func TestProgressClearsItself(t *testing.T) {
 	}
 	if !strings.Contains(strings.Join(front.texts, "\n"), "example.com/absent") || front.texts[len(front.texts)-1] != "" {
 		t.Errorf("the display showed %q", front.texts)
+	}
+}
+
+// A reload takes what a cell after an edit takes beyond any other.
+func BenchmarkReload(b *testing.B) {
+	n := newNotebook(b)
+	n.run("%%writefile go.mod\nmodule mine\ngo 1.26")
+	edit := func() {
+		n.run("%%writefile calc/calc.go\npackage calc\nimport `fmt`\nfunc F() { fmt.Print(`" + rand.Text() + "`) }")
+	}
+	edit()
+	n.run("import `mine/calc`\nstored := calc.F")
+	steps := []struct {
+		name   string
+		edited bool
+		run    func()
+	}{
+		{"cell", false, func() { n.run("stored()") }},
+		{"cell after an edit", true, func() { n.run("stored()") }},
+		{"go build after an edit", true, func() {
+			if output, err := exec.Command("go", "build", "-C", n.dir, "./calc").CombinedOutput(); err != nil {
+				b.Fatalf("%v: %s", err, output)
+			}
+		}},
+	}
+	for _, step := range steps {
+		b.Run(step.name, func(b *testing.B) {
+			for b.Loop() {
+				if step.edited {
+					edit()
+				}
+				step.run()
+			}
+		})
 	}
 }

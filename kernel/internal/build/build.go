@@ -70,6 +70,8 @@ type Builder struct {
 	linker   linker.Linker
 	why      string // the reason for the choice of linker
 	notices  []string
+	// badGodebug is the last fault in the module's godebug lines that the user was told of.
+	badGodebug string
 
 	resolved     map[string]*tools.Package
 	sources      map[string]*local.Source // of the resolved packages in the user's folders

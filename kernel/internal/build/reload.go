@@ -32,8 +32,11 @@ type reloadState struct {
 	reloadDue bool
 	// reloadedModules is the key of the modules at the last Reload.
 	reloadedModules string
-	// refusedSinceReload says that a cell has wanted a package with a problem.
+	// refusedSinceReload says that a cell has wanted a package with a problem,
+	// whose cause may have passed, as that of a full disk does.
 	refusedSinceReload bool
+	// loadFailed says that an init has failed, and must not run again before an edit.
+	loadFailed bool
 	// adopting holds the new versions, by plain path, between Reload and Reloaded.
 	// Stored code is then checked again, which must not fail over another package.
 	adopting map[string]*tools.Package
@@ -62,7 +65,7 @@ func (b *Builder) IsLocal(path string) bool {
 func (b *Builder) Reload(ctx context.Context, report Progress) (*Reload, error) {
 	reload := &Reload{Versions: map[string]string{}, Problems: map[string]error{}}
 	edited := b.findEdits()
-	if !edited && !b.reloadDue {
+	if !edited && (b.loadFailed || !b.reloadDue && !b.refusedSinceReload) {
 		return reload, nil
 	}
 	p := b.newPlan(ctx, modules.Network, report)
@@ -70,7 +73,7 @@ func (b *Builder) Reload(ctx context.Context, report Progress) (*Reload, error) 
 	if !edited && !b.refusedSinceReload {
 		p.reach = modules.Required // or a misspelt import would cost every cell a request
 	}
-	b.reloadDue, b.refusedSinceReload = true, false
+	b.reloadDue, b.refusedSinceReload, b.loadFailed = true, false, false
 	paths := slices.Sorted(maps.Keys(b.locals))
 	for _, path := range paths {
 		_, _ = p.version(path) // read again below, unless the work is interrupted
@@ -106,7 +109,7 @@ func (b *Builder) Reloaded(ctx context.Context, failure error) {
 		case ctx.Err() != nil:
 			b.reloadDue = true
 		default:
-			l.problem = failure
+			l.problem, b.loadFailed = failure, true
 		}
 	}
 }
@@ -115,7 +118,7 @@ func (b *Builder) Reloaded(ctx context.Context, failure error) {
 func (b *Builder) findEdits() bool {
 	b.modules.Follow(b.dir)
 	if key := b.modules.Key(); key != b.reloadedModules {
-		b.reloadedModules, b.reloadDue = key, true
+		b.reloadedModules, b.reloadDue, b.loadFailed = key, true, false
 	}
 	// Each file costs a system call, and on a network drive a round trip, so several ask at once.
 	var found atomic.Bool

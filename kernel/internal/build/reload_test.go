@@ -98,6 +98,7 @@ func TestPackageThatCannotReloadCostsNothing(t *testing.T) {
 
 	n.expectReload("m/b~3", "b/b.go", `package b; func init() { panic("no") }`)
 	n.expectError(printing("m/b~2", "p.N"), "panic: no")
+	n.expectReload("")
 	n.expectReload("m/b~4", "b/b.go", `package b; const N = 5`)
 
 	n.expectProblem("m/c", "cgo: %restart", "c/c.go", "package c\n// #define N 6\nimport \"C\"\nconst N = C.N")
@@ -160,15 +161,6 @@ func BenchmarkLookingForEdits(b *testing.B) {
 	n.expectReload("")
 	for b.Loop() {
 		n.expectReload("")
-	}
-}
-
-func BenchmarkReload(b *testing.B) {
-	source := func(i int) string { return fmt.Sprintf("package a; import `fmt`; func F() { fmt.Print(%d) }", i) }
-	n := openWithPackages(b, "a/a.go", source(1))
-	n.expect(`import _ "m/a"; func `+Entry+`() {}`, "")
-	for i := 2; b.Loop(); i++ {
-		n.expectReload(fmt.Sprint("m/a~", i), "a/a.go", source(i))
 	}
 }
 

@@ -28,7 +28,7 @@ func (b *Builder) chooseToolchain(ctx context.Context, store *cache.Cache, c Con
 	report.say("looking for " + toolchain.Tested)
 	tested, err := users.SwitchToTested(ctx, store)
 	if err != nil {
-		return fmt.Errorf("this bvtlab cannot load cells that %s builds. %w\n%w", users.Version, err, unfit)
+		return fmt.Errorf("bvtlab cannot load cells that %s builds: %w\n%w", users.Version, unfit, err)
 	}
 	b.release()
 	if err := b.setUp(ctx, tested, store, c, report); err != nil {

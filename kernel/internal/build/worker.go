@@ -76,8 +76,9 @@ func (b *Builder) markLoaded(paths []string) {
 
 func (b *Builder) readGodebug(ctx context.Context) string {
 	godebug, err := b.modules.Godebug(ctx)
-	if err != nil && ctx.Err() == nil {
-		b.notices = append(b.notices, "The module's go and godebug lines are ignored: "+err.Error())
+	if err != nil && ctx.Err() == nil && err.Error() != b.badGodebug {
+		b.badGodebug = err.Error()
+		b.notices = append(b.notices, "The module's go and godebug lines are ignored: "+b.badGodebug)
 	}
 	return godebug
 }

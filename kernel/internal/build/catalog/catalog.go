@@ -1,6 +1,6 @@
 // Package catalog knows the compiled form of each package that a notebook imports.
 //
-// The go command fetches and compiles. Its archives are then linked into the
+// The go command fetches and compiles. Its archives are then kept in the
 // cache, out of reach of go clean, beside an index that spares later kernels
 // from running it. How long a package stays valid depends on what it is made
 // from, so there is an index for each lifetime. Packages from the user's own

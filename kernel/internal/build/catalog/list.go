@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,8 +96,7 @@ func (c *Catalog) compile(ctx context.Context, paths []string, reach modules.Rea
 		offline.Reach, offline.Require = modules.Downloaded, c.modules.NewestDownloaded(paths)
 	}
 	listings, result, err := c.list(ctx, offline, paths)
-	notFound := func(l *listing) bool { return l.Error != nil && l.Dir == "" }
-	if reach == modules.Network && (listings == nil || slices.ContainsFunc(listings, notFound)) {
+	if reach == modules.Network && mayLackModule(listings, err) {
 		listings, result, err = c.list(ctx, command, paths)
 	}
 	if err == nil {
@@ -106,6 +106,14 @@ func (c *Catalog) compile(ctx context.Context, paths []string, reach modules.Rea
 		err = c.findArchives(ctx, listings, paths, offline)
 	}
 	return listings, err
+}
+
+// mayLackModule reports whether go list might do better with the network.
+func mayLackModule(listings []*listing, err error) bool {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.Exited() // and was not killed
+	}
+	return slices.ContainsFunc(listings, func(l *listing) bool { return l.Error != nil && l.Dir == "" })
 }
 
 func (c *Catalog) list(ctx context.Context, command modules.Command, paths []string,

@@ -20,8 +20,8 @@ type patch struct {
 	origin module.Version // see originOf
 	files  Overlay
 	// The go command refuses an overlay within the module cache, so a downloaded
-	// module is replaced by this link to its folder there.
-	link string
+	// module is replaced by this symbolic link to its folder there.
+	symlink string
 }
 
 // Patch makes later go commands see changes, by file name, in a package's folder.
@@ -31,13 +31,13 @@ func (s *Set) Patch(m module.Version, dir string, changes Overlay) error {
 		p = patch{origin: origin, files: Overlay{}}
 	}
 	if root := s.folder(origin); origin.Version != "" {
-		p.link = filepath.Join(s.kit.Temp, "patched-"+cache.Key(origin.String()))
-		if err := os.Symlink(root, p.link); err != nil && !errors.Is(err, fs.ErrExist) {
+		p.symlink = filepath.Join(s.kit.Temp, "patched-"+cache.Key(origin.String()))
+		if err := os.Symlink(root, p.symlink); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		dir = p.link + strings.TrimPrefix(dir, root)
+		dir = p.symlink + strings.TrimPrefix(dir, root)
 		if _, err := os.Stat(filepath.Join(root, "go.mod")); err != nil {
-			p.files[filepath.Join(p.link, "go.mod")] = fmt.Appendf(nil, "module %q\n", m.Path)
+			p.files[filepath.Join(p.symlink, "go.mod")] = fmt.Appendf(nil, "module %q\n", m.Path)
 		}
 	}
 	for name, content := range changes {
@@ -58,8 +58,8 @@ func (s *Set) applyPatches(overlay Overlay) map[module.Version]module.Version {
 			continue
 		}
 		maps.Copy(overlay, p.files)
-		if p.link != "" {
-			replacements[m] = module.Version{Path: p.link}
+		if p.symlink != "" {
+			replacements[m] = module.Version{Path: p.symlink}
 		}
 	}
 	return replacements
@@ -69,7 +69,7 @@ func (s *Set) applyPatches(overlay Overlay) map[module.Version]module.Version {
 // in a module. If that differs from dir, it also returns the downloaded version.
 func (s *Set) Unpatched(m module.Version, dir string) (lasting, version string) {
 	p := s.patches[m]
-	if rest, linked := strings.CutPrefix(dir, p.link); linked && p.link != "" {
+	if rest, patched := strings.CutPrefix(dir, p.symlink); patched && p.symlink != "" {
 		return s.folder(p.origin) + rest, p.origin.Version
 	}
 	return dir, ""

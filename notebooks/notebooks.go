@@ -8,12 +8,12 @@
 //   - alt text on each figure, and the tag "stderr" on a cell that writes there;
 //   - a file in testdata with its claims, and more answers to its exercises.
 //
-// testdata/README.md describes that file.
+// docs/exercises.md describes that file.
 package notebooks
 
 import "embed"
 
 // FS holds the lessons, the site's home page, and the files that lessons read.
 //
-//go:embed *.ipynb index.md data/*.csv data/README.md
+//go:embed *.ipynb index.md data/*.csv
 var FS embed.FS

@@ -1,6 +1,9 @@
 //go:build ignore
 
-// Generate writes the made-up flats of lesson 10, with the flaws of a real export.
+// Generate writes the made-up flats of lesson 10, with the flaws of a real export:
+// a title above the header, a unit among the numbers, names in mixed case, repeated
+// rows, gaps, and -999 for "unknown". They say nothing about any real market.
+//
 // Run it in this folder, as "go run generate.go".
 package main
 

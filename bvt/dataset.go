@@ -39,6 +39,8 @@ type Dataset struct {
 
 	// fromTable says that even the names "x" and "y" are the user's own.
 	fromTable bool
+	// timeFeatures name the features that a table held as times, and X holds as days.
+	timeFeatures []string
 	// resampled marks the training rows of a fold or a round, and the held-out rows
 	// of a split. A category that the training rows lack is then mere chance, and is
 	// not refused, so that an experiment can be scored whatever its seed.
@@ -128,6 +130,12 @@ func (d Dataset) TargetName() string {
 func (d Dataset) Named(target string, features ...string) Dataset {
 	d.Target = target
 	if len(features) > 0 {
+		d.timeFeatures = slices.Clone(d.timeFeatures)
+		for k, name := range d.timeFeatures {
+			if j := slices.Index(d.Features, name); j >= 0 && j < len(features) {
+				d.timeFeatures[k] = features[j]
+			}
+		}
 		d.Features = slices.Clone(features)
 	}
 	return d

@@ -53,7 +53,12 @@ func (d Dataset) featuresLike(train Dataset, takesUnseen bool) ([][]float64, err
 		return nil, fmt.Errorf("bvt: the training data has %s, but the test data has %d",
 			counted(train.Width(), "feature"), d.Width())
 	}
-	sameCoding := d.Categories == nil || train.Categories == nil || reflect.DeepEqual(d.Categories, train.Categories)
+	if err := d.checkTimeFeatures(train); err != nil {
+		return nil, err
+	}
+	// Rows put together by hand may code a category without saying so.
+	sameCoding := reflect.DeepEqual(d.Categories, train.Categories) ||
+		d.Categories == nil && !d.fromTable || train.Categories == nil && !train.fromTable
 	if !byPosition && (!sameCoding || !slices.Equal(d.Features, train.Features)) {
 		return d.recoded(train, takesUnseen)
 	}
@@ -69,6 +74,26 @@ func (d Dataset) featuresLike(train Dataset, takesUnseen bool) ([][]float64, err
 		}
 	}
 	return d.X, nil
+}
+
+func (d Dataset) checkTimeFeatures(train Dataset) error {
+	if !d.fromTable || !train.fromTable {
+		return nil
+	}
+	for _, name := range slices.Concat(d.timeFeatures, train.timeFeatures) {
+		if d.isTimeFeature(name) != train.isTimeFeature(name) && d.hasFeature(name) && train.hasFeature(name) {
+			return fmt.Errorf("bvt: %s holds times in only one of the training and the test data", name)
+		}
+	}
+	return nil
+}
+
+func (d Dataset) isTimeFeature(name string) bool { return containsLoosely(d.timeFeatures, name) }
+
+func (d Dataset) hasFeature(name string) bool { return containsLoosely(d.Features, name) }
+
+func containsLoosely(names []string, name string) bool {
+	return slices.Contains(settings(names, looseName), looseName(name))
 }
 
 // recoded finds each variable of train in d by its name.

@@ -39,28 +39,35 @@ func (f *Fitted) rowsOf(t Table) ([][]float64, error) {
 	}
 	rows := newRows(t.Len(), f.Data.Width())
 	for _, v := range f.Data.variables() {
-		c, err := t.featureColumn(v.name)
-		if err != nil {
-			return nil, fmt.Errorf("%w; the model needs %s", err, f.Data.variableList())
-		}
-		if gaps := indexesWhere(t.Len(), c.missing); gaps != nil && !f.takesGaps() {
-			return nil, t.cellErrorf(c, gaps[0], "the value is missing, which %s cannot take; %s", f.Name, imputeAdvice)
-		}
-		if v.category != nil {
-			if i, err := v.category.code(rows, c.text, f.Data.X, f.takesUnseen); err != nil {
-				return nil, t.errorf("%s: %w", t.place(i), err)
-			}
-			continue
-		}
-		values, err := t.featureValues(c)
-		if err != nil {
+		if err := f.fillVariable(rows, v, t); err != nil {
 			return nil, err
-		}
-		for i, value := range values {
-			rows[i][v.first] = value
 		}
 	}
 	return rows, nil
+}
+
+func (f *Fitted) fillVariable(rows [][]float64, v variable, t Table) error {
+	c, err := t.featureColumn(v.name)
+	if err != nil {
+		return fmt.Errorf("%w; the model needs %s", err, f.Data.variableList())
+	}
+	gaps := indexesWhere(t.Len(), c.missing)
+	switch {
+	case gaps != nil && !f.takesGaps():
+		return t.cellErrorf(c, gaps[0], "the value is missing, which %s cannot take; %s", f.Name, imputeAdvice)
+	case v.category != nil:
+		if i, err := v.category.code(rows, c.text, f.Data.X, f.takesUnseen); err != nil {
+			return t.errorf("%s: %w", t.place(i), err)
+		}
+		return nil
+	case f.Data.fromTable && len(gaps) < t.Len() && f.Data.isTimeFeature(v.name) != (c.Kind == column.Times):
+		return t.errorf("column %q holds %s, unlike that of the training data", c.Name, c.Kind)
+	}
+	values, err := t.featureValues(c)
+	for i, value := range values {
+		rows[i][v.first] = value
+	}
+	return err
 }
 
 // featureColumn also makes a feature like "origin=Japan", which [Dataset.Select] may

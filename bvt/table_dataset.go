@@ -57,6 +57,8 @@ func (t Table) Dataset(target string, features ...string) (Dataset, error) {
 		d.Features = append(d.Features, c.featureNames()...)
 		if c.Levels != nil {
 			d.Categories = append(d.Categories, c.Category)
+		} else if t.columns[indexes[1+k]].Kind == column.Times {
+			d.timeFeatures = append(d.timeFeatures, c.Name)
 		}
 	}
 	if t.Len()*len(d.Features) > maxDatasetCells {

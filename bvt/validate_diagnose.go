@@ -126,7 +126,8 @@ func rivalsFor(data Dataset, trainRows int) []Learner {
 		rivals = append(rivals, KNN{K: min(max(int(math.Sqrt(float64(n))/2), 2), 25, trainRows)})
 	}
 	rivals = append(rivals, Forest{Trees: min(max(4_000_000/(n*width), 10), 40), MinLeaf: max(3, n/2000)})
-	if n >= 500 && len(data.Classes) <= 10 { // it grows a tree for each class
+	// Boosting adds little to the others on few rows or features, and grows a tree for each class.
+	if n >= 500 && width > 2 && len(data.Classes) <= 10 {
 		rivals = append(rivals, Boosting{Leaves: min(n/100, 31), Trees: 60, Rate: 0.15})
 	}
 	if row, _ := data.firstGap(); row >= 0 {

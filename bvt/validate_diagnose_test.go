@@ -105,7 +105,7 @@ func TestDiagnoseKnownCases(t *testing.T) {
 			wrong++
 		}
 	}
-	if wrong > 2 {
+	if wrong > 1 {
 		t.Errorf("%d cases are misjudged", wrong)
 	}
 }
@@ -136,12 +136,14 @@ func TestDiagnosisRates(t *testing.T) {
 	needLongTests(t)
 	const first, samples = 1000, 40
 	for _, c := range knownCases() {
-		verdicts, moreData := c.rightAnswers(t, first, samples)
-		t.Logf("| %s | %d | `%s` | %s | %d%% | %v | %d%% |", c.name, c.world.N, bvt.Describe(c.learner),
-			c.verdict, 100*verdicts/samples, c.moreData, 100*moreData/samples)
-		if 10*verdicts < 8*samples || 2*moreData < samples {
-			t.Errorf("%s on %s is misjudged too often", bvt.Describe(c.learner), c.name)
-		}
+		t.Run(c.name, func(t *testing.T) {
+			verdicts, moreData := c.rightAnswers(t, first, samples)
+			t.Logf("| %s | %d | `%s` | %s | %d | %v | %d |",
+				c.name, c.world.N, bvt.Describe(c.learner), c.verdict, verdicts, c.moreData, moreData)
+			if 4*min(verdicts, moreData) < 3*samples {
+				t.Errorf("%s is misjudged too often", bvt.Describe(c.learner))
+			}
+		})
 	}
 }
 

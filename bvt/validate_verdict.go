@@ -20,6 +20,8 @@ const (
 	shareOfError, shareOfExplained = 0.1, 1.0 / 3
 	// timeRatio is how many times worse on later rows a learner must be to be called so.
 	timeRatio = 1.5
+	// rowsPerFeature is the number below which rows count as few.
+	rowsPerFeature = 10
 )
 
 func (e *examination) say(format string, args ...any) {
@@ -187,6 +189,9 @@ func (e *examination) judgeSize() {
 		e.say("More rows would help little: they do not lower bias.")
 	case e.Verdict == NoSignal:
 		e.say("More rows might show a faint pattern, but there is no sign of one yet.")
+	case e.Verdict == Overfitting && e.data.Len() < rowsPerFeature*e.data.Width():
+		e.MoreDataHelps = true // on so few rows, the curve is too noisy to show it
+		e.say("More rows should help: %s are few for %s.", counted(e.data.Len(), "row"), counted(e.data.Width(), "feature"))
 	case e.Verdict != WorseLater && after.Train-steps[0].Train > e.Rival.Mean/20:
 		e.MoreDataHelps = true
 		e.say("More rows should help: held-out error is well above the training error, and the more rows it has, " +

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -133,22 +132,15 @@ func (req *request) parse(v any) *session.Error {
 }
 
 func (k *kernel) info(context.Context, *request) (object, *session.Error) {
-	goVersion, _, _ := strings.Cut(strings.TrimPrefix(runtime.Version(), "go"), " ")
+	language := session.LanguageInfo()
 	return object{
 		"protocol_version":       wire.Version,
 		"implementation":         "bvtlab",
 		"implementation_version": k.version,
-		"language_info": object{
-			"name":            "go",
-			"version":         goVersion,
-			"mimetype":        "text/x-go",
-			"file_extension":  ".go",
-			"pygments_lexer":  "go",
-			"codemirror_mode": "go",
-		},
-		"banner":     fmt.Sprintf("bvtlab %s, Go %s. Type %%help for help.", k.version, goVersion),
-		"debugger":   k.debugger != nil,
-		"help_links": []object{{"text": "Go packages", "url": "https://pkg.go.dev/std"}},
+		"language_info":          language,
+		"banner":                 fmt.Sprintf("bvtlab %s, Go %s. Type %%help for help.", k.version, language["version"]),
+		"debugger":               k.debugger != nil,
+		"help_links":             []object{{"text": "Go packages", "url": "https://pkg.go.dev/std"}},
 	}, nil
 }
 

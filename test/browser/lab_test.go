@@ -3,6 +3,9 @@ package browser
 import (
 	"fmt"
 	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
 )
 
 // figures is a JavaScript expression for the pictures that outputs really show.
@@ -28,4 +31,11 @@ func TestFirstLessonInJupyterLab(t *testing.T) {
 
 	Eval[bool](notebook.Page, figures+`[1].scrollIntoView({block: "center"}), true`)
 	notebook.Screenshot("first-lesson")
+
+	narrow := emulation.SetDeviceMetricsOverrideParams{Width: 800, Height: 900, DeviceScaleFactor: 1}
+	_, err := chromedp.Call(notebook.Context, emulation.SetDeviceMetricsOverride, narrow)
+	check(t, err)
+	notebook.WaitFor(allShown + " && " + figures +
+		`.every(img => img.clientWidth < img.naturalWidth && img.clientWidth <= img.parentElement.clientWidth)`)
+	notebook.Screenshot("narrow-window")
 }

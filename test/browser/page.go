@@ -56,6 +56,9 @@ func Open(t *testing.T, url string) *Page {
 // need returns the path of the first of programs that is installed.
 func need(t *testing.T, programs ...string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 	for _, program := range programs {
 		if path, err := exec.LookPath(program); err == nil {
 			return path

@@ -127,3 +127,40 @@ func TestWriteCSVReplacesTheFileBehindALink(t *testing.T) {
 	refuses(t, bvt.Cars().WriteCSV(filepath.Join(folder, "no", "cars.csv")), "no such file or directory")
 	refuses(t, errorOf(bvt.ParseCSV(bytes.NewReader(bvt.Must(os.ReadFile(path))[:2000]))), "unexpected EOF")
 }
+
+// Whatever can be read can be worked on with no panic, and saved with no loss.
+func TestAnyFileSurvivesEveryVerb(t *testing.T) {
+	cells := rapid.OneOf(awkwardTexts, rapid.SampledFrom([]string{"", "1", "2", "3", "x", "y", "31/01/24 8:15", "-"}))
+	rapid.Check(t, func(t *rapid.T) {
+		width := rapid.IntRange(1, 4).Draw(t, "width")
+		var file strings.Builder
+		err := csv.NewWriter(&file).WriteAll(rapid.SliceOfN(rapid.SliceOfN(cells, width, width), 1, 6).Draw(t, "rows"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		table, err := bvt.ParseCSV(strings.NewReader(file.String()))
+		if err != nil {
+			return
+		}
+		a, b := rapid.SampledFrom(table.Names()).Draw(t, "a"), rapid.SampledFrom(table.Names()).Draw(t, "b")
+		check := func(result bvt.Table, err error) {
+			var written strings.Builder
+			if err != nil || result.FormatCSV(&written) != nil || result.Summary().String()+result.String() == "" {
+				return
+			}
+			back, err := bvt.ParseCSV(strings.NewReader(written.String()))
+			if err != nil || !sameCells(result, back) {
+				t.Fatalf("%q, written as %q, reads back as %q", file.String(), written.String(), tableLines(back, err))
+			}
+		}
+		check(table, nil)
+		check(table.Sort(a, b))
+		check(table.GroupBy(a).Summarise(bvt.Min(b), bvt.CountDistinct(b)))
+		check(table.LeftJoin(table.Tail(1), a))
+		check(table.Head(0).Stack(table, table.Head(1)))
+		check(table.Longer("name", "value", a, b))
+		check(table.Wider(a, b))
+		check(table.Categorical(a))
+		check(table.FillMissing(a, func(r bvt.Row) string { return r.Text(b) }))
+	})
+}

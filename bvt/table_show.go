@@ -54,7 +54,8 @@ func (t Table) sizeAndWarnings() []string {
 	}
 	notes := []string{strings.Join(append(size, t.remarks...), "; ")}
 	if t.totalLine != 0 && slices.Contains(t.lines, t.totalLine) {
-		notes = append(notes, fmt.Sprintf("Line %d is labelled as a total, but does not add up, so it counts as data.", t.totalLine))
+		notes = append(notes,
+			fmt.Sprintf("Line %d is labelled as a total, but does not add up, so it counts as data.", t.totalLine))
 	}
 	if t.lines != nil && slices.ContainsFunc(t.columns, tableColumn.isGarbled) {
 		notes = append(notes, `Some text is not UTF-8. Name the file's encoding, as in bvt.Encoding("windows-1252").`)
@@ -63,5 +64,6 @@ func (t Table) sizeAndWarnings() []string {
 }
 
 func (c tableColumn) isGarbled() bool {
-	return !utf8.ValidString(c.Name) || slices.ContainsFunc(c.Levels, func(text string) bool { return !utf8.ValidString(text) })
+	isInvalid := func(text string) bool { return !utf8.ValidString(text) }
+	return isInvalid(c.Name) || slices.ContainsFunc(c.Levels, isInvalid)
 }

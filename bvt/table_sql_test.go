@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"errors"
 	"io"
 	"testing"
 	"time"
@@ -55,12 +54,12 @@ func TestFromSQL(t *testing.T) {
 		},
 		end: io.EOF,
 	}
-	broken := cannedQuery{names: []string{"x"}, types: []string{""}, rows: [][]driver.Value{{1.5}}, end: errors.New("lost")}
+	broken := cannedQuery{names: []string{"x"}, types: []string{""}, rows: [][]driver.Value{{1.5}}, end: io.ErrClosedPipe}
 	checkTables(t, map[string]tableCheck{
 		"kinds": {
 			tableLines(kinds.table(t)),
 			"id,id 2,price,day,name / ,,,, / 4611686018427387905,30313233-3435-3637-3839-616263646566,1.5,1970-01-02,Ann",
 		},
-		"broken off": {tableLines(broken.table(t)), "! lost"},
+		"broken off": {tableLines(broken.table(t)), "! closed pipe"},
 	})
 }

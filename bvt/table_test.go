@@ -34,10 +34,12 @@ func TestCSVVariantsReadAlike(t *testing.T) {
 		text    string
 		options []bvt.CSVOption
 	}{
-		"clean":              {text: clean},
-		"mark and CRLF":      {text: "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n")},
-		"CR, no last end":    {text: strings.ReplaceAll(strings.TrimSpace(clean), "\n", "\r")},
-		"UTF-16":             {text: bvt.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))},
+		"clean":           {text: clean},
+		"mark and CRLF":   {text: "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n")},
+		"CR, no last end": {text: strings.ReplaceAll(strings.TrimSpace(clean), "\n", "\r")},
+		"UTF-16": {
+			text: bvt.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
+		},
 		"named encoding":     {strings.ReplaceAll(clean, "é", "\xe9"), one(bvt.Encoding("windows-1252"))},
 		"separate accent":    {text: strings.ReplaceAll(clean, "é", "e\u0301")},
 		"tabs":               {text: strings.ReplaceAll(clean, ",", "\t")},
@@ -61,7 +63,8 @@ func TestCSVVariantsReadAlike(t *testing.T) {
 		"given decimal mark": {"y;unit_price;kind\n-1,500;1.234;é\n,25;20.500;b\n", one(bvt.DecimalMark(','))},
 	} {
 		d, err := csvDataset(c.text, c.options, "unit_price", "kind")
-		if err != nil || !reflect.DeepEqual(d.X, [][]float64{{1234, 1}, {20500, 0}}) || !slices.Equal(d.Y, []float64{-1.5, 0.25}) || !strings.HasSuffix(d.Features[1], "=é") {
+		if err != nil || !reflect.DeepEqual(d.X, [][]float64{{1234, 1}, {20500, 0}}) ||
+			!slices.Equal(d.Y, []float64{-1.5, 0.25}) || !strings.HasSuffix(d.Features[1], "=é") {
 			t.Errorf("%s: got %v %v %v, %v", name, d.Features, d.X, d.Y, err)
 		}
 	}
@@ -126,7 +129,8 @@ func TestTableKeepsLinesThroughFilters(t *testing.T) {
 		t.Errorf("got %v, want the gap on line 4", err)
 	}
 	complete := bvt.Must(kept.DropMissing("x"))
-	if d := bvt.Must(complete.Dataset("y", "x")); !slices.Equal(d.Column(0), []float64{10, 40}) || complete.Dropped() != 1 || table.Len() != 4 {
+	d := bvt.Must(complete.Dataset("y", "x"))
+	if !slices.Equal(d.Column(0), []float64{10, 40}) || complete.Dropped() != 1 || table.Len() != 4 {
 		t.Errorf("got %v after dropping %d", d.X, complete.Dropped())
 	}
 	for _, column := range []string{"x", "nope"} {
@@ -163,7 +167,8 @@ func TestShippedData(t *testing.T) {
 
 func TestTableTextStaysText(t *testing.T) {
 	table := csvTable("<b>,x\n\"<script>\x1b[2J\n\",1\n")
-	if html := table.HTML() + table.Summary().HTML(); strings.Contains(html, "<script") || strings.Contains(html, "<b>") || !strings.Contains(html, "&lt;script&gt;") {
+	html := table.HTML() + table.Summary().HTML()
+	if strings.Contains(html, "<script") || strings.Contains(html, "<b>") || !strings.Contains(html, "&lt;script&gt;") {
 		t.Error(html)
 	}
 	if strings.Contains(table.String(), "\x1b") {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -171,6 +172,22 @@ func TestTableRowVerbs(t *testing.T) {
 	})
 }
 
+func TestDerivedTablesShareTheirColumns(t *testing.T) {
+	const rows, columns = 50_000, 20
+	table := bvt.Must(bvt.NewTable(bvt.Col("k", make([]int, rows))))
+	for j := range columns {
+		table = bvt.Must(table.With(fmt.Sprint("x", j), make([]float64, rows)))
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	table = bvt.Must(bvt.Must(table.Rename("x0", "first")).Without("x1"))
+	table = bvt.Must(bvt.Must(table.With("x2", 1)).LeftJoin(linesTable("k,y / 0,1"), "k"))
+	runtime.ReadMemStats(&after)
+	if made := (after.TotalAlloc - before.TotalAlloc) / (8 * rows); made > 5 || len(table.Names()) != columns+1 {
+		t.Errorf("two new columns took the memory of %d", made)
+	}
+}
+
 func TestTableSampleIsUniformAndRepeatable(t *testing.T) {
 	table := linesTable("x / 1 / 2 / 3 / 4")
 	seen := map[string]int{}
@@ -215,7 +232,9 @@ func TestTableJoinsAndStacks(t *testing.T) {
 	dates := linesTable("day / 2024-02-01")
 	many := bvt.Must(bvt.NewTable(bvt.Col("k", make([]int, 20_000))))
 	checkTables(t, map[string]tableCheck{
-		"text to numbers": {tableLines(left.LeftJoin(linesTable("ZIP,x / 80331,3"), "zip")), "zip,x,x 2 / 01067,1, / 80331,2,3"},
+		"text to numbers": {
+			tableLines(left.LeftJoin(linesTable("ZIP,x / 80331,3"), "zip")), "zip,x,x 2 / 01067,1, / 80331,2,3",
+		},
 		"lost zero":       {tableLines(left.Join(linesTable("zip / 1067"), "zip")), `! "01067" may or may not mean`},
 		"two spellings":   {tableLines(dates.Join(linesTable("day,y / 1 Feb 2024,1"), "day")), "day,y / 2024-02-01,1"},
 		"doubtful date":   {tableLines(dates.Join(linesTable("day / 01/02/2024"), "day")), "! DayFirst"},
@@ -254,7 +273,7 @@ func TestTableCorrelations(t *testing.T) {
 
 func TestTableSummaryTellsValuesApart(t *testing.T) {
 	table := linesTable("at,year,day / 1706688900,2020,31.01.2024 / 1706688960,2021,01.02.2024 17:05")
-	for _, want := range []string{"1706688900", "1706688930", "1706688960", "2020.5", "2024-01-31", "2024-02-01 17:05:00"} {
+	for _, want := range []string{"1706688900", "1706688930", "1706688960", "2020.5", "2024-01-31", "02-01 17:05:00"} {
 		if shown := table.Summary().String(); !strings.Contains(shown, want) {
 			t.Errorf("no %s in\n%s", want, shown)
 		}

@@ -75,12 +75,14 @@ func TestFromAFileToPredictions(t *testing.T) {
 const writeTrips = `
 bvt.Must(db.Exec("set preserve_insertion_order = false"))
 bvt.Must(db.Exec("copy (select zone, distance, 3 + 2*distance + (zone = 'west')::int + random() - 0.5 as fare " +
-	"from (select ['east', 'west'][1 + i%2] as zone, 10*random() as distance from range(40000000) t(i))) to 'trips.parquet'"))
+	"from (select ['east', 'west'][1 + i%2] as zone, 10*random() as distance " +
+	"from range(40000000) t(i))) to 'trips.parquet'"))
 bvt.Must(db.Exec("copy (from 'trips.parquet' limit 1000) to 'trips.csv'"))
 bvt.Must(os.Stat("trips.parquet")).Size() > 2*256e6`
 
-const everyKind = "fmt.Println(query(`select 1.50::decimal(5,2) a, 4611686018427387905::hugeint b, date '2024-01-31' c, " +
-	"true d, null::int e, 'x'::enum('x') f, '00010203-0405-0607-0809-0a0b0c0d0e0f'::uuid g, count(*) h from 'trips.csv'`))"
+const everyKind = `fmt.Println(query("select 1.50::decimal(5,2) a, 4611686018427387905::hugeint b, " +
+	"date '2024-01-31' c, true d, null::int e, 'x'::enum('x') f, " +
+	"'00010203-0405-0607-0809-0a0b0c0d0e0f'::uuid g, count(*) h from 'trips.csv'"))`
 
 func TestDuckDBRecipe(t *testing.T) {
 	if os.Getenv("BVTLAB_LONG_TESTS") == "" {

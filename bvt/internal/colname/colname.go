@@ -23,7 +23,8 @@ func Indexes(names, wanted []string) ([]int, error) {
 		case 1:
 			indexes[k] = found[0]
 		default:
-			return nil, fmt.Errorf("%q could mean %s or %s; spell it exactly", name, Quote(names[found[0]]), Quote(names[found[1]]))
+			return nil, fmt.Errorf("%q could mean %s or %s; spell it exactly",
+				name, Quote(names[found[0]]), Quote(names[found[1]]))
 		}
 	}
 	return indexes, nil

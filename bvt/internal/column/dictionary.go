@@ -89,7 +89,8 @@ func (d *Dictionary) code(text string, wanted textSlot) int32 {
 	}
 	wanted.code = d.Append(text)
 	*s = wanted
-	if 2*len(d.Levels) > len(d.slots) {
+	// While the table fits a core's cache, it pays to keep it emptier.
+	if 2*len(d.Levels) > len(d.slots) || len(d.slots) < 1<<13 && 8*len(d.Levels) > len(d.slots) {
 		d.grow()
 	}
 	return wanted.code

@@ -31,9 +31,11 @@ func checkFiles(t *testing.T, files map[string]file) {
 }
 
 func TestHeaders(t *testing.T) {
-	const notNames = "error: line 1 should name the columns"
+	const notNames, secondLine = "error: line 1 should name the columns", "; took line 2 as part of the header"
 	checkFiles(t, map[string]file{
-		"years":    {lines: "town,2021,2022 / A,1,2050 / B,3,4", want: "town: text A|B; 2021: numbers 1|3; 2022: numbers 2050|4"},
+		"years": {
+			lines: "town,2021,2022 / A,1,2050 / B,3,4", want: "town: text A|B; 2021: numbers 1|3; 2022: numbers 2050|4",
+		},
 		"one year": {lines: "town,2021 / A,1", want: "town: text A; 2021: numbers 1"},
 		"years under a title": {
 			lines: "People,, /  / town,2020,2010 / A,1,2",
@@ -60,7 +62,22 @@ func TestHeaders(t *testing.T) {
 		},
 		"groups repeated, as pandas does": {
 			lines: "A,A,B,B / x,y,x,y / 1,2,3,4",
-			want:  "A x: numbers 1; A y: numbers 2; B x: numbers 3; B y: numbers 4",
+			want:  "A x: numbers 1; A y: numbers 2; B x: numbers 3; B y: numbers 4" + secondLine,
+		},
+		"groups after two plain names": {
+			lines: "id,name,Marks,, / ,,a,b,c / 1,A,2,3,4",
+			want:  "id: numbers 1; name: text A; a: numbers 2; b: numbers 3; c: numbers 4" + secondLine,
+		},
+		"groups above words": {
+			lines: "name,Pets, / ,cat,dog / A,yes,no", want: "name: text A; cat: text yes; dog: text no" + secondLine,
+		},
+		"groups and units": {
+			lines: "id,Body,,, / ,a,b,c,d / ,kg,cm,cm,cm / 1,2,3,4,5",
+			want:  "id: numbers 1; a: numbers 2; b: numbers 3; c: numbers 4; d: numbers 5; skipped the units on line 3",
+		},
+		"quoted years below details": {
+			lines: `"Source","Census", /  / "Land","2020","2021","2022", / "A","","1","2", / "B","3","4","",`,
+			want:  "Land: text A|B; 2020: numbers |3; 2021: numbers 1|4; 2022: numbers 2|; skipped 1 line above the header",
 		},
 		"units": {
 			lines: "name,mass,size / ,kg,cm / A,1,2",
@@ -73,9 +90,11 @@ func TestHeaders(t *testing.T) {
 			lines: "size,size / cm,in / 5,2", want: "size cm: numbers 5; size in: numbers 2; skipped the units on line 2",
 		},
 		"a word in the first row": {lines: "name,mass / A,absent / B,1", want: "name: text A|B; mass: text absent|1"},
-		"no units":                {lines: "x,y / -,- / 1,2", want: "x: numbers 1; y: numbers 2; skipped the units on line 2"},
-		"gaps in the first row":   {lines: "x,y / NA,NA / 1,2", want: "x: numbers |1; y: numbers |2"},
-		"HeaderRows(1)":           {"x,y / kg,cm / 1,2", "x: text kg|1; y: text cm|2", Options{HeaderRows: 1}},
+		"no units": {
+			lines: "x,y / -,- / 1,2", want: "x: numbers 1; y: numbers 2; skipped the units on line 2",
+		},
+		"gaps in the first row": {lines: "x,y / NA,NA / 1,2", want: "x: numbers |1; y: numbers |2"},
+		"HeaderRows(1)":         {"x,y / kg,cm / 1,2", "x: text kg|1; y: text cm|2", Options{HeaderRows: 1}},
 		"HeaderRows(2)": {
 			"id,Pets, / ,cat,dog / A,b,c", "id: text A; Pets cat: text b; Pets dog: text c", Options{HeaderRows: 2},
 		},
@@ -97,7 +116,9 @@ func TestCells(t *testing.T) {
 		"accountants":    {lines: "x / 3.5 / (20.25)", want: "x: numbers 3.5|-20.25"},
 		"infinity":       {lines: "x / 1 / -inf", want: "x: numbers 1|-Inf"},
 		"booleans":       {lines: "x / TRUE / false / NA", want: "x: booleans true|false|"},
-		"AsText":         {"A b,y / NA,1 / 1.10,2 / ,3", "A b: text NA|1.10|; y: numbers 1|2|3", Options{AsText: []string{"a_b"}}},
+		"AsText": {
+			"A b,y / NA,1 / 1.10,2 / ,3", "A b: text NA|1.10|; y: numbers 1|2|3", Options{AsText: []string{"a_b"}},
+		},
 		"AsText, typo":   {"x / 1", `error: AsText: no column "y"`, Options{AsText: []string{"y"}}},
 		"no-break space": {lines: "x / New\u00a0York", want: "x: text New York"},
 		"replacement":    {lines: "x / a\ufffd", want: "x: text a\ufffd"},
@@ -117,11 +138,13 @@ func TestCells(t *testing.T) {
 func TestTotals(t *testing.T) {
 	const aside = "; set aside the total on line 4"
 	checkFiles(t, map[string]file{
-		"sum":          {lines: "k,x / A,1 / B,2 / Total,3", want: "k: text A|B; x: numbers 1|2" + aside},
-		"rounded":      {lines: "k,x / A,33.3 / B,66.6 / TOTAL share,100", want: "k: text A|B; x: numbers 33.3|66.6" + aside},
-		"under years":  {lines: "k,x / 2020,1 / 2021,2 / Sum:,3", want: "k: numbers 2020|2021; x: numbers 1|2" + aside},
-		"under dates":  {lines: "k,x / 1 May 2020,1 / ,2 / Total,3", want: "k: times 2020-05-01|; x: numbers 1|2" + aside},
-		"with a ratio": {lines: "k,x,r / A,1,5 / B,2,8 / All,3,7", want: "k: text A|B; x: numbers 1|2; r: numbers 5|8" + aside},
+		"sum":         {lines: "k,x / A,1 / B,2 / Total,3", want: "k: text A|B; x: numbers 1|2" + aside},
+		"rounded":     {lines: "k,x / A,33.3 / B,66.6 / TOTAL share,100", want: "k: text A|B; x: numbers 33.3|66.6" + aside},
+		"under years": {lines: "k,x / 2020,1 / 2021,2 / Sum:,3", want: "k: numbers 2020|2021; x: numbers 1|2" + aside},
+		"under dates": {lines: "k,x / 1 May 2020,1 / ,2 / Total,3", want: "k: times 2020-05-01|; x: numbers 1|2" + aside},
+		"with a ratio": {
+			lines: "k,x,r / A,1,5 / B,2,8 / All,3,7", want: "k: text A|B; x: numbers 1|2; r: numbers 5|8" + aside,
+		},
 		"and a mean": {
 			lines: "k,x / A,1 / B,2 / Total,3 / Average,1.5",
 			want:  "k: text A|B; x: numbers 1|2" + aside + "; set aside the total on line 5",
@@ -136,7 +159,8 @@ func TestTotals(t *testing.T) {
 func TestDatesMatchPackageTime(t *testing.T) {
 	days := []string{
 		"2006-01-02", "2006/1/2", "2006.01.02", "02/01/2006", "2/1/06", "02.01.06", "2.1.2006", "02-01-2006", "2 Jan 2006",
-		"02-Jan-06", "02Jan2006", "January 2, 2006", "Jan. 2 2006", "Mon, 02 Jan 2006", "Monday, January 2, 2006", "2006-Jan-02",
+		"02-Jan-06", "02Jan2006", "January 2, 2006",
+		"Jan. 2 2006", "Mon, 02 Jan 2006", "Monday, January 2, 2006", "2006-Jan-02",
 	}
 	clocks := []string{
 		"", " 15:04", "T15:04:05", " 3:04 PM", ", 3:04:05pm", "T15:04:05.999999999Z07:00", " 15:04:05,000 -0700",

@@ -2,11 +2,8 @@ package csvread
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/bvtlab/bvtlab/internal/grid"
 )
@@ -46,33 +43,33 @@ func findHeader(records []record, o Options) (header, error) {
 
 // headerAt takes records[at] as names, together with the rows around it that belong to them.
 func (o Options) headerAt(records []record, at int) header {
-	var h header
 	row, below := records[at], records[at+1:]
-	width := columnCount(row, below)
-	first, last := at, at
+	isGiven := o.HeaderRows > 0 || quotesNames(records[at:])
+	h := header{names: joinedNames([]record{row}, columnCount(row, below)), records: at + 1}
+	skipped := at
 	switch {
-	case o.HeaderRows > 0 || quotesNames(records[at:]):
-		last = min(at+max(o.HeaderRows, 1), len(records)) - 1
-		h.names = joinedNames(records[at:last+1], columnCount(records[last], records[at:]))
-	case o.isUnitsRow(row, below):
-		last++
-		h.names = mergedNames(row, below[0], row, width)
-		h.remarks = []string{fmt.Sprintf("skipped the units on line %d", below[0].start.line)}
-	case o.isLowerHeader(row, below):
-		last++
+	case isGiven:
+		h.records = min(at+max(o.HeaderRows, 1), len(records))
+		h.names = joinedNames(records[at:h.records], columnCount(records[h.records-1], records[at:]))
+	case o.HeaderLine <= 0 && !o.isUnitsRow(h.names, below) && o.isLowerHeader(row, below):
 		h.names = mergedNames(row, below[0], below[0], columnCount(below[0], records[at:]))
+		h.records++
+		h.remarks = []string{fmt.Sprintf("took line %d as part of the header", below[0].start.line)}
 	case at > 0 && isUpperHeader(records[at-1], row):
-		h.names = mergedNames(records[at-1], row, row, width)
-		if !slices.Equal(h.names, joinedNames([]record{row}, width)) {
-			first--
+		if merged := mergedNames(records[at-1], row, row, len(h.names)); !slices.Equal(merged, h.names) {
+			h.names, skipped = merged, at-1
 		}
-	default:
-		h.names = joinedNames([]record{row}, width)
 	}
-	if first > 0 {
-		h.remarks = append([]string{"skipped " + grid.Count(first, "line") + " above the header"}, h.remarks...)
+	if skipped > 0 {
+		h.remarks = slices.Insert(h.remarks, 0, "skipped "+grid.Count(skipped, "line")+" above the header")
 	}
-	h.names, h.records = DistinctNames(h.names), last+1
+	if rest := records[h.records:]; !isGiven && o.isUnitsRow(h.names, rest) {
+		names := record{cells: h.names}
+		h.names = mergedNames(names, rest[0], names, len(h.names))
+		h.records++
+		h.remarks = append(h.remarks, fmt.Sprintf("skipped the units on line %d", rest[0].start.line))
+	}
+	h.names = DistinctNames(h.names)
 	return h
 }
 
@@ -115,7 +112,8 @@ func quotesNames(records []record) bool {
 		return true
 	}
 	needless := func(cell string) bool { return cell != "" && (!NeedsQuotes(cell) || isNumber(cell)) }
-	return len(rows[0].cells) == len(first.cells) && (rows[0].unquoted > 0 || !slices.ContainsFunc(rows[0].cells, needless))
+	return len(rows[0].cells) == len(first.cells) &&
+		(rows[0].unquoted > 0 || !slices.ContainsFunc(rows[0].cells, needless))
 }
 
 // checkNames explains why records[at] cannot be a header, if it has numbers in it.
@@ -195,87 +193,10 @@ func startsWithData(records []record) bool {
 		if (Options{}).isMissing(cell) {
 			continue
 		}
-		if !slices.ContainsFunc(records[1:], func(r record) bool { return r.cell(j) == cell }) {
+		if !recurs(cell, j, records[1:]) {
 			return false
 		}
 		words++
 	}
 	return words > 0 || records[0].cells[0] != "" && !isMonotonic(numbers)
-}
-
-// isLowerHeader reports whether below[0] names the columns within the groups that upper repeats.
-func (o Options) isLowerHeader(upper record, below []record) bool {
-	return o.HeaderLine <= 0 && o.labelsNumbers(below) && below[0].named() >= usedColumns(below) &&
-		repeatsNames(upper) && !repeatsNames(record{cells: joinedNames([]record{upper, below[0]}, upper.extent())}) &&
-		len(slices.Compact(slices.Clone(below[0].cells[1:]))) > 1
-}
-
-func repeatsNames(r record) bool {
-	names := slices.Sorted(slices.Values(r.cells[:r.extent()]))
-	return len(slices.Compact(names)) < r.extent()
-}
-
-// isUpperHeader reports whether upper lies directly on lower, and is more than a title.
-func isUpperHeader(upper, lower record) bool {
-	return upper.err == nil && upper.extent() > 1 && len(upper.cells) >= lower.extent() &&
-		upper.next.line == lower.start.line
-}
-
-var (
-	remarkCell = regexp.MustCompile(`^(?:[(\[].*[)\]]|[-–]+|text)$`)
-	unitCell   = regexp.MustCompile(`^(?:[%‰°$€£¥]|°[CF]|EUR|USD|GBP|years?|days?|min|` +
-		`(?:[kcmµnMG]?(?:g|m|s|l|L|h|W|Wh|J|N|V|A|Hz|Pa|mol)|hPa|lbs?|in|ft|mph|ppm|t)[23²³]?(?:/\S+)?)$`)
-)
-
-// isUnitsRow reports whether below[0] gives the units of the columns that names has.
-func (o Options) isUnitsRow(names record, below []record) bool {
-	if !o.labelsNumbers(below) {
-		return false
-	}
-	known, words := 0, 0
-	for j, cell := range below[0].cells {
-		switch {
-		case o.isMissing(cell):
-		case remarkCell.MatchString(cell):
-			known++
-		case !o.holdsNumbers(below[1:], j):
-			return false // a name or a category, as a row of data has
-		case unitCell.MatchString(cell):
-			known++
-		default:
-			words++
-		}
-	}
-	return known > 0 && known >= words || len(names.cells) > 1 && !repeatsNames(names) && names.named() == names.extent()
-}
-
-// labelsNumbers reports whether the first of the rows has no value but has a word
-// or a symbol above a column of numbers.
-func (o Options) labelsNumbers(rows []record) bool {
-	if len(rows) < 2 || rows[0].err != nil || slices.ContainsFunc(rows[0].cells, isValue) {
-		return false
-	}
-	isLabel := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsSymbol(r) || strings.ContainsRune("%-–", r)
-	}
-	for j, cell := range rows[0].cells {
-		if !o.isMissing(cell) && strings.ContainsFunc(cell, isLabel) && o.holdsNumbers(rows[1:], j) {
-			return true
-		}
-	}
-	return false
-}
-
-// holdsNumbers reports whether column j has values, and no words.
-func (o Options) holdsNumbers(rows []record, j int) bool {
-	isWord := func(r record) bool { return !o.isMissing(r.cell(j)) && !isValue(r.cell(j)) }
-	return !slices.ContainsFunc(rows, isWord) &&
-		slices.ContainsFunc(rows, func(r record) bool { return isValue(r.cell(j)) })
-}
-
-// isValue reports whether a cell is a number, an amount or a date.
-func isValue(cell string) bool {
-	_, isDate := parseDate(cell)
-	number, _ := splitAmount(cell)
-	return isDate || isNumber(number)
 }

@@ -157,7 +157,8 @@ func isNumber(cell string) bool {
 // losesDigits reports whether a cell is a whole number that its value would not give
 // back: a code with leading zeros, a telephone number, or too long an identifier.
 func losesDigits(cell string, value float64) bool {
-	return mayLoseDigits(cell, value) && strings.TrimLeft(cell[1:], "0123456789") == "" && cell != column.FormatNumber(value)
+	return mayLoseDigits(cell, value) && strings.TrimLeft(cell[1:], "0123456789") == "" &&
+		cell != column.FormatNumber(value)
 }
 
 func mayLoseDigits(cell string, value float64) bool {

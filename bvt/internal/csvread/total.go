@@ -14,7 +14,9 @@ const MaxTotalRows = 3
 
 var (
 	meanLabels = []string{"mean", "average"}
-	sumLabels  = []string{"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal", "итого", "合计", "合計"}
+	sumLabels  = []string{
+		"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal", "итого", "合计", "合計",
+	}
 )
 
 func plainLabel(cell string) string { return strings.ToLower(strings.TrimSuffix(cell, ":")) }

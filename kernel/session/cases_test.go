@@ -84,7 +84,8 @@ func (c *cellCase) check(t *testing.T, n *notebook) {
 	if wantFailure := c.wants["!>"] != nil; c.wants["?>"] == nil && wantFailure != (out.failure != nil) {
 		fail("want failure: %v", wantFailure)
 	}
-	if exact := c.wants["=>"]; exact != nil && strings.TrimSpace(out.shown()) != strings.TrimSpace(strings.Join(exact, "\n")) {
+	exact := c.wants["=>"]
+	if exact != nil && strings.TrimSpace(out.shown()) != strings.TrimSpace(strings.Join(exact, "\n")) {
 		fail("want exactly %q", exact)
 	}
 	for _, mark := range []string{"~>", "!>", "?>"} {

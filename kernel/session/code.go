@@ -58,7 +58,8 @@ func completedPart(text string, offset int, o outcome) string {
 		runs := it.Kind == syntax.Var || it.Kind == syntax.Define || it.Kind == syntax.Statement ||
 			slices.ContainsFunc(o.unit.Calls, func(m *scope.Member) bool { return m.Item == it })
 		if from := it.Start.Offset - offset; runs && (it.Start.Offset > end || it.Kind == syntax.Func) {
-			if syntax.Blank(kept[from : from+len(it.Text)]); it.Kind == syntax.Var {
+			syntax.Blank(kept[from : from+len(it.Text)])
+			if it.Kind == syntax.Var {
 				copy(kept[from:], "_=0") // its keyword remains
 			}
 		}
@@ -93,13 +94,13 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 	if err := r.initialise(append(unit.Imported(), program.Imports...)); err != nil {
 		return o, err
 	}
-	object, err := r.builder.Cell(r.ctx, program.Source)
+	library, err := r.builder.Cell(r.ctx, program.Source)
 	if err != nil {
 		return o, err
 	}
 	worker := r.worker
 	r.traceBeforeRun(unit)
-	o.Result, err = r.load(object)
+	o.Result, err = r.load(library)
 	switch {
 	case o.Begun:
 		r.commit(unit, program, o.Result)

@@ -21,7 +21,8 @@ func newError(name, value string, details ...string) *Error {
 	if len(value) > maxMessage {
 		value = strings.ToValidUTF8(value[:maxMessage], "") + "…"
 	}
-	return &Error{Name: name, Value: value, Traceback: append([]string{diagnostics.Heading(name+":") + " " + value}, details...)}
+	heading := diagnostics.Heading(name+":") + " " + value
+	return &Error{Name: name, Value: value, Traceback: append([]string{heading}, details...)}
 }
 
 func interrupted() *Error {
@@ -67,7 +68,8 @@ func (r *run) deathReport(death *supervisor.Death, lost []*scope.Variable) *Erro
 	if cause == "signal: killed" {
 		cause += " (by someone, or by the system for want of memory)"
 	}
-	details := append(r.front.cells.Stack(stack), "", "A new worker has started. Imports, functions, constants and types are kept.")
+	details := append(r.front.cells.Stack(stack), "",
+		"A new worker has started. Imports, functions, constants and types are kept.")
 	if len(lost) == 0 {
 		return newError("worker died", cause, append(details, "No variable was lost.")...)
 	}

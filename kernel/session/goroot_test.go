@@ -62,7 +62,8 @@ func distributionPrograms(t *testing.T) (programs []string) {
 		if !builds || !strings.HasPrefix(string(code), "// run\n") || beyondCells.Match(code) {
 			continue
 		}
-		if eligible++; pattern == "" && eligible%sampleEvery == 0 || pattern != "" && regexp.MustCompile(pattern).MatchString(file) {
+		eligible++
+		if (pattern != "" || eligible%sampleEvery == 0) && regexp.MustCompile(pattern).MatchString(file) {
 			programs = append(programs, file)
 		}
 	}

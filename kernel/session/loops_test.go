@@ -19,15 +19,19 @@ func randomLoop(random *rand.Rand, depth int) string {
 		n = pick(n, "large", "1<<20+1", "3<<20", "large-small")
 	}
 	body := pick(
-		"sum += i*3 + 1", "sum ^= i; x += float64(i) / 8", "if i%3 == 0 { continue }; sum++", "if i > 1<<20 { break }; sum += 2",
-		"xs[i%len(xs)] += i", "sum += helper(i)", "sum += 1000 / (stop - i)", "if i == 1 { i += 2 }; sum += i", "if i == 2 { small = 4 }; sum += i",
+		"sum += i*3 + 1", "sum ^= i; x += float64(i) / 8", "if i%3 == 0 { continue }; sum++",
+		"if i > 1<<20 { break }; sum += 2",
+		"xs[i%len(xs)] += i", "sum += helper(i)", "sum += 1000 / (stop - i)",
+		"if i == 1 { i += 2 }; sum += i", "if i == 2 { small = 4 }; sum += i",
 	)
 	if depth == 0 && random.IntN(3) == 0 {
 		body += "; " + randomLoop(random, 1)
 	}
-	header := pick("for i := 0; i < N; i++ {", "for i := 1; i <= N; i++ {", "for i := N; i > 0; i-- {", "for i := 0; i < N; i += small {",
+	header := pick("for i := 0; i < N; i++ {", "for i := 1; i <= N; i++ {", "for i := N; i > 0; i-- {",
+		"for i := 0; i < N; i += small {",
 		"for i := range N {", "for i := -2; i < N; i++ {", "count = 0; for count < N { count++; i := count;")
-	if depth > 0 && strings.HasPrefix(header, "count") || strings.Contains(header, "--") && strings.Contains(body, "i += 2") {
+	endless := strings.Contains(header, "--") && strings.Contains(body, "i += 2")
+	if endless || depth > 0 && strings.HasPrefix(header, "count") {
 		header = "for i := range N {"
 	}
 	return strings.ReplaceAll(header, "N", n) + " _ = i; " + body + " }"
@@ -55,14 +59,16 @@ func TestLoopsAgreeWithGo(t *testing.T) {
 		topLevel += n.run(report) + "\n"
 	}
 	file := filepath.Join(t.TempDir(), "main.go")
-	if err := os.WriteFile(file, []byte("package main\nimport \"fmt\"\n"+helper+"func main() {\n"+program+"}"), 0o600); err != nil {
+	program = "package main\nimport \"fmt\"\n" + helper + "func main() {\n" + program + "}"
+	if err := os.WriteFile(file, []byte(program), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	want, err := exec.Command("go", "run", file).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, want)
 	}
-	for where, got := range map[string]string{"top level": topLevel, "functions": n.run(functions), "closures": n.run(closures)} {
+	printed := map[string]string{"top level": topLevel, "functions": n.run(functions), "closures": n.run(closures)}
+	for where, got := range printed {
 		if strings.TrimSpace(got) != strings.TrimSpace(string(want)) {
 			t.Errorf("at %s, got\n%s\nwant\n%s\nfrom\n%s", where, got, want, program)
 		}

@@ -54,14 +54,16 @@ func (n *notebook) execute(code string, out *outputs) {
 		time.AfterFunc(out.interruptAfter, cancel)
 	}
 	n.count++
-	out.failure = n.Execute(ctx, session.Request{Code: code, Count: n.count, AllowInput: out.answers != nil, Frontend: out})
+	request := session.Request{Code: code, Count: n.count, AllowInput: out.answers != nil, Frontend: out}
+	out.failure = n.Execute(ctx, request)
 }
 
 // run runs a cell that must succeed, and returns what it shows.
 func (n *notebook) run(code string) string {
 	n.t.Helper()
 	out := &outputs{}
-	if n.execute(code, out); out.failure != nil {
+	n.execute(code, out)
+	if out.failure != nil {
 		n.t.Fatalf("%s\n\nfails:\n\n%s", code, out.everything())
 	}
 	return strings.TrimSpace(out.shown())
@@ -90,7 +92,8 @@ func (o *outputs) Stream(name, text string) {
 	if o.all.Len() > 1<<24 {
 		return
 	}
-	if o.all.WriteString(text); name == "stdout" {
+	o.all.WriteString(text)
+	if name == "stdout" {
 		o.stdout.WriteString(text)
 	}
 	if strings.Contains(text, startSignal) {
@@ -120,7 +123,8 @@ func (o *outputs) Input(ctx context.Context) (string, error) {
 		return "", io.EOF
 	}
 	line := o.answers[0]
-	if o.answers = o.answers[1:]; line == "" {
+	o.answers = o.answers[1:]
+	if line == "" {
 		<-ctx.Done()
 	}
 	return line, ctx.Err()

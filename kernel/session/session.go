@@ -103,7 +103,8 @@ func (s *Session) serve(ctx context.Context, req Request, work func(*run) error)
 	defer context.AfterFunc(s.life, cancel)()
 	defer func() {
 		if value := recover(); value != nil {
-			failure = newError("internal error", fmt.Sprint(value), "This is a fault in bvtlab. Your variables are intact.", string(debug.Stack()))
+			failure = newError("internal error", fmt.Sprint(value),
+				"This is a fault in bvtlab. Your variables are intact.", string(debug.Stack()))
 		}
 	}()
 	if s.life.Err() != nil {
@@ -159,8 +160,8 @@ func (s *Session) Evaluate(ctx context.Context, expr string) (Bundle, *Error) {
 	return result.data, failure
 }
 
-// Deliver hands a comm_msg or comm_close to the code that opened the comm, and
-// waits for its handler, which is interruptible like a cell.
+// Deliver hands the worker a request for a frame of some controls, and waits for
+// its handler, which is interruptible like a cell.
 func (s *Session) Deliver(ctx context.Context, m Message, front Frontend) *Error {
 	return s.serve(ctx, Request{Frontend: front}, func(r *run) error {
 		if err := r.ready(); err != nil {
@@ -186,7 +187,8 @@ func (s *Session) Close() error {
 	s.shell.Close()
 	s.stopWorker()
 	builder := s.builder
-	if s.builder = nil; builder == nil {
+	s.builder = nil
+	if builder == nil {
 		return nil
 	}
 	return builder.Close()

@@ -40,7 +40,8 @@ func (r *run) adviseOnMissingNames(problems syntax.Problems) string {
 		}
 	}
 	slices.Sort(names)
-	if names = slices.Compact(names); len(names) == 0 {
+	names = slices.Compact(names)
+	if len(names) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("A cell of this notebook that has not run declares %s. Run the cells above this one first "+

@@ -28,7 +28,8 @@ func TestAMissingNameLeadsToTheCellsThatHaveNotRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := failure("helper()\nprintln(plot, plot)")
-	if strings.Count(got, "has not run declares helper, plot. Run the cells above") != 1 || strings.Contains(got, "package") {
+	const advice = "has not run declares helper, plot. Run the cells above"
+	if strings.Count(got, advice) != 1 || strings.Contains(got, "package") {
 		t.Errorf("names of a cell that has not run give\n%s", got)
 	}
 	failure("ran := nowhere")

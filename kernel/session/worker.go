@@ -75,7 +75,8 @@ func (s *Session) startWorker(dir string, env []string, report build.Progress) (
 func (up *startup) report(line string) {
 	up.mu.Lock()
 	defer up.mu.Unlock()
-	if up.latest = line; up.listener != nil {
+	up.latest = line
+	if up.listener != nil {
 		up.listener(line)
 	}
 }
@@ -89,7 +90,8 @@ func (up *startup) wait(ctx context.Context, listener func(string)) error {
 	listen := func(listener func(string)) {
 		up.mu.Lock()
 		defer up.mu.Unlock()
-		if up.listener = listener; listener != nil && up.latest != "" {
+		up.listener = listener
+		if listener != nil && up.latest != "" {
 			listener(up.latest)
 		}
 	}
@@ -113,7 +115,8 @@ func (r *run) ready() error {
 			if err := up.wait(r.ctx, r.progress); err != nil {
 				return err
 			}
-			if r.starting = nil; up.err != nil {
+			r.starting = nil
+			if up.err != nil {
 				return up.err
 			}
 		}
@@ -176,11 +179,11 @@ func (r *run) task(task control.Task) (control.Result, error) {
 	return result, nil
 }
 
-// load has the worker load a unit, and run it if it is a cell.
-func (r *run) load(unit load.Library) (control.Result, error) {
-	result, err := r.task(control.Task{Unit: &unit})
+// load has the worker load a library, and run it if it is a cell.
+func (r *run) load(library load.Library) (control.Result, error) {
+	result, err := r.task(control.Task{Library: &library})
 	if result.Loaded {
-		r.builder.Loaded(unit)
+		r.builder.Loaded(library)
 	}
 	return result, err
 }
@@ -207,12 +210,12 @@ func (r *run) initialise(paths []string) error {
 		}
 	}
 	slices.Sort(missing)
-	units, err := r.builder.Imports(r.ctx, slices.Compact(missing), r.progress)
+	libraries, err := r.builder.Imports(r.ctx, slices.Compact(missing), r.progress)
 	if err != nil {
 		return err
 	}
-	for _, unit := range units {
-		if _, err := r.load(unit); err != nil {
+	for _, library := range libraries {
+		if _, err := r.load(library); err != nil {
 			return err
 		}
 	}
@@ -233,7 +236,8 @@ func (r *run) offersPlots(path string) bool {
 		return false
 	}
 	pkg, err := r.Import(path)
-	return err == nil && (path == plotPackage || slices.ContainsFunc(pkg.Imports(), func(p *types.Package) bool { return p.Path() == plotPackage }))
+	isPlot := func(p *types.Package) bool { return p.Path() == plotPackage }
+	return err == nil && (isPlot(pkg) || slices.ContainsFunc(pkg.Imports(), isPlot))
 }
 
 // Resolve and Import make a run a scope.Importer.

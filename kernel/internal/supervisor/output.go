@@ -22,7 +22,8 @@ const (
 )
 
 // crashStart matches the start of what the Go runtime prints as it dies.
-var crashStart = regexp.MustCompile(`(?m)^(panic: |fatal error: |runtime: |unexpected fault address|SIG[A-Z]+: )|runtime: goroutine stack exceeds |fatal error: `)
+var crashStart = regexp.MustCompile(`(?m)^(panic: |fatal error: |runtime: |unexpected fault address|SIG[A-Z]+: )` +
+	`|runtime: goroutine stack exceeds |fatal error: `)
 
 // An output reads what a worker prints.
 type output struct {
@@ -102,7 +103,8 @@ func wholeRunes(text []byte) int {
 func (o *output) emit(s *stream, text string) {
 	if s.name == "stderr" {
 		if o.held.Len() > 0 {
-			if o.held.WriteString(text); o.held.Len() > pipeCapacity {
+			o.held.WriteString(text)
+			if o.held.Len() > pipeCapacity {
 				o.releaseHeld()
 			}
 			return

@@ -61,7 +61,8 @@ func (d *Death) Error() string { return "the worker died (" + d.Status + ")" }
 func Start(cmd *exec.Cmd, sink Sink) (p *Process, err error) {
 	var readers, writers [4]*os.File // standard output, standard error, events, requests
 	for i := range readers {
-		if readers[i], writers[i], err = os.Pipe(); err != nil {
+		readers[i], writers[i], err = os.Pipe()
+		if err != nil {
 			break
 		}
 	}
@@ -132,7 +133,8 @@ func (p *Process) Run(ctx context.Context, task control.Task, prompt Prompter) (
 	for interrupted := ctx.Done(); ; {
 		select {
 		case e := <-p.replies:
-			if p.silent = false; e.Result != nil && e.Result.Task == task.ID {
+			p.silent = false
+			if e.Result != nil && e.Result.Task == task.ID {
 				return *e.Result, nil
 			}
 			if e.Prompt == task.ID {

@@ -21,7 +21,8 @@ type Shell struct {
 // Run runs cmd until it ends or ctx does.
 func (s *Shell) Run(ctx context.Context, cmd *exec.Cmd, sink Sink) (err error) {
 	if s.lifeline == nil {
-		if s.lifeline, s.held, err = os.Pipe(); err != nil {
+		s.lifeline, s.held, err = os.Pipe()
+		if err != nil {
 			return err
 		}
 	}
@@ -40,7 +41,8 @@ func (s *Shell) Run(ctx context.Context, cmd *exec.Cmd, sink Sink) (err error) {
 	stderr, stderrEnd, err2 := os.Pipe()
 	cmd.Stdout, cmd.Stderr = stdoutEnd, stderrEnd
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
-	if err = errors.Join(err1, err2); err == nil {
+	err = errors.Join(err1, err2)
+	if err == nil {
 		err = cmd.Start()
 	}
 	closeAll(stdoutEnd, stderrEnd)

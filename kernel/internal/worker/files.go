@@ -11,7 +11,10 @@ func pin(f *os.File) {
 	raw, _ := f.SyscallConn() // fails only for a nil file
 	pinned := make(chan struct{})
 	go func() {
-		_ = raw.Control(func(uintptr) { close(pinned); select {} })
+		_ = raw.Control(func(uintptr) {
+			close(pinned)
+			select {}
+		})
 	}()
 	<-pinned
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/display"
@@ -17,6 +18,7 @@ func installHooks() {
 	hooks.Reloaded = announceReload
 	hooks.Version = underVersion
 	hooks.Begin = begin
+	hooks.Retype = func() { retypeVariables(current().ctx) }
 	hooks.Declared = declared
 	hooks.Result = result
 	hooks.Unread = unread
@@ -54,8 +56,9 @@ func current() *task {
 func begin(stop *uint32) {
 	t := current()
 	addFlag(stop, t)
-	t.update(func(r *control.Result) { r.Begun = true })
-	retypeVariables(t.ctx)
+	if !t.update(func(r *control.Result) { r.Begun = true }) {
+		runtime.Goexit() // the kernel has given the cell up, so it must fill no slot
+	}
 }
 
 func declared(binding, variable int, pointer any) {
@@ -70,7 +73,7 @@ func result(show, endsInError bool) func(...any) {
 		if endsInError {
 			last := len(values) - 1
 			if values[last] != nil {
-				t.fail(&control.Failure{Kind: control.Error, Message: fmt.Sprint(values[last]), Stack: stackOf(values[last])})
+				t.fail(failure(control.Error, values[last]))
 				return
 			}
 			values = values[:last]

@@ -9,8 +9,10 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
-func panicFailure(value any) *control.Failure {
-	return &control.Failure{Kind: control.Panic, Message: fmt.Sprint(value), Stack: stackOf(value)}
+func panicFailure(value any) *control.Failure { return failure(control.Panic, value) }
+
+func failure(kind string, value any) *control.Failure {
+	return &control.Failure{Kind: kind, Message: fmt.Sprint(value), Stack: stackOf(value)}
 }
 
 // A recoveredPanic is an error that a library has made of a panic, perhaps on another goroutine.

@@ -49,7 +49,8 @@ const readLocked = 1 << 1
 func lockWord(f *os.File) *uint64 {
 	v := reflect.ValueOf(f)
 	for _, field := range []string{"file", "pfd", "fdmu", "state"} {
-		if v = reflect.Indirect(v).FieldByName(field); !v.IsValid() {
+		v = reflect.Indirect(v).FieldByName(field)
+		if !v.IsValid() {
 			return nil
 		}
 	}
@@ -118,7 +119,8 @@ func (in *input) promptWhenStarved(t *task, lock *uint64) {
 	for starved := 0; ; {
 		time.Sleep(10 * time.Millisecond)
 		in.mu.Lock()
-		if starved++; in.prompted || atomic.LoadUint64(lock)&readLocked == 0 || unreadBytes(0) > 0 {
+		starved++
+		if in.prompted || atomic.LoadUint64(lock)&readLocked == 0 || unreadBytes(0) > 0 {
 			starved = 0
 		}
 		over, prompt := in.task != t, in.task == t && starved == looks

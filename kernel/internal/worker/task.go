@@ -82,8 +82,8 @@ func (t *task) run() {
 		}
 	}
 	switch {
-	case t.Unit != nil:
-		entry, err := load.Open(*t.Unit)
+	case t.Library != nil:
+		entry, err := load.Open(*t.Library)
 		if err != nil {
 			t.fail(&control.Failure{Kind: control.LoadError, Message: err.Error()})
 			return

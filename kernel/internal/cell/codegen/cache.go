@@ -29,7 +29,7 @@ func (g *generator) declareCaches(steps []*scope.Member) {
 			}
 			if is[*ast.RangeStmt](n) || len(stack) > 0 && !standsInList(n, stack[len(stack)-1]) {
 				for _, target := range scope.Assigned(n) {
-					refused[g.variableAt(target)] = true // nothing can follow it to write it through
+					refused[g.VariableOf(g.holder(target))] = true // nothing can follow it to write it through
 				}
 			}
 			return !is[*ast.FuncLit](n)
@@ -47,7 +47,9 @@ func (g *generator) canCache(id *ast.Ident) bool {
 		return false
 	}
 	switch g.Info.TypeOf(id).Underlying().(type) {
-	case *types.Struct, *types.Array:
+	case *types.Struct:
+		return g.isSmall(id)
+	case *types.Array:
 		return false
 	}
 	return true
@@ -66,7 +68,8 @@ func standsInList(n, parent ast.Node) bool {
 // writeThrough follows a statement at top level.
 func (g *generator) writeThrough(stmt ast.Node) {
 	for _, target := range scope.Assigned(stmt) {
-		if v := g.variableAt(target); g.cached[v] && (!g.writesLate || g.captured[v] || g.history.captured[v]) {
+		v := g.VariableOf(g.holder(target))
+		if g.cached[v] && (!g.writesLate || g.captured[v] || g.history.captured[v]) {
 			g.print(";", variableName(v), " = ", cacheName(v))
 		}
 	}

@@ -154,10 +154,11 @@ func (g *generator) variables() {
 
 // prologue tells the worker of new runtime types, and fills the slots that wait for no step.
 func (g *generator) prologue() {
-	g.announceTypes()
-	g.fillSlots(nil)
 	// The runtime shows no position whose file's number, among all that the compiler
 	// saw, exceeds the bytes in the module's file names. A small cell has too few.
 	g.print("//line ", mark, strings.Repeat("_", 4096), ":1:1\n")
 	g.print(hook, "Begin(&", flag, ")", hidden)
+	g.announceTypes()
+	g.fillSlots(nil)
+	g.print(hook, "Retype()\n")
 }

@@ -76,7 +76,7 @@ func (g *generator) noteEffects(m *scope.Member, n ast.Node, stack []ast.Node) {
 	inFunction := func() bool { return isFunction(m) || slices.ContainsFunc(stack, is[*ast.FuncLit]) }
 	for _, target := range scope.Assigned(n) {
 		g.changed[g.holder(target)] = true
-		if v := g.variableAt(target); v != nil && inFunction() {
+		if v := g.VariableOf(g.holder(target)); v != nil && inFunction() {
 			g.shared[v] = true
 		}
 	}

@@ -75,7 +75,7 @@ func (g *generator) guardOf(f function) string {
 		return ""
 	}
 	text := "func _() { _ = []any{" + commas(s.notebook) + "} }"
-	return "if " + mark + "s := &" + g.store(o, text) + "; " + mark + "s.Filled() { " + mark + "s.Code() };"
+	return markedf("if §s := &%s; §s.Filled() { §s.Code() };", g.store(o, text))
 }
 
 func within(obj types.Object, n ast.Node) bool { return n.Pos() <= obj.Pos() && obj.Pos() < n.End() }

@@ -200,8 +200,9 @@ func (g *generator) isShort(c *counter, rounds int) string {
 	} else if c.overData {
 		high = "len" + high
 	}
-	return fmt.Sprintf("%[1]slow, %[1]shigh := %[2]s(%[3]s), %[2]s(%[4]s); uint64(%[1]shigh-%[1]slow) <= %[5]d && %[6]s > 0",
-		mark, name, low, high, rounds, g.textOf(c.step, "1"))
+	const format = "§low, §high, §step := %[1]s(%[2]s), %[1]s(%[3]s), %[1]s(%[4]s); " +
+		"§step > 0 && (§high < §low || uint64(§high-§low)/%[5]d < uint64(§step))"
+	return markedf(format, name, low, high, g.textOf(c.step, "1"), rounds)
 }
 
 // inStretches writes a long counting loop, after isShort.

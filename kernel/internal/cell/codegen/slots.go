@@ -216,7 +216,7 @@ func (g *generator) store(o origin, text string) string {
 func guard(pointer string, c callText) string {
 	call := fmt.Sprintf("(*%sf)(%s)", mark, commas(c.arguments))
 	const format = "if §s := %s; §s.Filled() { if §f := (*func%s)(§s.Code()); §f != nil { %s } };"
-	return fmt.Sprintf(strings.ReplaceAll(format, "§", mark), pointer, c.signature(), c.returning(call))
+	return markedf(format, pointer, c.signature(), c.returning(call))
 }
 
 // A callText holds the parts of a function's header, and of a call that passes on its parameters.

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -48,6 +49,11 @@ func (w *writer) print(parts ...string) {
 	for _, part := range parts {
 		w.out.WriteString(part)
 	}
+}
+
+// markedf formats code in which § stands for the mark.
+func markedf(format string, args ...any) string {
+	return fmt.Sprintf(strings.ReplaceAll(format, "§", mark), args...)
 }
 
 // capture returns what write prints.

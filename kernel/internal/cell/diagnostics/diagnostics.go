@@ -113,21 +113,29 @@ func (cs Cells) Stack(frames []control.Frame) (lines []string) {
 		switch cell := cs[f.File]; {
 		case cell != nil:
 			column := 1 + max(strings.IndexFunc(cell.Line(f.Line), func(r rune) bool { return !unicode.IsSpace(r) }), 0)
-			lines = append(lines, fmt.Sprintf("%s:%d:%d%s", f.File, f.Line, column, within(f.Function)), quote(cell, f.Line, column)[0])
+			heading := fmt.Sprintf("%s:%d:%d%s", f.File, f.Line, column, within(f.Function))
+			lines = append(lines, heading, quote(cell, f.Line, column)[0])
 		case isPlumbing(f):
 			continue
 		default:
 			lines = append(lines, fmt.Sprintf("%s:%d in %s", path.Base(f.File), f.Line, syntax.Unmark(f.Function)))
 		}
-		if shown++; repeats {
+		shown++
+		if repeats {
 			lines = append(lines, "      (and more calls like it)")
 		}
 	}
 	return lines
 }
 
+// plumbing holds the starts of the names of functions that a stack leaves out.
+var plumbing = []string{
+	"runtime.", "main.", "internal/", "github.com/bvtlab/bvtlab/kernel/", "github.com/bvtlab/bvtlab/bvt.Must[",
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel.",
+}
+
 func isPlumbing(f control.Frame) bool {
-	for _, prefix := range []string{"runtime.", "main.", "internal/", "github.com/bvtlab/bvtlab/kernel/", "github.com/bvtlab/bvtlab/bvt.Must["} {
+	for _, prefix := range plumbing {
 		if strings.HasPrefix(f.Function, prefix) {
 			return true
 		}
@@ -179,7 +187,8 @@ func Crash(text string) (cause string, frames []control.Frame) {
 		line, _ := strconv.Atoi(m[3])
 		frames = append(frames, control.Frame{Function: m[1], File: m[2], Line: line})
 	}
-	if cause = crashCause.FindString(text); cause == "" {
+	cause = crashCause.FindString(text)
+	if cause == "" {
 		cause, _, _ = strings.Cut(text, "\n")
 	}
 	return syntax.Unmark(cause), frames

@@ -112,7 +112,7 @@ func (c *checker) blame(faults []types.Error) (problems syntax.Problems) {
 			earlier = append(earlier, cause)
 		}
 	}
-	return append(problems, earlier...)
+	return append(slices.Compact(problems), earlier...)
 }
 
 // failing returns the members that have an error or use one that has, each with the cause.

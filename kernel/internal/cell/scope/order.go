@@ -41,7 +41,8 @@ func initOrder(group []*Member) (ordered []*Member) {
 	}
 	needs := map[*Member][]*Member{}
 	for _, step := range rest {
-		needs[step] = slices.DeleteFunc(Reach([]*Member{step}, false), func(m *Member) bool { return m == step || !waiting[m] })
+		irrelevant := func(m *Member) bool { return m == step || !waiting[m] }
+		needs[step] = slices.DeleteFunc(Reach([]*Member{step}, false), irrelevant)
 	}
 	for len(rest) > 0 {
 		ready := slices.IndexFunc(rest, func(step *Member) bool {

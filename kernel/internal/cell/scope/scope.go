@@ -98,13 +98,6 @@ func New(fset *token.FileSet) *Scope {
 	return s
 }
 
-// Empty returns the scope of an empty notebook that imports the same versions of packages.
-func (s *Scope) Empty() *Scope {
-	empty := New(s.fset)
-	empty.versions = s.versions
-	return empty
-}
-
 func (s *Scope) clone() *Scope {
 	c := *s
 	c.decls, c.variables, c.methods = maps.Clone(s.decls), maps.Clone(s.variables), maps.Clone(s.methods)

@@ -10,8 +10,6 @@ import (
 // Names must be bound before types can be checked, so this uses the parser's
 // resolution. That is deprecated for being unsure of composite literal keys,
 // which are marked here and settled by the type check.
-//
-//nolint:staticcheck
 func freeIdents(file *ast.File, it *Item) (refs []Ref) {
 	free := make(map[*ast.Ident]bool, len(file.Unresolved))
 	for _, id := range file.Unresolved {

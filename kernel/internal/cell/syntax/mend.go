@@ -97,7 +97,8 @@ func mendAt(text string, cursor int) string {
 		if next == head { // the cursor's own line may be whole but for those before
 			next = withoutLine(head, len(strings.TrimRight(head[:line], " \t\r\n{}"))-1)
 		}
-		if operand := operandStart(head); next == head || furthest >= line && operand > line && strings.TrimSpace(head[line:operand]) != "" {
+		operand := operandStart(head)
+		if next == head || furthest >= line && operand > line && strings.TrimSpace(head[line:operand]) != "" {
 			next = head[:min(line, operand)] + blanked(head[min(line, operand):operand]) + head[operand:]
 		}
 		if next == head {
@@ -137,7 +138,8 @@ func operandStart(text string) int {
 			break
 		}
 		follows := previous.Kind == token.IDENT || previous.Closes()
-		continues := w.Closes() || w.Kind == token.PERIOD || previous.Kind == token.PERIOD || follows && (w.Kind == token.LPAREN || w.Kind == token.LBRACK)
+		continues := w.Closes() || w.Kind == token.PERIOD || previous.Kind == token.PERIOD ||
+			follows && (w.Kind == token.LPAREN || w.Kind == token.LBRACK)
 		if !continues {
 			start[w.Depth] = w.Offset
 		}

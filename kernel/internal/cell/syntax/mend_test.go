@@ -7,7 +7,8 @@ import (
 )
 
 func FuzzMend(f *testing.F) {
-	const cell = "import \"os\"\nfunc (p *T) f(a []int) {\n\tfor i := 0; i < len(a); i++ {\n\t\tswitch x := m[i]; {\n\t\tcase x.ok:\n\t\t\tdefer g(T{A: `é`})\n\t\t}\n\t}\n}\nx := = 1\n)\ny.z"
+	const cell = "import \"os\"\nfunc (p *T) f(a []int) {\n\tfor i := 0; i < len(a); i++ {\n" +
+		"\t\tswitch x := m[i]; {\n\t\tcase x.ok:\n\t\t\tdefer g(T{A: `é`})\n\t\t}\n\t}\n}\nx := = 1\n)\ny.z"
 	for cursor := range len(cell) + 1 {
 		f.Add(cell, cursor)
 		f.Add(cell[:cursor], cursor)
@@ -17,7 +18,7 @@ func FuzzMend(f *testing.F) {
 			return
 		}
 		mended := Mend(text, cursor)
-		if _, err := Parse(token.NewFileSet(), mended, token.Position{Filename: "cell", Line: 1, Column: 1}); err != nil && strings.HasPrefix(cell, text) {
+		if _, err := Parse(token.NewFileSet(), mended, cellStart); err != nil && strings.HasPrefix(cell, text) {
 			t.Errorf("%q at %d becomes %q: %v", text, cursor, mended, err)
 		}
 		for i := range cursor {

@@ -34,7 +34,8 @@ func TestDeepNestingIsRefused(t *testing.T) {
 // they say they are.
 func FuzzCell(f *testing.F) {
 	for _, seed := range []string{
-		"x := 1\n%time f()\n!ls\nx;", "package main\nimport \"a\"\nfunc (t T[K]) m() {}\nfunc() {}()", "l: var (a, b = 1, 2)\ngoto l",
+		"x := 1\n%time f()\n!ls\nx;", "package main\nimport \"a\"\nfunc (t T[K]) m() {}\nfunc() {}()",
+		"l: var (a, b = 1, 2)\ngoto l",
 		"type ( a int; b = a )\nconst ( c = iota; d )\n%% -n 1\nif x := 1; x > 0 {}", "%%sh\n`", "//line a:1\nx?",
 	} {
 		f.Add(seed)

@@ -42,8 +42,8 @@ type Task struct {
 
 	// Place, if set, is entered first.
 	Place *Place `json:",omitempty"`
-	// Unit is loaded and, if it is a cell, run.
-	Unit *load.Library `json:",omitempty"`
+	// Library is loaded and, if it is a cell, run.
+	Library *load.Library `json:",omitempty"`
 	// Comm is a message from the front end.
 	Comm *relay.Message `json:",omitempty"`
 	// Describe asks for the values of variables.
@@ -78,7 +78,7 @@ type Event struct {
 // A Result ends a task.
 type Result struct {
 	Task int
-	// Loaded says that the task's unit is loaded, and Begun that the cell began.
+	// Loaded says that the task's library is loaded, and Begun that the cell began.
 	Loaded, Begun bool
 	// Abandoned says that the task has failed, and that its goroutines may still be at work.
 	Abandoned bool `json:",omitempty"`

@@ -5,6 +5,7 @@ package hooks
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"sync/atomic"
 )
@@ -27,6 +28,8 @@ var (
 	Version func(v any, n int) any
 	// Begin starts a cell. The worker sets *flag while the cell's stop tests have work to do.
 	Begin func(flag *uint32)
+	// Retype moves the values that variables hold to the runtime types that have been announced.
+	Retype func()
 	// Declared records that a binding has run, and where its variable is.
 	Declared func(binding, variable int, pointer any)
 	// Result returns the function that takes the values of the last expression.
@@ -89,7 +92,8 @@ func GuardErr(f func() error) func() error {
 
 // A Test is a *testing.T or a *testing.B.
 type Test interface {
-	Errorf(format string, args ...any)
+	Output() io.Writer
+	Fail()
 	FailNow()
 	Skipped() bool
 }
@@ -101,7 +105,8 @@ func GuardTest[T Test](f func(T)) func(T) {
 		returned := false
 		defer func() {
 			if value := recover(); value != nil {
-				t.Errorf("panic: %v%s", value, Where())
+				_, _ = fmt.Fprintf(t.Output(), "panic: %v%s\n", value, Where())
+				t.Fail()
 			}
 			if !returned && !t.Skipped() {
 				t.FailNow()

@@ -7,11 +7,12 @@ import (
 
 // A Slot holds the newest compilation of code that outlives its cell. It is empty
 // for as long as the first one is the newest.
+//
+// Its fields are plain, since each cell would compile its own instances of atomic.Pointer.
 type Slot struct {
-	filled atomic.Bool
-	// code points to a variable of the function's type.
-	code atomic.Pointer[unsafe.Pointer]
-	note atomic.Pointer[string]
+	filled uint32
+	// code points to a variable of the function's type, and note to a string.
+	code, note unsafe.Pointer
 }
 
 // Empty is a slot that nothing fills.
@@ -19,32 +20,34 @@ var Empty Slot
 
 // Fill puts a function in the slot, or with nil leaves what is there. The next call
 // prints the note, if there is one.
+//
+//go:noinline
 func (s *Slot) Fill(function any, note string) {
 	if function != nil {
 		word := (*[2]unsafe.Pointer)(unsafe.Pointer(&function))[1] // an interface holds a function directly
-		s.code.Store(&word)
+		atomic.StorePointer(&s.code, unsafe.Pointer(&word))
 	}
-	s.note.Store(nil)
+	atomic.StorePointer(&s.note, nil)
 	if note != "" {
-		s.note.Store(&note)
+		atomic.StorePointer(&s.note, unsafe.Pointer(&note))
 	}
-	s.filled.Store(true)
+	atomic.StoreUint32(&s.filled, 1)
 }
 
 // Filled is the quick test that comes before Code.
-func (s *Slot) Filled() bool { return s.filled.Load() }
+func (s *Slot) Filled() bool { return atomic.LoadUint32(&s.filled) != 0 }
 
 // Code returns a pointer to the function to call, or nil if the caller is to run its own code.
 func (s *Slot) Code() unsafe.Pointer {
 	if Leaving() {
 		return nil // newer code may use the channels and locks of a rerun
 	}
-	if s.note.Load() != nil {
-		if note := s.note.Swap(nil); note != nil {
+	if atomic.LoadPointer(&s.note) != nil {
+		if note := (*string)(atomic.SwapPointer(&s.note, nil)); note != nil {
 			Warn(*note)
 		}
 	}
-	return unsafe.Pointer(s.code.Load())
+	return atomic.LoadPointer(&s.code)
 }
 
 // Newest returns the function in a slot, or own if there is none.

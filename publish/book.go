@@ -62,10 +62,12 @@ func (site Site) plan() (pages.Book, error) {
 			return pages.Book{}, err
 		}
 		source := pages.Source{Path: file.path, Name: filepath.ToSlash(name), Root: file.root}
-		if firstMatch(s.Exclude, source.Name) == len(s.Exclude) && !site.isBesideOutput(file) {
-			source.Files = s.filesOf(source.Name, root)
-			book.Sources = append(book.Sources, source)
+		if firstMatch(s.Exclude, source.Name) < len(s.Exclude) || site.isBesideOutput(file) {
+			book.Excluded = append(book.Excluded, file.path)
+			continue
 		}
+		source.Files = s.filesOf(source.Name, root)
+		book.Sources = append(book.Sources, source)
 	}
 	slices.SortStableFunc(book.Sources, func(a, b pages.Source) int {
 		return firstMatch(s.Order, a.Name) - firstMatch(s.Order, b.Name)

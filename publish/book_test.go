@@ -59,13 +59,15 @@ func TestSavedOutputs(t *testing.T) {
 	put(t, filepath.Join(dir, "b.ipynb"), `{"nbformat": 4, "cells": [{"cell_type": "code", "source": "1"}]}`)
 	put(t, filepath.Join(dir, "c.md"), "\xff\xfe#\x00 \x00\xe9\x00\r\x00\n\x00") // as Notepad saves "Unicode"
 	put(t, filepath.Join(dir, "data", "d.csv"), "1")
-	put(t, filepath.Join(dir, settingsName), `{"title": "T", "footer": "*F*", "files": {"a.ipynb": ["data"]}}`)
+	put(t, filepath.Join(dir, "draft.md"), "private")
+	put(t, filepath.Join(dir, settingsName),
+		`{"title": "T", "footer": "*F* [x](draft.md)", "exclude": ["draft.md"], "files": {"a.ipynb": ["data"]}}`)
 	var log strings.Builder
 	if err := (Runner{Log: &log}).Publish(t.Context(), Site{Paths: []string{dir}, Out: out, NoExecute: true}); err != nil {
 		t.Fatal(err)
 	}
 	page := string(must(os.ReadFile(filepath.Join(out, "a.html"))))
-	wantText(t, page, "old</pre>", "a · T</title>", "<em>F</em>", ">é</a>", "download/a.zip")
+	wantText(t, page, "old</pre>", "a · T</title>", "<em>F</em>", ">é</a>", "download/a.zip", "!draft")
 	wantText(t, log.String(), "b.ipynb, cell 1: it was saved without being run", "!a.ipynb")
 }
 

@@ -97,26 +97,28 @@ func (d *disk) enter(dir string, seen map[string]bool) error {
 }
 
 // inputs returns the files that a notebook may read: those in and under its
-// folder, and any that its code names. Pages and what editors leave beside them
-// count only if they are named, so that an edit to prose runs nothing.
+// folder, or the book's if its code climbs out, and any that its code names.
+// Pages and what editors leave beside them count only if they are named, so that
+// an edit to prose runs nothing.
 func (d *disk) inputs(source pages.Source) snapshot {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	dir := absolute(filepath.Dir(source.Path))
-	if d.folders[dir] == nil {
-		d.folders[dir] = snapshot{}
-		files, _ := d.list(dir) // the watcher reports the same failure for the whole book
+	reach := dir
+	if code := codeOf(source.Notebook); strings.Contains(code, "../") || strings.Contains(code, `".."`) {
+		reach = absolute(source.Root)
+	}
+	if d.folders[reach] == nil {
+		d.folders[reach] = snapshot{}
+		files, _ := d.list(reach) // the watcher reports the same failure for the whole book
 		for _, file := range slices.DeleteFunc(files, belongsToWriting) {
-			d.add(d.folders[dir], file)
+			d.add(d.folders[reach], file)
 		}
 	}
-	inputs := maps.Clone(d.folders[dir])
+	inputs := maps.Clone(d.folders[reach])
 	for _, cell := range source.Notebook.Cells {
-		for _, file := range cell.FileNames() {
-			if !filepath.IsAbs(file) {
-				file = filepath.Join(dir, file)
-			}
-			if d.add(inputs, file) {
+		for _, name := range cell.FileNames() {
+			if file := resolve(dir, name); d.add(inputs, file) {
 				_ = d.watch(filepath.Dir(file)) // if it fails, the next build still sees a change
 			}
 		}
@@ -146,22 +148,27 @@ func (d *disk) add(to snapshot, path string) bool {
 	return true
 }
 
-var writingWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`Write|Create|Save|O_APPEND|^%%writefile|^!.*>`)
+// plainWrite matches a call such as os.WriteFile("a.txt", %%writefile a.txt or a
+// shell's >a.txt, up to the end of the name.
+var plainWrite = sync.OnceValue(func() *regexp.Regexp {
+	const call = `\.(?:WriteFile|WriteCSV|Create|OpenFile|Save)\([^"\x60()\n]*["\x60]`
+	return regexp.MustCompile(`(?m)(?:` + call + `|^%%writefile (?:-a )?|^!.*> ?)([^"\x60\n]+)`)
 })
 
 // adoptWrites takes from the snapshot after a run those files that the code
 // plainly writes. Any other change may be the author's, and calls for a new run.
-func (s snapshot) adoptWrites(after snapshot, code string) {
-	var writes strings.Builder
-	for line := range strings.Lines(code) {
-		if writingWord().MatchString(line) {
-			writes.WriteString(line)
-		}
-	}
-	for path, digest := range after {
-		if s[path] != digest && strings.Contains(writes.String(), filepath.Base(path)) {
+func (s snapshot) adoptWrites(after snapshot, code, dir string) {
+	for _, match := range plainWrite().FindAllStringSubmatch(code, -1) {
+		path := resolve(dir, strings.TrimSpace(match[1]))
+		if digest, ok := after[path]; ok {
 			s[path] = digest
 		}
 	}
+}
+
+func resolve(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
 }

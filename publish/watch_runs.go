@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -124,7 +125,7 @@ func (w *watcher) execute(ctx context.Context, s *watched, status *status) {
 	}
 	w.disk.forget()
 	if ctx.Err() == nil {
-		r.inputs.adoptWrites(w.disk.inputs(s.loaded), r.code)
+		r.inputs.adoptWrites(w.disk.inputs(s.loaded), r.code, filepath.Dir(path))
 		s.run = r
 	}
 }

@@ -6,13 +6,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/bvtlab/bvtlab/publish/internal/pages"
 )
 
 // A watch is a running Runner.Watch, and its log.
@@ -121,6 +125,42 @@ func TestWatchRunsOnlyWhatIsOutdated(t *testing.T) {
 	write(t, path, "# Mended")
 	w.await(page, "Mended")
 	w.await(w.shownError, "[]")
+}
+
+func TestWhatARunDependsOn(t *testing.T) {
+	root, elsewhere := t.TempDir(), t.TempDir()
+	for name := range strings.FieldsSeq("top.csv part/a.csv part/b.md part/.env part/a.csv~ part/lib.ipynb") {
+		put(t, filepath.Join(root, name), "")
+	}
+	put(t, filepath.Join(elsewhere, "far.csv"), "")
+	must(0, os.Symlink(elsewhere, filepath.Join(root, "part", "link")))
+	must(0, os.Symlink(elsewhere, filepath.Join(elsewhere, "loop")))
+	source := pages.Source{Path: filepath.Join(root, "part", "n.ipynb"), Root: root}
+	for code, want := range map[string]string{
+		"1":                       "a.csv far.csv",
+		`read("b.md", ".env")`:    ".env a.csv b.md far.csv",
+		"%run lib.ipynb":          "a.csv far.csv lib.ipynb",
+		`glob(join("..", "*.c"))`: "a.csv far.csv top.csv",
+	} {
+		write(t, source.Path, code)
+		must(0, load(&source))
+		var names []string
+		for path := range newDisk(func(string) error { return nil }).inputs(source) {
+			names = append(names, filepath.Base(path))
+		}
+		slices.Sort(names)
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s depends on %s, want %s", code, got, want)
+		}
+	}
+}
+
+func TestOnlyPlainWritesAreTheNotebooksOwn(t *testing.T) {
+	before, after := snapshot{}, snapshot{"/d/in.csv": {1}, "/d/main.csv": {1}, "/d/log": {1}}
+	before.adoptWrites(after, "read(`in.csv`).WriteCSV(`./main.csv`)\n!date >> log\n", "/d")
+	if got := slices.Sorted(maps.Keys(before)); !slices.Equal(got, []string{"/d/log", "/d/main.csv"}) {
+		t.Errorf("the notebook is taken to write %v", got)
+	}
 }
 
 func fileText(path string) func() string {

@@ -19,7 +19,7 @@ type Picture struct {
 
 // Picture returns the best image of o, if it has any.
 func (o *Output) Picture() (Picture, bool) {
-	for _, mimeType := range []string{"image/svg+xml", "image/png", "image/jpeg", "image/gif"} {
+	for _, mimeType := range []string{"image/svg+xml", "image/png", "image/jpeg", "image/webp", "image/gif"} {
 		form, ok := o.Form(mimeType)
 		if !ok {
 			continue
@@ -31,7 +31,8 @@ func (o *Output) Picture() (Picture, bool) {
 		p := Picture{MIMEType: mimeType, Bytes: []byte(form), Alt: o.Plain()}
 		if mimeType != "image/svg+xml" {
 			var err error
-			if p.Bytes, err = base64.StdEncoding.DecodeString(form); err != nil {
+			p.Bytes, err = base64.StdEncoding.DecodeString(form)
+			if err != nil {
 				continue
 			}
 		}

@@ -8,6 +8,16 @@ func (c *Cell) Caption() (caption string) {
 	return caption
 }
 
+// Collapsed reports which parts of the cell were left collapsed in JupyterLab.
+func (c *Cell) Collapsed() (source, outputs bool) {
+	var state struct {
+		Source  bool `json:"source_hidden"`
+		Outputs bool `json:"outputs_hidden"`
+	}
+	_ = json.Unmarshal(metadata(c.fields)["jupyter"], &state) // any other value is neither
+	return state.Source, state.Outputs
+}
+
 // HasMetadata reports whether the cell's metadata has the key.
 func (c *Cell) HasMetadata(key string) bool { return metadata(c.fields)[key] != nil }
 

@@ -1,8 +1,8 @@
 // Package notebook reads, writes and compares Jupyter notebooks (nbformat 4).
 //
 // A notebook keeps the JSON that it was read from, and writing replaces only the
-// cells' types, sources, outputs and counts, and metadata that was set. So all
-// that this package knows nothing of survives, and since the layout is Jupyter's own,
+// cells' types, sources, outputs and counts, and metadata that was set. So all that
+// this package knows nothing of survives, and since the layout is Jupyter's own,
 // a notebook that passes between the two shows no needless differences.
 package notebook
 
@@ -64,18 +64,24 @@ func (c *Cell) Attachment(name string) (Output, bool) {
 	return Output{Type: output.Display, Data: data}, ok
 }
 
-// FileNames returns the string literals of a code cell that look like the names of files.
+// FileNames returns what looks like the name of a file to read in a code cell:
+// in its string literals, and among the arguments of its magics.
 func (c *Cell) FileNames() (names []string) {
 	if c.Type != Code {
 		return nil
 	}
 	for t := range celltext.Tokens(c.Source) {
-		name, err := strconv.Unquote(t.Text)
-		if t.Kind == token.STRING && err == nil && path.Ext(name) != "" && !strings.Contains(name, "\n") {
+		if t.Kind == token.STRING {
+			name, _ := strconv.Unquote(t.Text) // a broken literal names nothing
 			names = append(names, name)
 		}
 	}
-	return names
+	for _, segment := range celltext.Split(c.Source, nil) {
+		if segment.Magic != "" && segment.Magic != "%%writefile" {
+			names = append(names, celltext.Fields(segment.Text)...)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return path.Ext(name) == "" || strings.Contains(name, "\n") })
 }
 
 // Text returns the cell's outputs as a terminal would show them.

@@ -38,11 +38,11 @@ func TestPages(t *testing.T) {
 		"|x|":                  {`\require{physics}\abs{x}`},
 		"!Missing close brace": {`\frac{a`},
 
-		`x\risk!\risk is not defined`:                       {`x\risk`},
-		`(???)!no formula on the page has the label "m"`:    {`\eqref{m}`},
-		`a(1) | b(2)!the label "m" is already in use | (1)`: {`a\tag1\label{m}`, `b\tag2\label{m}`, `\eqref{m}`},
-		"!it is nested too deeply | x":                      {strings.Repeat("{", 1000) + "x" + strings.Repeat("}", 1000), "x"},
-		"!it is over the limit of 20000 bytes":              {strings.Repeat("x", maxBytes+1)},
+		`x\risk!\risk is not defined`:                                   {`x\risk`},
+		`a | (???)!no formula on the page has a \tag and the label "m"`: {`a\label{m}`, `\eqref{m}`},
+		`a(1) | b(2)!the label "m" is already in use | (1)`:             {`a\tag1\label{m}`, `b\tag2\label{m}`, `\eqref{m}`},
+		"!it is nested too deeply | x":                                  {strings.Repeat("{", 1000) + "x" + strings.Repeat("}", 1000), "x"},
+		"!it is over the limit of 20000 bytes":                          {strings.Repeat("x", maxBytes+1)},
 	} {
 		if got := shown(page...); got != want {
 			t.Errorf("%.80q reads as %q, want %q", page, got, want)

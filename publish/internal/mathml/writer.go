@@ -213,10 +213,10 @@ func (w *writer) link(n *node) {
 func (w *writer) reference(n *node) (href string, shown *node) {
 	name, _ := url.PathUnescape(strings.TrimPrefix(n.Attributes["href"], "#")) // MathJax escaped it
 	target, ok := w.labels[name]
-	if ok && !w.inReference {
+	if ok && target.ID != "" && !w.inReference {
 		href = "#" + url.PathEscape(target.ID)
 	} else {
-		w.problems = append(w.problems, fmt.Sprintf("no formula on the page has the label %q", name))
+		w.problems = append(w.problems, fmt.Sprintf(`no formula on the page has a \tag and the label %q`, name))
 		target.Tag = "???"
 	}
 	tag := w.read(Formula{TeX: `\text{` + strings.Replace(textOf(n), "?", target.Tag, 1) + "}"})

@@ -69,6 +69,8 @@ type draft struct {
 	headings   []*html.Node
 	mentions   []footnote
 	notes      []footnote
+	// hasOwnColours says that an output's style sheet has set colours, which later outputs may use too.
+	hasOwnColours bool
 	// linked holds the content of the files that it shows or links to, by absolute path.
 	linked map[string][]byte
 }

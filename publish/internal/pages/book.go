@@ -36,6 +36,8 @@ type Book struct {
 	// Allow lists the origins, such as "https://example.com", that pages may load from.
 	Allow   []string
 	Sources []Source
+	// Excluded holds the paths of pages that were left out, which no link may bring back.
+	Excluded []string
 }
 
 // A Source is the notebook or Markdown file of one page.
@@ -76,7 +78,8 @@ type Builder struct {
 // A plan is all that an article may know of the rest of the book.
 type plan struct {
 	allow []string
-	// pageOf maps the absolute path of each source to the name of its page.
+	// pageOf maps the absolute path of each source to the name of its page, and
+	// that of an excluded one to "".
 	pageOf map[string]string
 }
 
@@ -89,6 +92,9 @@ func (b *Builder) Build(book Book) (*Site, error) {
 	next := &plan{allow: book.Allow, pageOf: map[string]string{}}
 	for i, source := range book.Sources {
 		next.pageOf[absolute(source.Path)] = site.Pages[i]
+	}
+	for _, path := range book.Excluded {
+		next.pageOf[absolute(path)] = ""
 	}
 	if !reflect.DeepEqual(b.plan, next) {
 		b.plan, b.articles = next, map[string]*article{}

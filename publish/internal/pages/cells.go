@@ -42,15 +42,16 @@ func (d *draft) cell(cell *notebook.Cell) {
 	if source == nil && outputs == nil {
 		return
 	}
+	sourceCollapsed, outputsCollapsed := cell.Collapsed()
 	whole := div("cell",
-		foldedIf(cell.HasTag("hide-input"), "Code", source),
-		foldedIf(cell.HasTag("hide-output"), "Output", outputs))
+		foldedIf(sourceCollapsed || cell.HasTag("hide-input"), "Code", source),
+		foldedIf(outputsCollapsed || cell.HasTag("hide-output"), "Output", outputs))
 	parent(d.root, foldedIf(cell.HasTag("hide-cell"), "Code and output", whole), text("\n"))
 }
 
 func (d *draft) proseCell(cell *notebook.Cell) {
 	prose := d.prose(cell.Source, cell)
-	if cell.HasTag("hide-cell") || cell.HasTag("hide-input") {
+	if collapsed, _ := cell.Collapsed(); collapsed || cell.HasTag("hide-cell") || cell.HasTag("hide-input") {
 		d.root.AppendChild(foldedIf(true, "More", prose))
 	} else {
 		moveChildren(d.root, prose)

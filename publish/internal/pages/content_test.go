@@ -1,9 +1,12 @@
 package pages
 
 import (
-	"html"
+	"bytes"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/html"
+	"pgregory.net/rapid"
 )
 
 func TestMarkdown(t *testing.T) {
@@ -53,6 +56,36 @@ func TestMarkdown(t *testing.T) {
 		cell["attachments"] = object{"my dot.png": object{"image/png": "AAEC"}}
 		check(t, f.article(cell), want...)
 	}
+}
+
+// Whatever an author writes, a browser must find no script in the article, and the page's own frame intact.
+func TestNoMarkupEscapesTheArticle(t *testing.T) {
+	f := newFixture(t)
+	token := rapid.SampledFrom([]string{
+		"<svg>", "</svg>", "<math>", "<mtext>", "<table>", "<td>", "<style>", "</style>", "<title>", "<textarea>", "<select>",
+		"<foreignObject>", "<iframe>", "<h1>", "<pre>", "<code>", "</article>", "</div>", "<!--", "-->", "<![CDATA[", "]]>",
+		"<script>", "&lt;script&gt;", "<img src=x onerror=a()>", `<a title="`, `">`, "<a href=javascript:a()>", "$", "x",
+		"\n", "\n\n", "# ", "> ", "[!NOTE]", "[^1]", "[^1]: ", "`", "<span data-footnote-mention=1 src=x>",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		source := strings.Join(rapid.SliceOfN(token, 1, 14).Draw(t, "tokens"), "")
+		site := f.build(notebookOf(markdownCell(source), codeCell("x", shown(object{"text/html": source}))))
+		scripts, pagerParent := 0, ""
+		for n := range must(html.Parse(bytes.NewReader(site.Files["a.html"]))).Descendants() {
+			if attribute(n, "onerror") != "" || strings.HasPrefix(attribute(n, "href"), "javascript:") {
+				t.Fatalf("%q left %v", source, n.Attr)
+			}
+			if n.Type == html.ElementNode && n.Data == "script" {
+				scripts++
+			}
+			if attribute(n, "class") == "pager" {
+				pagerParent = n.Parent.Data
+			}
+		}
+		if scripts != 3 || pagerParent != "main" {
+			t.Fatalf("%q broke the page:\n%s", source, site.Files["a.html"])
+		}
+	})
 }
 
 func TestEveryHeadingHasItsOwnAnchor(t *testing.T) {

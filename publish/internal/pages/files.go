@@ -69,6 +69,7 @@ func (d *draft) readLinked(name string) ([]byte, error) {
 // pictures from anywhere, and other files only from the book's folder, unless
 // they are hidden.
 func (d *draft) mayPublish(file string) error {
+	page, isSource := d.pageOf[file]
 	file, err := filepath.EvalSymlinks(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("there is no such file")
@@ -82,8 +83,10 @@ func (d *draft) mayPublish(file string) error {
 	extension := strings.ToLower(filepath.Ext(file))
 	isPicture := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif"}, extension)
 	switch {
+	case isSource && page == "", !isSource && extension == ".ipynb":
+		return errors.New("that page is not being published")
 	case extension == ".ipynb":
-		return errors.New("that notebook is not being published")
+		return errors.New("it has a page, and a download of its own")
 	case !info.Mode().IsRegular():
 		return errors.New("it is not a file")
 	case !isPicture && (!inside || strings.Contains("/"+within, "/.")):

@@ -19,10 +19,13 @@ type footnote struct {
 }
 
 func (d *draft) noteFootnote(n *html.Node) {
-	if label := attribute(n, markdown.MentionAttribute); label != "" {
+	if len(n.Attr) != 1 { // an author's own element, which may yet be replaced
+		return
+	}
+	if label := attribute(n, markdown.MentionAttribute); label != "" && n.DataAtom == atom.Span {
 		d.mentions = append(d.mentions, footnote{strings.ToLower(label), n, d.cellNumber})
 	}
-	if label := attribute(n, markdown.NoteAttribute); label != "" {
+	if label := attribute(n, markdown.NoteAttribute); label != "" && n.DataAtom == atom.Div {
 		d.notes = append(d.notes, footnote{strings.ToLower(label), n, d.cellNumber})
 	}
 }

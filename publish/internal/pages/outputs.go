@@ -88,6 +88,9 @@ func (p *piece) htmlOutput(markup string) *html.Node {
 		return parent(element(atom.Div), p.sandbox(markup))
 	}
 	n := p.rewrite(clean)
+	if p.hasOwnColours {
+		addClass(n, paper)
+	}
 	addClass(n, "rich")
 	return n
 }

@@ -152,11 +152,13 @@ func TestTags(t *testing.T) {
 	}
 	note := markdownCell("private note")
 	note["metadata"] = object{"tags": []string{"remove-cell"}}
-	site := newFixture(t).build(notebookOf(
+	collapsed := codeCell("collapsed")
+	collapsed["metadata"] = object{"jupyter": object{"source_hidden": true}}
+	site := newFixture(t).build(notebookOf(collapsed,
 		printing("remove-cell"), printing("remove-input"), printing("remove-output"), printing("hide-input"), note))
 	check(t, site.Files["a.html"], ">a</h1>", "!remove-cell", "!private", "!in:remove-input", "out:remove-input",
 		"in:remove-output", "!out:remove-output", "in:hide-input</code></pre></div></details>",
-		"<figcaption><p><em>of</em> hide-input")
+		"<figcaption><p><em>of</em> hide-input", "collapsed</code></pre></div></details>")
 	check(t, site.Files["download/a.ipynb"], "in:remove-cell", "!out:remove-cell", "!out:remove-output", "!private")
 	check(t, site.Files["assets/search-index.js"], "in:hide-input", "!remove-cell", "!private", "!out:remove-output")
 }

@@ -39,9 +39,7 @@ func (p *piece) rewrite(clean sanitize.Result) *html.Node {
 	for _, style := range clean.Styles {
 		p.warnOfLoads(style)
 		root.AppendChild(raw("<style>"+strings.ReplaceAll(style, "</", `<\/`)+"</style>", ""))
-		if setsColours(style) {
-			addClass(root, paper)
-		}
+		p.hasOwnColours = p.hasOwnColours || setsColours(style)
 	}
 	return root
 }

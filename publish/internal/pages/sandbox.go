@@ -25,11 +25,14 @@ style="position: fixed; inset: 0; width: 100%%; height: 100%%; border: 0"></ifra
 `
 
 // sandboxStart gives an output JupyterLab's type, and tells site.js its height.
+// Content without a height of its own, such as a map, keeps the frame's.
 const sandboxStart = `<!DOCTYPE html>
 <style>body { display: flow-root; margin: 0; font: 14px/1.5 system-ui, sans-serif }</style>
 <script>
-addEventListener("DOMContentLoaded", () => new ResizeObserver(() =>
-  parent.parent.postMessage({ height: document.documentElement.offsetHeight }, "*")).observe(document.documentElement))
+addEventListener("DOMContentLoaded", () => new ResizeObserver(() => {
+  const height = document.documentElement.offsetHeight;
+  if (height > 0 || !document.body.querySelector(":not(script, style)")) parent.parent.postMessage({ height }, "*");
+}).observe(document.documentElement));
 </script>`
 
 // sandbox returns a frame in which markup may run scripts, but can reach neither

@@ -92,7 +92,7 @@ addEventListener("beforeprint", () => {
 // An output in a sandbox reports its height.
 addEventListener("message", ({ source, data }) => {
   const frame = [...document.querySelectorAll("iframe.sandbox")].find((f) => f.contentWindow === source?.parent);
-  if (frame && data.height > 0) frame.style.height = `${Math.min(data.height + 1, 5000)}px`;
+  if (frame && data.height >= 0) frame.style.height = `${Math.min(data.height + 1, 5000)}px`;
 });
 
 const contents = document.getElementById("_contents");

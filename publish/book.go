@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/bvtlab/bvtlab/publish/internal/pages"
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 )
 
 const (
@@ -57,7 +58,7 @@ func (site Site) plan() (pages.Book, error) {
 		Footer: pages.Source{Path: settingsPath, Root: root, Text: s.Footer},
 	}
 	for _, file := range found {
-		name, err := filepath.Rel(root, absolute(file.path))
+		name, err := filepath.Rel(root, paths.Absolute(file.path))
 		if err != nil {
 			return pages.Book{}, err
 		}
@@ -82,12 +83,12 @@ func (site Site) isBesideOutput(f file) bool {
 }
 
 func within(dir, path string) bool {
-	relative, err := filepath.Rel(absolute(dir), absolute(path))
+	relative, err := filepath.Rel(paths.Absolute(dir), paths.Absolute(path))
 	return err == nil && filepath.IsLocal(relative)
 }
 
 func commonRoot(files []file) string {
-	root := absolute(files[0].root)
+	root := paths.Absolute(files[0].root)
 	for _, file := range files {
 		for !within(root, file.root) {
 			root = filepath.Dir(root)

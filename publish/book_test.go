@@ -33,7 +33,8 @@ func TestReadingOrder(t *testing.T) {
 	site := Site{Paths: []string{dir, filepath.Join(dir, "2-b.md")}, Out: filepath.Join(dir, "site")}
 	for settings, want := range map[string]string{
 		"{}": natural,
-		"\uFEFF" + `{"order": ["part-two/", "./10-c.ipynb"], "exclude": ["Part", "0*"]}`: "part-two/x.md 10-c.ipynb index.md 2-b.md",
+		"\uFEFF" + `{"order": ["part-two/", "./10-c.ipynb"],
+			"exclude": ["Part", "0*"]}`: "part-two/x.md 10-c.ipynb index.md 2-b.md",
 
 		`{"exclude": ["prat"]}`:                  `_book.json: "prat" matches nothing`,
 		`{"files": {"10-c.ipynb": ["*.csv"]}}`:   `"*.csv" matches nothing`,
@@ -71,7 +72,7 @@ func TestSavedOutputs(t *testing.T) {
 	wantText(t, log.String(), "b.ipynb, cell 1: it was saved without being run", "!a.ipynb")
 }
 
-// testdata/released holds a book, and the site that the first release made of it.
+// testdata/released holds a book, and the site that the first release made of it, less its assets.
 func TestSiteOfTheFirstReleaseUpdatesInPlace(t *testing.T) {
 	out := t.TempDir()
 	if err := os.CopyFS(out, os.DirFS("testdata/released/site")); err != nil {

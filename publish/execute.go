@@ -11,6 +11,7 @@ import (
 
 	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/kernel/session"
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
@@ -110,7 +111,7 @@ func (e *execution) start(ctx context.Context, dir string, status *status) error
 		return nil
 	}
 	e.kernel = session.New(session.Config{
-		Sources: e.Sources, Dir: absolute(dir), Env: []string{output.SlidersVariable + "=" + e.sliders},
+		Sources: e.Sources, Dir: paths.Absolute(dir), Env: []string{output.SlidersVariable + "=" + e.sliders},
 		Progress: func(line string) { status.say("%s", line) },
 	})
 	if failure := e.kernel.Ready(ctx); failure != nil {

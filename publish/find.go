@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/internal/sitedir"
 )
 
@@ -35,12 +36,12 @@ func isNotebook(path string) bool { return strings.EqualFold(filepath.Ext(path),
 func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
 func isPage(path string) bool     { return isNotebook(path) || isMarkdown(path) }
 
-// find replaces each folder among paths by the wanted files in and under it, and
+// find replaces each folder among arguments by the wanted files in and under it, and
 // drops repeats.
-func find(paths []string, wanted selection) ([]file, error) {
+func find(arguments []string, wanted selection) ([]file, error) {
 	var found []file
 	seen := map[string]bool{}
-	for _, path := range paths {
+	for _, path := range arguments {
 		info, err := os.Stat(path)
 		if err != nil {
 			return nil, err
@@ -54,8 +55,8 @@ func find(paths []string, wanted selection) ([]file, error) {
 			return nil, err
 		}
 		for _, name := range names {
-			if !seen[absolute(name)] {
-				seen[absolute(name)] = true
+			if !seen[paths.Absolute(name)] {
+				seen[paths.Absolute(name)] = true
 				found = append(found, file{path: name, root: root})
 			}
 		}
@@ -63,18 +64,18 @@ func find(paths []string, wanted selection) ([]file, error) {
 	return found, nil
 }
 
-func wantedUnder(dir string, wanted selection) (paths []string, err error) {
+func wantedUnder(dir string, wanted selection) (found []string, err error) {
 	err = walk(dir, func(path string, entry fs.DirEntry) error {
 		if !entry.IsDir() && wanted.matches(path) {
-			paths = append(paths, path)
+			found = append(found, path)
 		}
 		return nil
 	})
-	if err == nil && len(paths) == 0 {
+	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("%s holds no %s", dir, wanted.name)
 	}
-	slices.SortStableFunc(paths, func(a, b string) int { return strings.Compare(readingKey(a), readingKey(b)) })
-	return paths, err
+	slices.SortStableFunc(found, func(a, b string) int { return strings.Compare(readingKey(a), readingKey(b)) })
+	return found, err
 }
 
 // foreignFolders hold other people's packages, with their documentation.
@@ -105,11 +106,6 @@ func walk(dir string, visit func(path string, entry fs.DirEntry) error) error {
 		}
 		return visit(path, entry)
 	})
-}
-
-func absolute(path string) string {
-	whole, _ := filepath.Abs(path) // without a working folder, nothing could have been found
-	return whole
 }
 
 // readingKey puts a folder's index before the rest of it, and keeps the folder together.

@@ -16,6 +16,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/bvtlab/bvtlab/publish/internal/pages"
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/internal/preview"
 	"github.com/bvtlab/bvtlab/publish/internal/sitedir"
 )
@@ -155,7 +156,7 @@ func (w *watcher) watchPaths() (err error) {
 		if info, statErr := os.Stat(path); statErr != nil || !info.IsDir() {
 			path = filepath.Dir(path)
 		}
-		_, listErr := w.disk.list(absolute(path))
+		_, listErr := w.disk.list(paths.Absolute(path))
 		err = errors.Join(err, listErr)
 	}
 	return err

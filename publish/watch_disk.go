@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/bvtlab/bvtlab/publish/internal/pages"
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 )
 
 const (
@@ -21,17 +22,6 @@ const (
 	// A larger file counts as changed whenever it is written.
 	maxComparedBytes = 4 << 20
 )
-
-// A stamp changes when a file is written. It is zero for all but a regular file.
-type stamp struct{ size, modified int64 }
-
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return stamp{}
-	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}
-}
 
 // A snapshot maps the absolute paths of files to digests of their contents.
 type snapshot map[string][sha256.Size]byte
@@ -47,7 +37,7 @@ type disk struct {
 }
 
 type digested struct {
-	stamp
+	stamp  paths.Stamp
 	digest [sha256.Size]byte
 }
 
@@ -72,7 +62,7 @@ func (d *disk) list(dir string) (files []string, err error) {
 			return fmt.Errorf("cannot watch %s: it holds over %d files", dir, maxWatchedFiles)
 		case entry.IsDir():
 			return d.enter(path, seen)
-		case entry.Type() == fs.ModeSymlink && stampOf(path) == (stamp{}):
+		case entry.Type() == fs.ModeSymlink && paths.StampOf(path) == (paths.Stamp{}):
 			_ = walk(path, visit) // the link may lead nowhere
 		default:
 			files = append(files, path)
@@ -103,10 +93,10 @@ func (d *disk) enter(dir string, seen map[string]bool) error {
 func (d *disk) inputs(source pages.Source) snapshot {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	dir := absolute(filepath.Dir(source.Path))
+	dir := paths.Absolute(filepath.Dir(source.Path))
 	reach := dir
 	if code := codeOf(source.Notebook); strings.Contains(code, "../") || strings.Contains(code, `".."`) {
-		reach = absolute(source.Root)
+		reach = paths.Absolute(source.Root)
 	}
 	if d.folders[reach] == nil {
 		d.folders[reach] = snapshot{}
@@ -118,7 +108,7 @@ func (d *disk) inputs(source pages.Source) snapshot {
 	inputs := maps.Clone(d.folders[reach])
 	for _, cell := range source.Notebook.Cells {
 		for _, name := range cell.FileNames() {
-			if file := resolve(dir, name); d.add(inputs, file) {
+			if file := paths.Resolve(dir, name); d.add(inputs, file) {
 				_ = d.watch(filepath.Dir(file)) // if it fails, the next build still sees a change
 			}
 		}
@@ -133,13 +123,13 @@ func belongsToWriting(path string) bool {
 
 // add reports whether path is a file.
 func (d *disk) add(to snapshot, path string) bool {
-	now := stampOf(path)
-	if now == (stamp{}) {
+	now := paths.StampOf(path)
+	if now == (paths.Stamp{}) {
 		return false
 	}
 	if d.files[path].stamp != now {
 		content := fmt.Append(nil, now)
-		if now.size <= maxComparedBytes {
+		if now.Size <= maxComparedBytes {
 			content, _ = os.ReadFile(path) // a notebook cannot read it either
 		}
 		d.files[path] = digested{now, sha256.Sum256(content)}
@@ -159,16 +149,9 @@ var plainWrite = sync.OnceValue(func() *regexp.Regexp {
 // plainly writes. Any other change may be the author's, and calls for a new run.
 func (s snapshot) adoptWrites(after snapshot, code, dir string) {
 	for _, match := range plainWrite().FindAllStringSubmatch(code, -1) {
-		path := resolve(dir, strings.TrimSpace(match[1]))
+		path := paths.Resolve(dir, strings.TrimSpace(match[1]))
 		if digest, ok := after[path]; ok {
 			s[path] = digest
 		}
 	}
-}
-
-func resolve(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
 }

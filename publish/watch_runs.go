@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/publish/internal/pages"
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
@@ -22,7 +23,7 @@ type watched struct {
 	// loaded is the file as it was last read without error.
 	loaded pages.Source
 	// stamp is that of the file at the last attempt to read it, and err how that went.
-	stamp stamp
+	stamp paths.Stamp
 	err   error
 	// run is the notebook's latest, or nil.
 	run *run
@@ -44,7 +45,7 @@ type run struct {
 // reload fills in a source, and reads its file only if that has changed.
 func (w *watcher) reload(source *pages.Source) error {
 	s := w.sources[source.Path]
-	if now := stampOf(source.Path); now != s.stamp || now == (stamp{}) {
+	if now := paths.StampOf(source.Path); now != s.stamp || now == (paths.Stamp{}) {
 		fresh := *source
 		s.stamp, s.err = now, load(&fresh)
 		if s.err == nil {
@@ -116,7 +117,7 @@ func (w *watcher) execute(ctx context.Context, s *watched, status *status) {
 	defer cancel()
 	r := &run{code: codeOf(s.loaded.Notebook), inputs: w.disk.inputs(s.loaded), cancel: cancel}
 	r.executed = s.loaded.Notebook.Clone()
-	path := absolute(s.loaded.Path)
+	path := paths.Absolute(s.loaded.Path)
 	w.running.Store(path, r)
 	defer w.running.Delete(path)
 	s.run = nil

@@ -95,15 +95,22 @@ func TestEditLosesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	failure := errors.New("failure")
-	err := Edit(link, func(nb *Notebook) error { nb.Cells = nil; return failure })
+	err := Edit(link, func(nb *Notebook) error {
+		nb.Cells = nil
+		return failure
+	})
 	if !errors.Is(err, failure) || !bytes.Equal(must(os.ReadFile(path)), sample()) {
 		t.Errorf("a failed edit returned %v, or changed the file", err)
 	}
 
-	if err := Edit(link, func(nb *Notebook) error { nb.AddCode("x := 1"); return nil }); err != nil {
+	if err := Edit(link, func(nb *Notebook) error {
+		nb.AddCode("x := 1")
+		return nil
+	}); err != nil {
 		t.Fatal(err)
 	}
-	if count, mode := len(must(Read(path)).Cells), must(os.Stat(path)).Mode(); count != 5 || mode != 0o640 || len(must(os.ReadDir(dir))) != 2 {
+	count, mode := len(must(Read(path)).Cells), must(os.Stat(path)).Mode()
+	if count != 5 || mode != 0o640 || len(must(os.ReadDir(dir))) != 2 {
 		t.Errorf("after an edit through a link there are %d cells, mode %v and files %v", count, mode, must(os.ReadDir(dir)))
 	}
 

@@ -137,7 +137,8 @@ func decoded(fields object) map[string]any {
 func splitLines(data map[string]any) map[string]any {
 	for mimeType, form := range data {
 		text, ok := form.(string)
-		if ok && (strings.HasPrefix(mimeType, "text/") || mimeType == "image/svg+xml" || mimeType == "application/javascript") {
+		isSource := mimeType == "image/svg+xml" || mimeType == "application/javascript"
+		if ok && (isSource || strings.HasPrefix(mimeType, "text/")) {
 			data[mimeType] = lines(text)
 		}
 	}

@@ -73,7 +73,8 @@ func TestSiteOnPaperPhoneAndInTheDark(t *testing.T) {
 
 	_, err = chromedp.Call(page.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
 	check(t, err)
-	page.holds("print is light, and has no bar", `!(`+pageIsDark+`) && !document.querySelector("header").checkVisibility()`)
+	page.holds("print is light, and has no bar",
+		`!(`+pageIsDark+`) && !document.querySelector("header").checkVisibility()`)
 }
 
 // checkLastColumnIsPrinted finds the column by its link, whose place a PDF file states in plain text.

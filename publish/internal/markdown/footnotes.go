@@ -58,10 +58,12 @@ func (footnotes) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Nod
 }
 
 func (footnotes) RegisterFuncs(functions renderer.NodeRendererFuncRegisterer) {
-	functions.Register(extensionast.KindFootnoteList, func(util.BufWriter, []byte, ast.Node, bool) (ast.WalkStatus, error) {
-		return ast.WalkContinue, nil
-	})
+	functions.Register(extensionast.KindFootnoteList, writeNothing)
 	functions.Register(extensionast.KindFootnote, writeNote)
+}
+
+func writeNothing(util.BufWriter, []byte, ast.Node, bool) (ast.WalkStatus, error) {
+	return ast.WalkContinue, nil
 }
 
 func writeNote(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {

@@ -48,7 +48,9 @@ func TestFormulasAreFoundAsInJupyterLab(t *testing.T) {
 }
 
 func TestShieldingLosesNothing(t *testing.T) {
-	token := rapid.SampledFrom([]string{"$", "$$", "{", "}", "a", "\n", "\n\n", "`", "@@0@@", `\begin{a}`, `\end{a}`, `\$`})
+	token := rapid.SampledFrom([]string{
+		"$", "$$", "{", "}", "a", "\n", "\n\n", "`", "@@0@@", `\begin{a}`, `\end{a}`, `\$`,
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOf(token).Draw(t, "tokens"), "")
 		text, pieces := shield(source)

@@ -20,7 +20,7 @@ type Run struct {
 }
 
 var opening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\$?|\\[[(]|\\begin\s*(\{[^}]*\})|\\[\\$]|\\(?:eq)?ref\s*\{[^}]*\}`)
+	return regexp.MustCompile(`\$\$?|\\[[(]|\\begin\s*(\{[^}]{0,99}\})|\\[\\$]|\\(?:eq)?ref\s*\{[^}]{0,99}\}`)
 })
 
 // Split finds the formulas in one text node of HTML. In the rest, \$ and \\

@@ -26,6 +26,7 @@ func shown(tex ...string) string {
 }
 
 func TestPages(t *testing.T) {
+	nested := strings.Repeat("{", 1000) + "x" + strings.Repeat("}", 1000)
 	for want, page := range map[string][]string{
 		" |  | RL":             {`\newcommand{\risk}{R}`, `\newcommand{\loss}{L}`, `\risk\loss`},
 		"v→ |  | 𝐯":            {`\vec v`, `\renewcommand{\vec}[1]{\mathbf{#1}}`, `\vec v`},
@@ -41,7 +42,7 @@ func TestPages(t *testing.T) {
 		`x\risk!\risk is not defined`:                                   {`x\risk`},
 		`a | (???)!no formula on the page has a \tag and the label "m"`: {`a\label{m}`, `\eqref{m}`},
 		`a(1) | b(2)!the label "m" is already in use | (1)`:             {`a\tag1\label{m}`, `b\tag2\label{m}`, `\eqref{m}`},
-		"!it is nested too deeply | x":                                  {strings.Repeat("{", 1000) + "x" + strings.Repeat("}", 1000), "x"},
+		"!it is nested too deeply | x":                                  {nested, "x"},
 		"!it is over the limit of 20000 bytes":                          {strings.Repeat("x", maxBytes+1)},
 	} {
 		if got := shown(page...); got != want {

@@ -32,7 +32,8 @@ var coreAttributes = []string{"displaystyle", "scriptlevel", "mathsize", "lineth
 
 // coreElements are those that a browser draws. Any other becomes a row.
 var coreElements = []string{
-	"math", "mi", "mn", "mo", "mtext", "ms", "mspace", "mfrac", "msqrt", "mroot", "mstyle", "mpadded", "mphantom", "maction",
+	"math", "mi", "mn", "mo", "mtext", "ms", "mspace", "mfrac", "msqrt", "mroot", "mstyle", "mpadded",
+	"mphantom", "maction",
 	"msub", "msup", "msubsup", "munder", "mover", "munderover", "mmultiscripts", "mprescripts", "mtable", "mtr", "mtd",
 }
 

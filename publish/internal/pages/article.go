@@ -15,6 +15,7 @@ import (
 
 	"github.com/bvtlab/bvtlab/publish/internal/markdown"
 	"github.com/bvtlab/bvtlab/publish/internal/mathml"
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
@@ -42,7 +43,7 @@ type article struct {
 	// fragments are its links to headings, which can be checked only in the book.
 	fragments []fragment
 	// consulted holds the state of each file on disk that it depends on.
-	consulted map[string]fileState
+	consulted map[string]paths.Stamp
 }
 
 // isCurrent reports whether writing source would give the same article again.
@@ -51,7 +52,7 @@ func (a *article) isCurrent(source Source) bool {
 		return false
 	}
 	for file, state := range a.consulted {
-		if stateOf(file) != state {
+		if paths.StampOf(file) != state {
 			return false
 		}
 	}
@@ -78,7 +79,7 @@ type draft struct {
 func (b *Builder) newDraft(source Source, name string) *draft {
 	a := &article{
 		source: source, name: name,
-		files: map[string][]byte{}, ids: map[string]bool{}, consulted: map[string]fileState{},
+		files: map[string][]byte{}, ids: map[string]bool{}, consulted: map[string]paths.Stamp{},
 	}
 	return &draft{article: a, plan: b.plan, root: element(atom.Div), linked: map[string][]byte{}}
 }

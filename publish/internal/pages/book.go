@@ -24,6 +24,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bvtlab/bvtlab/publish/internal/mathml"
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
@@ -91,10 +92,10 @@ func (b *Builder) Build(book Book) (*Site, error) {
 	site := &Site{Files: map[string][]byte{}, Pages: pageNames(book.Sources)}
 	next := &plan{allow: book.Allow, pageOf: map[string]string{}}
 	for i, source := range book.Sources {
-		next.pageOf[absolute(source.Path)] = site.Pages[i]
+		next.pageOf[paths.Absolute(source.Path)] = site.Pages[i]
 	}
 	for _, path := range book.Excluded {
-		next.pageOf[absolute(path)] = ""
+		next.pageOf[paths.Absolute(path)] = ""
 	}
 	if !reflect.DeepEqual(b.plan, next) {
 		b.plan, b.articles = next, map[string]*article{}

@@ -147,7 +147,8 @@ func TestScriptsStayInTheirSandbox(t *testing.T) {
 	site := f.build(nb)
 	check(t, site.Files["a.html"], `sandbox="allow-scripts"`, "!draw(", "!example.com;")
 	check(t, html.UnescapeString(string(fileNamed(site, "output.html"))), "draw(", `src="data:image/png;base64,`)
-	check(t, strings.Join(site.Warnings, "\n"), "cell 2: it wants https://example.com/lib.js", "example.org/rows", "!w3.org")
+	check(t, strings.Join(site.Warnings, "\n"),
+		"cell 2: it wants https://example.com/lib.js", "example.org/rows", "!w3.org")
 
 	site = f.build(nb, "https://example.com")
 	check(t, site.Files["a.html"], `<img src="https://example.com/a.png"`, "data: https://example.com;")

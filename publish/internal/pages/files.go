@@ -10,34 +10,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/publish/internal/paths"
 )
 
 // maxFileBytes bounds a file that is copied into the site.
 const maxFileBytes = 100 << 20
 
-// A fileState changes when the file does. It is zero for one that is missing.
-type fileState struct{ size, modified int64 }
-
-func stateOf(file string) fileState {
-	info, err := os.Stat(file)
-	if err != nil {
-		return fileState{}
-	}
-	return fileState{info.Size(), info.ModTime().UnixNano()}
-}
-
-func absolute(file string) string {
-	whole, _ := filepath.Abs(file) // without a working folder, the sources could not have been read
-	return whole
-}
-
 // locate returns the absolute path of a file that the source names.
-func (d *draft) locate(name string) string {
-	if path.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return absolute(filepath.Join(filepath.Dir(d.source.Path), name))
-}
+func (d *draft) locate(name string) string { return paths.Resolve(filepath.Dir(d.source.Path), name) }
 
 // linkedFile copies a file into the site under its own name, and returns its address.
 func (d *draft) linkedFile(name string) (string, error) {
@@ -54,7 +35,7 @@ func (d *draft) readLinked(name string) ([]byte, error) {
 	if data, ok := d.linked[file]; ok {
 		return data, nil
 	}
-	d.consulted[file] = stateOf(file)
+	d.consulted[file] = paths.StampOf(file)
 	if err := d.mayPublish(file); err != nil {
 		return nil, err
 	}
@@ -74,7 +55,7 @@ func (d *draft) mayPublish(file string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("there is no such file")
 	}
-	root, rootErr := filepath.EvalSymlinks(absolute(d.source.Root))
+	root, rootErr := filepath.EvalSymlinks(paths.Absolute(d.source.Root))
 	info, statErr := os.Stat(file)
 	if err := cmp.Or(err, rootErr, statErr); err != nil {
 		return err

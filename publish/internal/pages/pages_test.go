@@ -97,8 +97,10 @@ func fileNamed(site *Site, base string) []byte {
 
 func TestPagesLeadToEachOther(t *testing.T) {
 	site := newFixture(t).build(notebookOf(
-		markdownCell("# A & $\\sigma^2$\n\nAbout [it](#Part) and [that](#Nowhere)![.](https://example.com/a.png)\n\n## Part")))
-	check(t, site.Files["index.html"], `href="a.html"`, "A &amp; <span", "!$", "<p>About it and that.</p>", `"sub/b%20c.html"`)
+		markdownCell("# A & $\\sigma^2$\n\n" +
+			"About [it](#Part) and [that](#Nowhere)![.](https://example.com/a.png)\n\n## Part")))
+	check(t, site.Files["index.html"], `href="a.html"`, "A &amp; <span", "!$",
+		"<p>About it and that.</p>", `"sub/b%20c.html"`)
 	check(t, site.Files["a.html"], `rel="next" href="sub/b%20c.html"`, `!rel="prev"`, `<a href="#Part">Part</a>`,
 		`href="download/a.ipynb"`, "<title>A &amp; σ2 · Course", "!vega", "!unsafe-eval", "!.zip")
 	check(t, site.Files["sub/b c.html"], `rel="prev" href="../a.html"`, `href="../assets/site.css"`, "!Download")

@@ -50,7 +50,8 @@ func (d *draft) sandbox(markup string) *html.Node {
 			d.inlineResource(n, "href")
 		}
 	}
-	policy := "default-src 'unsafe-inline' 'unsafe-eval' data: blob: " + strings.Join(d.allow, " ") + "; form-action 'none'"
+	policy := "default-src 'unsafe-inline' 'unsafe-eval' data: blob: " +
+		strings.Join(d.allow, " ") + "; form-action 'none'"
 	file := fmt.Appendf(nil, sandboxFile, html.EscapeString(policy), html.EscapeString(innerHTML(document)))
 	return element(atom.Iframe, "class", "sandbox", "sandbox", "allow-scripts", "title", "Interactive output",
 		"src", d.href(d.store("output.html", file)))

@@ -38,7 +38,8 @@ const (
 		stop-color stop-opacity gradientunits gradienttransform spreadmethod patternunits patterntransform
 		vector-effect shape-rendering paint-order pointer-events in in2 result mode operator values stddeviation
 		flood-color flood-opacity attributename from to by dur begin repeatcount path`
-	mathAttributes = `mathvariant mathcolor displaystyle scriptlevel stretchy accent accentunder lspace rspace linethickness`
+	mathAttributes = `mathvariant mathcolor displaystyle scriptlevel stretchy accent accentunder lspace rspace
+		linethickness`
 )
 
 // wrappers are dropped without loss, as their content stays.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 )
 
@@ -150,7 +151,7 @@ func notNegative[T int | float64](name string, v T) error {
 }
 
 func within[T int | float64](name string, v, low, high T) error {
-	if !(v >= low && v <= high) {
+	if v < low || v > high || math.IsNaN(float64(v)) {
 		return fmt.Errorf("%s must be from %v to %v, not %v", name, low, high, v)
 	}
 	return nil

@@ -33,7 +33,6 @@ func (c scikitCase) learner() bvt.Learner {
 
 // testdata/scikit.py writes the problems and their answers.
 func TestAgreesWithScikitLearn(t *testing.T) {
-	const tolerance = 1e-7
 	var problems []struct {
 		X       [][]float64
 		Y       []float64
@@ -50,28 +49,32 @@ func TestAgreesWithScikitLearn(t *testing.T) {
 			data.Classes = []string{"a", "b", "c"}[:p.Classes]
 		}
 		for _, c := range p.Cases {
-			t.Run(fmt.Sprintf("%d×%d, %d classes/%s", n, data.Width(), p.Classes, bvt.Describe(c.learner())), func(t *testing.T) {
-				fit := bvt.Must(bvt.Fit(t.Context(), c.learner(), data))
-				if !fit.Converged {
-					t.Error("did not converge")
-				}
-				agree(t, "predictions", bvt.Must(fit.PredictAll(test)), c.Predictions, tolerance)
-				if c.Weights != nil {
-					agree(t, "intercept and weights", append([]float64{fit.Intercept}, fit.Weights...), c.Weights, tolerance)
-					for j, weight := range c.Weights[1:] {
-						if weight == 0 && fit.Weights[j] != 0 {
-							t.Errorf("weight %d is %v, want exactly 0", j, fit.Weights[j])
-						}
-					}
-				}
-				if c.Chances != nil {
-					agree(t, "probabilities", bvt.Must(fit.Probabilities(test[0]...)), c.Chances, tolerance)
-				}
-				if c.Folds != nil {
-					v := bvt.Must(bvt.CrossValidate(t.Context(), c.learner(), data, bvt.KFold{K: len(c.Folds), Ordered: true}))
-					agree(t, "folds and training error", append(v.Folds, v.Train), append(c.Folds, c.Train), tolerance)
-				}
-			})
+			name := fmt.Sprintf("%d×%d, %d classes/%s", n, data.Width(), p.Classes, bvt.Describe(c.learner()))
+			t.Run(name, func(t *testing.T) { c.check(t, data, test) })
 		}
+	}
+}
+
+func (c scikitCase) check(t *testing.T, data bvt.Dataset, test [][]float64) {
+	const tolerance = 1e-7
+	fit := bvt.Must(bvt.Fit(t.Context(), c.learner(), data))
+	if !fit.Converged {
+		t.Error("did not converge")
+	}
+	agree(t, "predictions", bvt.Must(fit.PredictAll(test)), c.Predictions, tolerance)
+	if c.Weights != nil {
+		agree(t, "intercept and weights", append([]float64{fit.Intercept}, fit.Weights...), c.Weights, tolerance)
+		for j, weight := range c.Weights[1:] {
+			if weight == 0 && fit.Weights[j] != 0 {
+				t.Errorf("weight %d is %v, want exactly 0", j, fit.Weights[j])
+			}
+		}
+	}
+	if c.Chances != nil {
+		agree(t, "probabilities", bvt.Must(fit.Probabilities(test[0]...)), c.Chances, tolerance)
+	}
+	if c.Folds != nil {
+		v := bvt.Must(bvt.CrossValidate(t.Context(), c.learner(), data, bvt.KFold{K: len(c.Folds), Ordered: true}))
+		agree(t, "folds and training error", append(v.Folds, v.Train), append(c.Folds, c.Train), tolerance)
 	}
 }

@@ -26,7 +26,9 @@ var blocks = sync.Pool{New: func() any { return new(linalg.Matrix) }}
 
 // triangulate returns R of the QR factorisation of a matrix with n rows. fill
 // sets block to the transpose of the rows from and up to to.
-func triangulate(ctx context.Context, n, width int, fill func(block *linalg.Matrix, from, to int)) (*linalg.Matrix, error) {
+func triangulate(ctx context.Context, n, width int, fill func(block *linalg.Matrix, from, to int)) (
+	*linalg.Matrix, error,
+) {
 	triangles := make([]*linalg.Matrix, parallel.Parts(n, max(8*width, 4096)))
 	err := parallel.Spans(ctx, n, len(triangles), func(ctx context.Context, part, from, to int) error {
 		block := blocks.Get().(*linalg.Matrix)

@@ -66,7 +66,7 @@ func Smooth(ctx context.Context, x [][]float64, y []float64, lambda, freedom flo
 		}
 		s.lambda = min(max(lambda, leastLambda), greatestLambda)
 		if lambda == 0 {
-			s.setFreedom(freedom)
+			s.setFreedom(ctx, freedom)
 		}
 		smoothers = append(smoothers, s)
 		a.curves[j] = &Curve{s.low, s.span, s.knots, s.states}

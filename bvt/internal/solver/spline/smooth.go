@@ -1,6 +1,7 @@
 package spline
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -63,16 +64,31 @@ func newSmoother(column []float64) *smoother {
 // Beyond these, λ makes no difference that float64 can show.
 const leastLambda, greatestLambda = 1e-40, 1e24
 
-// setFreedom finds the λ that gives so many degrees of freedom, or comes nearest.
-func (s *smoother) setFreedom(want float64) {
-	low, high := leastLambda, greatestLambda
-	for high > low*(1+1e-11) {
-		s.lambda = math.Sqrt(low * high)
-		if s.solve() > want {
-			low = s.lambda
-		} else {
-			high = s.lambda
+// setFreedom finds the λ that gives so many degrees of freedom, or comes nearest. Those beyond
+// a line's fall about as the fourth root of λ, so it takes secant steps in the logarithms of
+// both, and halves the range where a step would leave it.
+func (s *smoother) setFreedom(ctx context.Context, want float64) {
+	low, high := math.Log(leastLambda), math.Log(greatestLambda)
+	at, slope, step, lastMiss := 0.0, -0.25, 0.0, 0.0
+	for high-low > 1e-10 && ctx.Err() == nil {
+		s.lambda = math.Exp(at)
+		miss := math.Log((s.solve() - 2) / (want - 2))
+		switch {
+		case math.Abs(miss) < 1e-11:
+			return
+		case miss > 0:
+			low = at
+		default:
+			high = at
 		}
+		if step != 0 {
+			slope = (miss - lastMiss) / step
+		}
+		next := at - miss/slope
+		if !(next > low && next < high) {
+			next = (low + high) / 2
+		}
+		at, step, lastMiss = next, next-at, miss
 	}
 }
 

@@ -75,3 +75,13 @@ func TestABendChangesTheSlopeByOne(t *testing.T) {
 	got := []float64{bend(-1), bend(0), bend(2.5+1e-9) - bend(2.5), bend(10) - bend(9), bend(11) - bend(10)}
 	solvertest.Agree(t, "the bend", got, []float64{0, 0, 0, 1, 1}, 1e-8)
 }
+
+func TestAnyFreedomIsReached(t *testing.T) {
+	for _, n := range []int{3, 4, 25, 400} {
+		x, y := noisy(n, math.Exp)
+		for _, want := range []float64{2, 2.000001, 2.5, 9, 24.999, 25, 300} {
+			got := solvertest.Must(Smooth(t.Context(), x, y, 0, want)).Freedom
+			solvertest.Agree(t, fmt.Sprint(n, " rows"), []float64{got}, []float64{min(want, float64(n))}, 1e-9)
+		}
+	}
+}

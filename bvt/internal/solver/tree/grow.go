@@ -83,7 +83,7 @@ func (s *Sorted) Grow(ctx context.Context, limits Limits, sample Sample) (*Tree,
 
 func (g *grower) grow(ctx context.Context, sorted *Sorted, limits Limits, sample Sample) (*Tree, error) {
 	g.Data, g.Limits, g.Sample = sorted.Data, limits, sample
-	g.criterion.start(g.Data, sample, limits.MinLeaf)
+	g.start(g.Data, sample, limits.MinLeaf)
 	g.list(sorted)
 	g.tree = Tree{Nodes: append(g.tree.Nodes[:0], Node{}), tallies: g.tree.tallies[:0]}
 	g.pending, g.intervals = append(g.pending[:0], span{to: g.listed}), g.intervals[:0]

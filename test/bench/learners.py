@@ -75,7 +75,7 @@ def ensemble_problem(contest: Contest, rows: int, features: int) -> Callable[[Ca
     contest.save(x=x[:rows], y=y[:rows], test_x=x[rows:], test_y=y[rows:])
 
     def peer(fit: Callable[[Array, Array], Any]) -> Result:
-        latest = {}
+        latest: dict[str, Any] = {}
         ms, _ = timed(lambda: latest.update(model=fit(x[:rows], y[:rows])))
         return ms, np.ravel(np.mean((latest["model"].predict(x[rows:]) - y[rows:]) ** 2))
 
@@ -92,14 +92,19 @@ def forest(contest: Contest) -> None:
         contest.row(work, ours, {"ranger": ranger}, 0.02)
 
 
-def light(layout: str, x: Array, y: Array) -> Any:
-    return lightgbm.train({"objective": "l2", "verbose": -1, f"force_{layout}_wise": True}, lightgbm.Dataset(x, y), 200)
+def light(layout: str, threads: int, x: Array, y: Array) -> Any:
+    settings = {"objective": "l2", "verbose": -1, f"force_{layout}_wise": True, "num_threads": threads}
+    return lightgbm.train(settings, lightgbm.Dataset(x, y), 200)
 
 
 def boosting(contest: Contest) -> None:
     for rows, features in [(2000, 10), (100_000, 20)]:
         peer = ensemble_problem(contest, rows, features)
-        peers = {f"LightGBM by {layout}": peer(partial(light, layout)) for layout in ("col", "row")}
+        peers = {
+            f"LightGBM by {layout} on {cores}": peer(partial(light, layout, threads))
+            for layout in ("col", "row")
+            for cores, threads in [("one core", 1), ("all cores", 0)]
+        }
         contest.row(f"200 boosted trees of 31 leaves, {rows:,}×{features}", contest.bvt("boosting"), peers, 0.02)
 
 

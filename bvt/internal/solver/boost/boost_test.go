@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -90,5 +92,16 @@ func TestRulesAgreeWithLeaves(t *testing.T) {
 		if len(y) < 5 || math.Abs(score-stat.Mean(y, nil)) > 1e-6 {
 			t.Errorf("a leaf predicts %v for %v", score, y)
 		}
+	}
+}
+
+func TestTheCrewsSizeChangesNothing(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	d := awkward(30_000, 1000)
+	settings := Settings{Rounds: 4, Rate: 0.1, Leaves: 20, Limits: tree.Limits{Depth: 99, MinLeaf: 5}, Subsample: 1}
+	want := solvertest.Must(Fit(t.Context(), d, settings))
+	runtime.GOMAXPROCS(3)
+	if got := solvertest.Must(Fit(t.Context(), d, settings)); !reflect.DeepEqual(got, want) {
+		t.Error("three cores grow other trees than one")
 	}
 }

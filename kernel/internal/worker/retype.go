@@ -20,8 +20,10 @@ type typeTable struct {
 	// versions maps each version to all those of its type, newest first, if there are several.
 	versions map[reflect.Type][]reflect.Type
 	// reloaded holds the newest types of reloaded packages, by plainName.
-	reloaded map[string]reflect.Type
+	reloaded map[typeName]reflect.Type
 }
+
+type typeName struct{ path, name string }
 
 var (
 	table atomic.Pointer[typeTable]
@@ -32,7 +34,7 @@ var (
 )
 
 func changeTable(change func(*typeTable)) {
-	next := &typeTable{map[reflect.Type][]reflect.Type{}, map[string]reflect.Type{}}
+	next := &typeTable{map[reflect.Type][]reflect.Type{}, map[typeName]reflect.Type{}}
 	if old := table.Load(); old != nil {
 		maps.Copy(next.versions, old.versions)
 		maps.Copy(next.reloaded, old.reloaded)
@@ -69,12 +71,12 @@ func announceReload(pointers []any) {
 }
 
 // plainName names a type without the version of its package.
-func plainName(t reflect.Type) string {
+func plainName(t reflect.Type) typeName {
 	path := t.PkgPath()
 	if plain, versioned := strings.CutSuffix(strings.TrimRight(path, "0123456789"), "~"); versioned {
 		path = plain
 	}
-	return path + "." + t.Name()
+	return typeName{path, t.Name()}
 }
 
 // version returns the nth version of t, newest first. It is nil past the last, or if t has no other.

@@ -92,6 +92,6 @@ func (g *generator) selector(sel *ast.SelectorExpr) {
 		g.node(sel.X)
 		g.print(".Output)")
 	default:
-		g.splice(sel, g.node)
+		g.selection(sel)
 	}
 }

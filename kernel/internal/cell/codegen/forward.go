@@ -240,12 +240,13 @@ func (g *generator) localMethodValue(sel *ast.SelectorExpr, f *types.Func) bool 
 	} else if has && !wants && len(g.Info.Selections[sel].Index()) == 1 {
 		t, operand = t.Underlying().(*types.Pointer).Elem(), "(*" // Go copies the receiver now
 	}
-	if types.IsInterface(t) || operand == "(&" && !g.Info.Types[sel.X].Addressable() || !g.canSpell(t, f.Signature()) {
+	if operand == "(&" && !g.Info.Types[sel.X].Addressable() || !g.canSpell(t, f.Signature()) {
 		return false
 	}
 	c, _ := passingOn(t, f.Signature(), g.speller())
 	own := c.withoutReceiver()
-	g.print("func(", c.parameters[0], ") func", own.signature(), " { return func", own.signature(), " {")
+	g.print("func(", c.parameters[0], ") func", own.signature(), " { _ = ", receiver, ".", f.Name()) // nil panics now
+	g.print("; return func", own.signature(), " {")
 	g.print(guard(g.methodSlot(t, f, sel), c), c.returning(receiver+"."+f.Name()+"("+commas(own.arguments)+")"), "}}")
 	g.print(operand, g.text(sel.X), ")")
 	g.place(sel.End())

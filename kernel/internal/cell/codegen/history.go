@@ -18,8 +18,8 @@ type History struct {
 	types      map[string]knownType
 	slots      []*slot
 	slotsByKey map[slotKey]*slot
-	// retyped says that some type has had more than one runtime type.
-	retyped bool
+	// retyped says that some type has had more than one runtime type, and reloaded that a package has.
+	retyped, reloaded bool
 	// typeLists are the variables with the types of reloaded packages, until the worker has been told.
 	typeLists []types.Object
 	// review says that any slot or type may be out of date, whatever the next cell declares.
@@ -42,7 +42,8 @@ func (h *History) Review() { h.review = true }
 
 // Reloaded is Review after packages have got new versions. Each variable lists the types of one.
 func (h *History) Reloaded(typeLists []types.Object) {
-	h.review, h.retyped, h.typeLists = true, true, append(h.typeLists, typeLists...)
+	h.review, h.retyped, h.reloaded = true, true, true
+	h.typeLists = append(h.typeLists, typeLists...)
 }
 
 // Captured reports whether code of a finished cell can reach v.

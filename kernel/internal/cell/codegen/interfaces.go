@@ -90,6 +90,17 @@ func (g *generator) mayBeHeld(t types.Type) (spelling string, ok bool) {
 
 func (g *generator) hasVersions() bool { return g.history.retyped || g.newVersions }
 
+// selection writes a field or method. The methods of a package have no stubs, so after a reload
+// a receiver that the walk may have missed is retyped, wherever no tight loop pays for it.
+func (g *generator) selection(sel *ast.SelectorExpr) {
+	once := g.topLevel && !slices.ContainsFunc(g.parents, isLoop)
+	if g.history.reloaded && g.Info.Selections[sel] != nil && (once || g.member.Stored != nil) {
+		g.splice(sel, g.operand)
+	} else {
+		g.splice(sel, g.node)
+	}
+}
+
 func (g *generator) binary(e *ast.BinaryExpr) {
 	if g.Info.Types[e.Y].IsNil() {
 		g.splice(e, g.node)

@@ -110,7 +110,8 @@ func isResult(obj types.Object, f function) bool {
 
 func (g *generator) noteGlobal(s *surroundings, id *ast.Ident, obj types.Object) {
 	v, owner := g.VariableOf(obj), g.Owner(obj)
-	forwarded := owner != nil && isFunction(owner) && (owner.Item.Kind == syntax.Method || g.canSpell(obj.Type()))
+	called := g.calls[id] != nil && g.canSpell(obj.Type())
+	forwarded := owner != nil && (owner.Item.Kind == syntax.Method || owner.Item.Kind == syntax.Func && called)
 	if owner != nil && !forwarded && (v == nil || !v.IsContext()) {
 		s.notebook = appendNew(s.notebook, id.Name)
 	}

@@ -3,7 +3,6 @@ package worker
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 	"runtime/pprof"
 	"strings"
@@ -50,15 +49,6 @@ func freeFlag(name string) string {
 		})
 	}
 	return name
-}
-
-func where() string {
-	for _, f := range callers() {
-		if strings.HasPrefix(f.File, "In[") {
-			return fmt.Sprintf(" at %s:%d", f.File, f.Line)
-		}
-	}
-	return ""
 }
 
 // recoverGoroutine is deferred in the goroutines that notebook code starts.

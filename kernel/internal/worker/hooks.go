@@ -35,7 +35,6 @@ func installHooks() {
 	hooks.ParseFlags = parseFlags
 	hooks.FlagParser = flagParser
 	hooks.FreeFlag = freeFlag
-	hooks.Where = where
 	hooks.Flush = flush
 	hooks.Exit = func(status int) { exit(status, fmt.Sprintf("os.Exit(%d)", status)) }
 	hooks.Fatal = func(out hooks.Output) func(...any) { return func(v ...any) { fatal(out, fmt.Sprint(v...)) } }

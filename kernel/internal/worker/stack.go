@@ -24,10 +24,17 @@ type recoveredPanic interface {
 // stackOf returns the calls that led to an error or a panic's value.
 func stackOf(value any) []control.Frame {
 	err, _ := value.(error)
-	if cause, ok := errors.AsType[recoveredPanic](err); ok {
-		return append(frames(cause.Callers()), callers()...)
+	here := callers()
+	cause, ok := errors.AsType[recoveredPanic](err)
+	if !ok {
+		return here
 	}
-	return callers()
+	there := frames(cause.Callers())
+	bottom := here[max(len(here)-2, 0)] // below it is only the runtime
+	if slices.Contains(there, bottom) {
+		return there // it was on this goroutine
+	}
+	return append(there, here...)
 }
 
 func callers() []control.Frame {

@@ -115,7 +115,7 @@ func (cs Cells) Stack(frames []control.Frame) (lines []string) {
 			column := 1 + max(strings.IndexFunc(cell.Line(f.Line), func(r rune) bool { return !unicode.IsSpace(r) }), 0)
 			heading := fmt.Sprintf("%s:%d:%d%s", f.File, f.Line, column, within(f.Function))
 			lines = append(lines, heading, quote(cell, f.Line, column)[0])
-		case isPlumbing(f):
+		case isPlumbing(f), inBVT(f) && i+1 < len(frames) && inBVT(frames[i+1]):
 			continue
 		default:
 			lines = append(lines, fmt.Sprintf("%s:%d in %s", path.Base(f.File), f.Line, syntax.Unmark(f.Function)))
@@ -131,7 +131,11 @@ func (cs Cells) Stack(frames []control.Frame) (lines []string) {
 // plumbing holds the starts of the names of functions that a stack leaves out.
 var plumbing = []string{
 	"runtime.", "main.", "internal/", "github.com/bvtlab/bvtlab/kernel/", "github.com/bvtlab/bvtlab/bvt.Must[",
-	"github.com/bvtlab/bvtlab/bvt/internal/parallel.",
+}
+
+// inBVT reports whether a call is within package bvt, of which only the way in concerns the user.
+func inBVT(f control.Frame) bool {
+	return strings.HasPrefix(f.Function, "github.com/bvtlab/bvtlab/bvt") && !isPlumbing(f)
 }
 
 func isPlumbing(f control.Frame) bool {

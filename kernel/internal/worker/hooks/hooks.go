@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"sync/atomic"
+
+	"github.com/bvtlab/bvtlab/internal/panicked"
 )
 
 // Path is the import path of this package.
@@ -55,8 +57,6 @@ var (
 	Recover func()
 	// Timer stands between time.AfterFunc and its function, which a stopped cell no longer runs.
 	Timer func(func()) func()
-	// Where returns the place in a cell that is panicking, as " at In[3]:2".
-	Where func() string
 	// Exit stands for os.Exit.
 	Exit func(status int)
 	// Fatal, Fatalf and Fatalln return what stands for a logger's methods.
@@ -105,7 +105,7 @@ func GuardTest[T Test](f func(T)) func(T) {
 		returned := false
 		defer func() {
 			if value := recover(); value != nil {
-				_, _ = fmt.Fprintf(t.Output(), "panic: %v%s\n", value, Where())
+				_, _ = fmt.Fprintf(t.Output(), "panic: %v%s\n", value, panicked.At())
 				t.Fail()
 			}
 			if !returned && !t.Skipped() {

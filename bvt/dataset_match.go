@@ -93,7 +93,7 @@ func (d Dataset) isTimeFeature(name string) bool { return containsLoosely(d.time
 func (d Dataset) hasFeature(name string) bool { return containsLoosely(d.Features, name) }
 
 func containsLoosely(names []string, name string) bool {
-	return slices.Contains(settings(names, looseName), looseName(name))
+	return slices.Contains(collect(names, looseName), looseName(name))
 }
 
 // recoded finds each variable of train in d by its name.

@@ -70,7 +70,7 @@ func newFixedDesign(e *experiment) (fixedDesign, error) {
 	for i := range probe.Y {
 		probe.Y[i] += 0.1 * d.NormFloat64() * math.Abs(probe.Y[i]) // even if Sigma is 0
 	}
-	return fixedDesign{probe, settings(probe.X, probe.Truth), slices.Concat(e.points, probe.X)}, nil
+	return fixedDesign{probe, collect(probe.X, probe.Truth), slices.Concat(e.points, probe.X)}, nil
 }
 
 // describe fills the decomposition of learner l.

@@ -39,8 +39,9 @@ func (d *Decomposition) terms() []errorTerm {
 	return []errorTerm{blend, varianceTerm}
 }
 
-func collect[T any](items []T, value func(T) float64) []float64 {
-	values := make([]float64, len(items))
+// collect returns the value of each item.
+func collect[T, V any](items []T, value func(T) V) []V {
+	values := make([]V, len(items))
 	for i, item := range items {
 		values[i] = value(item)
 	}

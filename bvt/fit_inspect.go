@@ -54,7 +54,7 @@ func (f *Fitted) Importance(ctx context.Context, test Dataset, opts ...Option) (
 	order := ascending(collect(worsening, func(v float64) float64 { return -v }))
 	return &Importance{
 		Name: f.Name, Metric: s.metric, Score: s.score,
-		Features:  settings(pick(variables, order), func(v variable) string { return v.name }),
+		Features:  collect(pick(variables, order), func(v variable) string { return v.name }),
 		Worsening: pick(worsening, order), SE: pick(se, order),
 	}, nil
 }

@@ -62,7 +62,7 @@ func (d *Dependence) curves() (names []string, curves [][]float64) {
 	}
 	names, curves = []string{"mean predicted " + d.Target}, [][]float64{d.Mean}
 	if d.Classes != nil {
-		names = settings(d.Classes, func(class string) string { return "probability " + class })
+		names = collect(d.Classes, func(class string) string { return "probability " + class })
 		curves = d.Probabilities
 	}
 	if slices.ContainsFunc(curves, func(curve []float64) bool { return len(curve) != len(d.Values) }) {

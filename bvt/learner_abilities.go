@@ -85,15 +85,6 @@ func allOf[T any](learners []Learner, shares func(first, other T) bool) ([]T, bo
 	return all, true
 }
 
-// settings returns one setting of each learner.
-func settings[L, S any](learners []L, setting func(L) S) []S {
-	all := make([]S, len(learners))
-	for i, l := range learners {
-		all[i] = setting(l)
-	}
-	return all
-}
-
 // takesGaps reports whether a learner takes features that are NaN as they are.
 func takesGaps(l Learner) bool {
 	able, ok := ability[interface{ takesGaps() bool }](l)

@@ -48,7 +48,7 @@ func (b Bagging) batch(learners []Learner) batch {
 	if !ok {
 		return nil
 	}
-	base, counts := newBatch([]Learner{b.base()}), settings(all, func(b Bagging) int { return cmp.Or(b.Bags, 50) })
+	base, counts := newBatch([]Learner{b.base()}), collect(all, func(b Bagging) int { return cmp.Or(b.Bags, 50) })
 	return fitter(func(ctx context.Context, train Dataset) (fits, error) {
 		return fitEnsemble(ctx, "bagging", counts, train, b.Seed, func(ctx context.Context, d *draw) (fits, error) {
 			return base.fit(ctx, d.bootstrap(train))

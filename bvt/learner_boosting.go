@@ -60,7 +60,7 @@ func (b Boosting) batch(learners []Learner) batch {
 	if !ok {
 		return nil
 	}
-	counts := settings(all, func(b Boosting) int { return cmp.Or(b.Trees, 100) })
+	counts := collect(all, func(b Boosting) int { return cmp.Or(b.Trees, 100) })
 	return onVariables(func(ctx context.Context, train Dataset, data tree.Data) (fits, error) {
 		plan := b.plan(slices.Max(counts), train)
 		if err := checkCells(min(plan.Leaves, train.Len()/plan.MinLeaf), boost.MaxBins*len(data.X[0])); err != nil {
@@ -77,7 +77,7 @@ func (b Boosting) batch(learners []Learner) batch {
 		if err != nil {
 			return nil, err
 		}
-		f.rounds = settings(counts, f.model.Kept)
+		f.rounds = collect(counts, f.model.Kept)
 		return f, nil
 	})
 }

@@ -50,7 +50,7 @@ func (f Forest) batch(learners []Learner) batch {
 	if !ok {
 		return nil
 	}
-	counts := settings(all, func(f Forest) int { return cmp.Or(f.Trees, 100) })
+	counts := collect(all, func(f Forest) int { return cmp.Or(f.Trees, 100) })
 	return onVariables(func(ctx context.Context, train Dataset, data tree.Data) (fits, error) {
 		width := len(data.X[0])
 		if f.SplitFeatures > width {
@@ -130,7 +130,7 @@ func (e *ensemble) outOfBag(x [][]float64) ([]float64, error) {
 	for m := range e.members {
 		counts := timesDrawn(newDraw(e.seed, streamBags, m), len(x))
 		for rows := range slices.Chunk(indexesWhere(len(x), func(i int) bool { return counts[i] == 0 }), chunk) {
-			if err := e.answer(m, &answers, settings(rows, func(i int) []float64 { return x[i] })); err != nil {
+			if err := e.answer(m, &answers, collect(rows, func(i int) []float64 { return x[i] })); err != nil {
 				return nil, err
 			}
 			for k, i := range rows {

@@ -55,7 +55,7 @@ func (k KernelRidge) batch(learners []Learner) batch {
 		return nil
 	}
 	return fitter(func(ctx context.Context, train Dataset) (fits, error) {
-		return k.fitEach(ctx, settings(all, KernelRidge.lambda), train)
+		return k.fitEach(ctx, collect(all, KernelRidge.lambda), train)
 	})
 }
 

@@ -36,7 +36,7 @@ func (k KNN) batch(learners []Learner) batch {
 	if !ok {
 		return nil
 	}
-	b := knnBatch{settings(all, KNN.count), Range(0, len(all)-1), k.Unscaled}
+	b := knnBatch{collect(all, KNN.count), Range(0, len(all)-1), k.Unscaled}
 	slices.SortFunc(b.order, func(i, j int) int { return b.counts[i] - b.counts[j] })
 	return b
 }

@@ -66,7 +66,7 @@ func (Polynomial) batch(learners []Learner) batch {
 	if !ok {
 		return nil
 	}
-	degrees := settings(all, func(p Polynomial) int { return p.Degree })
+	degrees := collect(all, func(p Polynomial) int { return p.Degree })
 	return leastSquares{legendre(slices.Max(degrees)), true, degrees}
 }
 

@@ -123,7 +123,7 @@ func newPenaltyPath(learners []Learner) batch {
 		return nil
 	}
 	penalty := func(l elastic) penalized.Penalty { return penalized.Penalty{L1: l.net().L1, L2: l.net().L2} }
-	return penaltyPath{all[0].net().Features, all[0].net().Unscaled, settings(all, penalty)}
+	return penaltyPath{all[0].net().Features, all[0].net().Unscaled, collect(all, penalty)}
 }
 
 func (p penaltyPath) fit(ctx context.Context, train Dataset) (fits, error) {
@@ -185,7 +185,7 @@ func (p penaltyPath) leaveOneOut(ctx context.Context, data Dataset) (heldOut, er
 	if err != nil || !p.unscaled && len(rows) <= len(rows[0]) { // refits are then faster
 		return heldOut{}, err
 	}
-	ridges := settings(p.penalties, func(penalty penalized.Penalty) float64 { return penalty.L2 })
+	ridges := collect(p.penalties, func(penalty penalized.Penalty) float64 { return penalty.L2 })
 	held, err := ridgeLeaveOneOut(ctx, rows, data.Y, ridges, p.unscaled)
 	if _, mapped := p.features.(Powers); err != nil || !mapped || p.unscaled {
 		return held, err

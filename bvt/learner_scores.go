@@ -22,7 +22,7 @@ func newClassScores(train Dataset) (s classScores, y []int) {
 			s.present = append(s.present, class)
 		}
 	}
-	return s, settings(train.Y, func(class float64) int { return place[int(class)] })
+	return s, collect(train.Y, func(class float64) int { return place[int(class)] })
 }
 
 // pick sets each prediction to the class of the highest score.

@@ -40,7 +40,7 @@ func (t Tree) batch(learners []Learner) batch {
 	if !ok {
 		return nil
 	}
-	depths := settings(all, func(t Tree) int { return depthLimit(t.Depth) })
+	depths := collect(all, func(t Tree) int { return depthLimit(t.Depth) })
 	limits := tree.Limits{Depth: slices.Max(depths), MinLeaf: max(t.MinLeaf, 1)}
 	return onVariables(func(ctx context.Context, _ Dataset, data tree.Data) (fits, error) {
 		grown, err := tree.Grow(ctx, data, limits)

@@ -35,7 +35,7 @@ func onVariables(fit func(ctx context.Context, train Dataset, data tree.Data) (f
 		var all []variable
 		if len(train.Categories) > 0 {
 			all = train.variables()
-			data.Categorical = settings(all, func(v variable) bool { return v.category != nil })
+			data.Categorical = collect(all, func(v variable) bool { return v.category != nil })
 		}
 		data.X = variableRows(buffer, all, train.X)
 		f, err := fit(ctx, train, data)

@@ -65,7 +65,7 @@ func (p Prepared) String() string {
 	if len(p.Steps) == 0 {
 		return Describe(p.Learner)
 	}
-	return Describe(p.Learner) + " after " + strings.Join(settings(p.Steps, describeStep), ", ")
+	return Describe(p.Learner) + " after " + strings.Join(collect(p.Steps, describeStep), ", ")
 }
 
 func describeStep(s Step) string { return describe(reflect.ValueOf(s), 2) }
@@ -107,7 +107,7 @@ func (p Prepared) batch(learners []Learner) batch {
 	if !ok {
 		return nil
 	}
-	inner := settings(all, func(p Prepared) Learner { return p.Learner })
+	inner := collect(all, func(p Prepared) Learner { return p.Learner })
 	return fitter(func(ctx context.Context, train Dataset) (fits, error) {
 		learnt, train, err := p.learn(ctx, train)
 		if err != nil {
@@ -166,5 +166,5 @@ func takesUnseen(l Learner) bool {
 }
 
 func allTakeUnseen(learners []Learner) bool {
-	return !slices.Contains(settings(learners, takesUnseen), false)
+	return !slices.Contains(collect(learners, takesUnseen), false)
 }

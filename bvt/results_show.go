@@ -18,7 +18,7 @@ func (t *Table) noteUnconverged(fits int) {
 func (s Setting) table(caption string) Table {
 	t := resultTable(caption, len(s.Values))
 	for k, axis := range s.axes() {
-		places := settings(rowNumbers(0, len(s.Values)), func(step int) int { return s.places(step)[k] })
+		places := collect(rowNumbers(0, len(s.Values)), func(step int) int { return s.places(step)[k] })
 		if axis.Labels != nil {
 			t.addTexts(axis.Name, pick(axis.Labels, places))
 		} else {

@@ -70,7 +70,7 @@ func (s Setting) heatMap(values []float64, measure string, best Choice) Figure {
 		}
 		rows[row] = strings.Join(texts, ", ")
 	}
-	columns := settings(rowNumbers(0, width), inner.valueText)
+	columns := collect(rowNumbers(0, width), inner.valueText)
 	cells := HeatMap(columns, rows, asRows(values, len(rows), width), Label(measure))
 	mark := Mark(float64(best.Index%width), float64(best.Index/width), Label("best: "+s.describeStep(best.Index)))
 	return Plot(cells, mark).XLabel(inner.Name).YLabel(strings.TrimSuffix(s.Name, ", "+inner.Name))

@@ -159,7 +159,7 @@ func (p *Predictions) classesToDraw(names []string) ([]int, error) {
 		return nil, errors.New("it needs probabilities of classes, but the target is numeric")
 	}
 	occurring := Dataset{Y: p.Actual, Classes: p.Classes}.occurringClasses()
-	classes := settings(names, func(name string) int { return slices.Index(p.Classes, name) })
+	classes := collect(names, func(name string) int { return slices.Index(p.Classes, name) })
 	switch stray := slices.IndexFunc(classes, func(class int) bool { return !slices.Contains(occurring, class) }); {
 	case len(occurring) < 2:
 		return nil, errors.New("it needs rows of at least two classes")

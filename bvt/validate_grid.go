@@ -34,7 +34,7 @@ func Grid[T int | float64](setting string, values []T, family func(T) Family) Fa
 	}
 	outer := Vary(setting, values, func(v T) Learner { return firsts[v] }).Setting
 	all := Family{Name: rows[0].Name, Setting: Setting{Axes: append([]Setting{outer}, rows[0].Setting.axes()...)}}
-	all.Setting.Name = strings.Join(settings(all.Setting.Axes, func(s Setting) string { return s.Name }), ", ")
+	all.Setting.Name = strings.Join(collect(all.Setting.Axes, func(s Setting) string { return s.Name }), ", ")
 	for k, row := range rows {
 		for j, l := range row.Learners {
 			all.Setting.Values = append(all.Setting.Values, float64(len(all.Learners)))

@@ -164,7 +164,7 @@ func (t *Table) addTargets(name string, y []float64, classes []string) {
 		t.addNumbers(name, slices.Clone(y))
 		return
 	}
-	t.addTexts(name, settings(y, func(class float64) string { return classes[int(class)] }))
+	t.addTexts(name, collect(y, func(class float64) string { return classes[int(class)] }))
 	t.columns[len(t.columns)-1].categorical = true
 }
 

@@ -52,7 +52,7 @@ func (t Tuned) check(loss Loss) error {
 func (t Tuned) batch(learners []Learner) batch { return alone(learners, fitter(t.fit)) }
 
 func (t Tuned) takesGaps() bool {
-	return !slices.Contains(settings(t.Family.Learners, takesGaps), false)
+	return !slices.Contains(collect(t.Family.Learners, takesGaps), false)
 }
 
 func (Tuned) nonlinear() bool { return true }
@@ -61,7 +61,7 @@ func (t Tuned) takesUnseen() bool { return allTakeUnseen(t.Family.Learners) }
 
 // fewestRows leaves enough to train on in an inner fold that holds out half.
 func (t Tuned) fewestRows() int {
-	return 2 * slices.Max(append(settings(t.Family.Learners, fewestRows), 2))
+	return 2 * slices.Max(append(collect(t.Family.Learners, fewestRows), 2))
 }
 
 func (t Tuned) fit(ctx context.Context, train Dataset) (fits, error) {

@@ -40,11 +40,9 @@ func (t Table) join(other Table, keys []string, keepUnmatched bool) (Table, erro
 	if pairs.Left != nil {
 		t = t.take(pairs.Left)
 	}
-	for _, c := range takeAll(added.columns, pairs.Right) {
-		if slices.Contains(t.Names(), c.Name) {
-			c.Name = unusedName(c.Name, append(t.Names(), added.Names()...))
-		}
-		t.add(c)
+	t.columns = slices.Concat(t.columns, takeAll(added.columns, pairs.Right))
+	for j, name := range csvread.DistinctNames(t.Names()) {
+		t.columns[j].Name = name
 	}
 	return t, nil
 }

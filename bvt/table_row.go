@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 )
 
 // A Row is the row that a function given to [Table.Filter] or [Table.With] is
@@ -16,44 +18,48 @@ type Row struct {
 
 // A rowScan is one pass of a user's function over the rows.
 type rowScan struct {
-	table Table
-	asked []*askedColumn // few, so a search beats a map
-	err   error
+	table  Table
+	finder *colname.Finder
+	recent []askedName // the first few names, which a search finds sooner than the finder
+	err    error
+
+	// These are the columns in which, for this row, Row.Time found a gap and Row.Missing was called.
+	timeGaps, checked []*tableColumn
 }
 
-type askedColumn struct {
-	tableColumn
-	askedAs string
-	// These are the last rows at which Row.Time found a gap, and at which Row.Missing was called.
-	gapAt, checkedAt int
+type askedName struct {
+	name   string
+	column *tableColumn
 }
 
-func (s *rowScan) column(name string) *askedColumn {
+func newRowScan(t Table) *rowScan { return &rowScan{table: t, finder: colname.NewFinder(t.Names())} }
+
+func (s *rowScan) column(name string) *tableColumn {
 	if s == nil || s.err != nil {
 		return nil
 	}
-	for _, c := range s.asked {
-		if c.askedAs == name {
-			return c
+	for _, asked := range s.recent {
+		if asked.name == name {
+			return asked.column
 		}
 	}
-	c, err := s.table.column(name)
+	j, err := s.finder.Index(name)
 	if err != nil {
-		s.err = err
+		s.err = s.table.errorf("%w", err)
 		return nil
 	}
-	s.asked = append(s.asked, &askedColumn{tableColumn: c, askedAs: name, gapAt: -1, checkedAt: -1})
-	return s.asked[len(s.asked)-1]
+	if len(s.recent) < 32 {
+		s.recent = append(s.recent, askedName{name, &s.table.columns[j]})
+	}
+	return &s.table.columns[j]
 }
 
-// isUnknown reports whether the function's result for a row rests on a missing time.
-// Unlike NaN, the zero time does not carry through: it has an hour, and is before all else.
-func (s *rowScan) isUnknown(row int) bool {
-	return slices.ContainsFunc(s.asked, func(c *askedColumn) bool {
-		return c.gapAt == row && !slices.ContainsFunc(s.asked, func(same *askedColumn) bool {
-			return same.Column == c.Column && same.checkedAt == row
-		})
-	})
+// endRow reports whether the function's result for the row stands. It does not if it rests
+// on a missing time: unlike NaN, the zero time has an hour, and is before all else.
+func (s *rowScan) endRow() (isKnown bool) {
+	isKnown = !slices.ContainsFunc(s.timeGaps, func(c *tableColumn) bool { return !slices.Contains(s.checked, c) })
+	s.timeGaps, s.checked = s.timeGaps[:0], s.checked[:0]
+	return isKnown
 }
 
 // Index returns the row's position in the table, counted from 0.
@@ -65,7 +71,7 @@ func (r Row) Missing(name string) bool {
 	if c == nil {
 		return true
 	}
-	c.checkedAt = r.index
+	r.scan.checked = append(r.scan.checked, c)
 	return c.Missing(r.index)
 }
 
@@ -78,7 +84,7 @@ func (r Row) Number(name string) (value float64) {
 	case c.Numbers != nil:
 		return c.Numbers[r.index]
 	}
-	value, r.scan.err = r.scan.table.number(c.tableColumn, r.index)
+	value, r.scan.err = r.scan.table.number(*c, r.index)
 	return value
 }
 
@@ -99,9 +105,9 @@ func (r Row) Time(name string) (value time.Time) {
 	switch {
 	case c == nil:
 	case c.Missing(r.index):
-		c.gapAt = r.index
+		r.scan.timeGaps = append(r.scan.timeGaps, c)
 	default:
-		value, r.scan.err = r.scan.table.time(c.tableColumn, r.index)
+		value, r.scan.err = r.scan.table.time(*c, r.index)
 	}
 	return value
 }
@@ -110,7 +116,7 @@ func (r Row) Time(name string) (value time.Time) {
 func (r Row) Bool(name string) (value bool) {
 	c := r.scan.column(name)
 	if c != nil {
-		value, r.scan.err = r.scan.table.boolean(c.tableColumn, r.index)
+		value, r.scan.err = r.scan.table.boolean(*c, r.index)
 	}
 	return value
 }

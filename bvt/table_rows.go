@@ -26,9 +26,10 @@ func (t Table) Filter(keep func(Row) bool) (Table, error) {
 	if keep == nil {
 		return Table{}, t.errorf("Filter needs a function")
 	}
-	scan := &rowScan{table: t}
+	scan := newRowScan(t)
 	kept := column.RowsWhere(t.Len(), func(i int) bool {
-		return scan.err == nil && keep(Row{scan, i}) && !scan.isUnknown(i)
+		wanted := scan.err == nil && keep(Row{scan, i})
+		return scan.endRow() && wanted
 	})
 	if scan.err != nil {
 		return Table{}, scan.err

@@ -63,7 +63,7 @@ func (t Table) FillMissing(name string, values any) (Table, error) {
 }
 
 func (t Table) newColumn(name string, values any) (tableColumn, error) {
-	scan := &rowScan{table: t}
+	scan := newRowScan(t)
 	cells, err := scan.cells(values)
 	switch {
 	case scan.err != nil:
@@ -116,7 +116,7 @@ func (s *rowScan) computed(function reflect.Value) (*column.Column, error) {
 		numbers := column.Make[float64](s.table.Len())
 		for i := 0; i < len(numbers) && s.err == nil; i++ {
 			numbers[i] = number(Row{s, i})
-			if s.isUnknown(i) {
+			if !s.endRow() {
 				numbers[i] = math.NaN()
 			}
 		}
@@ -129,7 +129,7 @@ func (s *rowScan) computed(function reflect.Value) (*column.Column, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.table.place(i), err)
 		}
-		if s.isUnknown(i) {
+		if !s.endRow() {
 			value = nil
 		}
 		if err := cells.Add(value); err != nil {

@@ -14,37 +14,49 @@ import (
 
 // Indexes returns the place of each wanted name among names. An exact match beats a loose one.
 func Indexes(names, wanted []string) ([]int, error) {
-	among := finder{names: names}
+	among := NewFinder(names)
 	indexes := make([]int, len(wanted))
 	for k, name := range wanted {
-		switch found := among.find(name); len(found) {
-		case 0:
-			return nil, fmt.Errorf("no column %q; the columns are %s", name, List(names))
-		case 1:
-			indexes[k] = found[0]
-		default:
-			return nil, fmt.Errorf("%q could mean %s or %s; spell it exactly",
-				name, Quote(names[found[0]]), Quote(names[found[1]]))
+		j, err := among.Index(name)
+		if err != nil {
+			return nil, err
 		}
+		indexes[k] = j
 	}
 	return indexes, nil
 }
 
-// A finder looks up names among those of a table.
-type finder struct {
+// A Finder looks up names among those of a table.
+type Finder struct {
 	names []string
 	exact map[string]int
-	loose map[string][]int
+	loose map[string][]int // made when it is first needed
+}
+
+// NewFinder returns a Finder of the names.
+func NewFinder(names []string) *Finder {
+	f := &Finder{names: names, exact: make(map[string]int, len(names))}
+	for j, name := range slices.Backward(names) {
+		f.exact[name] = j
+	}
+	return f
+}
+
+// Index returns the place of a name.
+func (f *Finder) Index(name string) (int, error) {
+	found := f.find(name)
+	switch len(found) {
+	case 0:
+		return 0, fmt.Errorf("no column %q; the columns are %s", name, List(f.names))
+	case 1:
+		return found[0], nil
+	}
+	return 0, fmt.Errorf("%q could mean %s or %s; spell it exactly",
+		name, Quote(f.names[found[0]]), Quote(f.names[found[1]]))
 }
 
 // find returns the place of the name or else of all that match it loosely.
-func (f *finder) find(name string) []int {
-	if f.exact == nil {
-		f.exact = make(map[string]int, len(f.names))
-		for j, name := range slices.Backward(f.names) {
-			f.exact[name] = j
-		}
-	}
+func (f *Finder) find(name string) []int {
 	if j, ok := f.exact[name]; ok {
 		return []int{j}
 	}
@@ -59,7 +71,7 @@ func (f *finder) find(name string) []int {
 
 // Match returns the place of each wanted name among names, or -1. No two get one place.
 func Match(names, wanted []string) []int {
-	among, rivals := finder{names: names}, finder{names: wanted}
+	among, rivals := NewFinder(names), NewFinder(wanted)
 	places := make([]int, len(wanted))
 	for k, name := range wanted {
 		places[k] = -1

@@ -1,6 +1,7 @@
 package csvread
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -63,7 +64,7 @@ type dateScanner struct{ rest string }
 // skip steps over any of some ASCII characters, and returns them.
 func (s *dateScanner) skip(characters string) string {
 	n := 0
-	for n < len(s.rest) && strings.IndexByte(characters, s.rest[n]) >= 0 {
+	for n < len(s.rest) && slices.Contains([]byte(characters), s.rest[n]) {
 		n++
 	}
 	skipped := s.rest[:n]
@@ -128,7 +129,7 @@ func (s *dateScanner) day(d *date) bool {
 	b := s.field()
 	secondMark := s.skip(marks)
 	c := s.field()
-	numeric := b.digits > 0 && mark == secondMark && strings.ContainsAny(mark, "-/.")
+	numeric := b.digits > 0 && mark == secondMark && mark != "" && mark[0] != ' ' && mark[0] != ','
 	switch {
 	case a.value == 0 || b.value == 0:
 		return false

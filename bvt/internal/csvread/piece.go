@@ -29,6 +29,7 @@ func (t *target) codeTexts(rows int) {
 	}
 	t.repeats = t.repeats || seldomRepeat(t.texts.Levels, rows)
 	if t.repeats {
+		t.texts.Levels = slices.Grow(t.texts.Levels, len(t.codes))
 		for k, cell := range t.uncoded {
 			t.codes[k] = t.texts.Append(cell)
 		}
@@ -43,7 +44,7 @@ func (l *layout) readPiece(p *piece, into Sheet) error {
 	for j, c := range into.Columns {
 		p.targets[j].numbers = c.Numbers
 		if c.IsText() {
-			p.targets[j].texts, p.targets[j].codes = column.NewDictionary(), c.Codes[p.firstRow:]
+			p.targets[j].texts, p.targets[j].codes = column.NewDictionary(), c.Codes[p.firstRow:][:p.capacity]
 		}
 	}
 	r := rowReader{layout: l, scanner: p.start, targets: p.targets, decimal: l.plainDecimal()}

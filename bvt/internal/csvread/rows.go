@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -12,7 +13,7 @@ import (
 
 const (
 	minPieceBytes = 1 << 18
-	manyLevels    = 1 << 18
+	manyLevels    = 1 << 16
 )
 
 // seldomRepeat reports whether looking for repeats among the levels of so many rows
@@ -22,7 +23,7 @@ func seldomRepeat(levels []string, rows int) bool {
 		return false
 	}
 	_, isDate := parseDate(levels[len(levels)-1])
-	return isDate || 16*len(levels) > 15*rows
+	return isDate || 64*len(levels) > 63*rows
 }
 
 // A piece is a run of lines that one goroutine reads into its own rows.
@@ -30,6 +31,7 @@ type piece struct {
 	start    scanner
 	end      int // in the text
 	lines    int
+	capacity int // in rows
 	firstRow int
 
 	targets []target
@@ -105,7 +107,8 @@ func (l *layout) split(count int) (pieces []*piece, capacity int) {
 			p.lines++
 		}
 		// A row has a byte for each column. The one to spare may run past the cut.
-		capacity += min(p.lines, (p.end-p.start.pos)/len(l.names)+1)
+		p.capacity = min(p.lines, (p.end-p.start.pos)/len(l.names)+1)
+		capacity += p.capacity
 	}
 	return pieces, capacity
 }
@@ -133,6 +136,7 @@ func (l *layout) joinLevels(c *column.Column, j int, pieces []*piece) {
 		}
 		recoded := make([]int32, len(levels))
 		if c.Repeats {
+			all.Levels = slices.Grow(all.Levels, len(c.Codes)-p.firstRow)
 			all.Adopt(recoded, levels)
 		} else {
 			all.Codes(recoded, levels)
@@ -158,7 +162,12 @@ func (l *layout) level(cell string, j int) string {
 
 // uniform gives one spelling to text that looks the same. macOS writes accents as
 // separate characters, and text from a web page has no-break spaces.
-func uniform(cell string) string { return strings.ReplaceAll(norm.NFC.String(cell), "\u00a0", " ") }
+func uniform(cell string) string {
+	if !strings.ContainsFunc(cell, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return cell
+	}
+	return strings.ReplaceAll(norm.NFC.String(cell), "\u00a0", " ")
+}
 
 func closeGaps[T any](values []T, pieces []*piece) []T {
 	if values == nil {

@@ -78,8 +78,10 @@ func headerLine(names []string, quote func(string) string) string {
 }
 
 func fieldOf(c *column.Column) field {
-	if c.IsText() || c.Levels != nil && spellingReadsBack(c) {
-		return textField(c)
+	if c.Levels != nil {
+		if typed := textField(c); c.IsText() || readsBackAs(c, typed) {
+			return typed
+		}
 	}
 	if c.Kind != column.Times {
 		return c.Plain
@@ -96,12 +98,15 @@ func fieldOf(c *column.Column) field {
 func textField(c *column.Column) field {
 	c = c.Compact()
 	cells := make([]string, len(c.Levels))
-	for code, text := range c.Levels {
-		if csvread.NeedsGuard(text) {
-			text = csvread.Guard + text
+	column.InSpans(len(cells), func(from, to int) {
+		for code := from; code < to; code++ {
+			text := c.Levels[code]
+			if csvread.NeedsGuard(text) {
+				text = csvread.Guard + text
+			}
+			cells[code] = quotedIfNeeded(text)
 		}
-		cells[code] = quotedIfNeeded(text)
-	}
+	})
 	return func(row int) string {
 		text := c.Text(row)
 		if row >= len(c.Codes)-csvread.MaxTotalRows && csvread.MayLabelTotal(text) && !csvread.NeedsGuard(text) {
@@ -111,10 +116,10 @@ func textField(c *column.Column) field {
 	}
 }
 
-// spellingReadsBack reports whether dates or amounts can be written as they were typed.
+// readsBackAs reports whether dates or amounts can be written as they were typed.
 // They cannot if, say, the row that showed the day to come first has been left out.
-func spellingReadsBack(c *column.Column) bool {
-	s, err := readBack(`"cells"`, []field{textField(c)}, c.Len())
+func readsBackAs(c *column.Column, typed field) bool {
+	s, err := readBack(`"cells"`, []field{typed}, c.Len())
 	if err != nil {
 		return false
 	}

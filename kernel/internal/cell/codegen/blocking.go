@@ -39,7 +39,7 @@ func (g *generator) stopTest(s stop, at ast.Node) string {
 	return stopTest(s)
 }
 
-// promptPackages hold functions whose time does not grow with the size of any data.
+// promptPackages hold functions whose time does not grow with the size of any data, but for the few in isPrompt.
 var promptPackages = []string{
 	"cmp", "math", "math/bits", "math/cmplx", "math/rand", "math/rand/v2", "sync/atomic", "unicode", "unicode/utf8",
 }
@@ -195,7 +195,7 @@ func (g *generator) awaitsContext(n ast.Node) bool {
 
 func isPrompt(f *types.Func) bool {
 	if f.Pkg() == nil || f.Pkg().Path() == "context" || slices.Contains(promptPackages, f.Pkg().Path()) {
-		return true
+		return !slices.Contains([]string{"Perm", "Shuffle", "Read"}, f.Name())
 	}
 	return f.Signature().Recv() != nil && slices.Contains(promptMethods, f.Name())
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -61,7 +60,7 @@ func publishCourse(ctx context.Context, runner *publish.Runner, site publish.Sit
 	}
 	err = os.CopyFS(dir, notebooks.FS)
 	if err == nil {
-		site.Paths, site.Title = []string{dir}, cmp.Or(site.Title, "Bias and variance, by experiment")
+		site.Paths = []string{dir}
 		err = runner.Publish(ctx, site)
 	}
 	return errors.Join(err, os.RemoveAll(dir))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/mapread"
 )
 
@@ -118,7 +119,8 @@ func (o Output) fill(v any) (problems []string) {
 	defer func() {
 		// Like fmt, take a panic on a nil receiver to mean just nil.
 		if r := recover(); r != nil && !isNilPointer(value) {
-			problems = append(problems, "displaying this value panicked: "+plain(reflect.ValueOf(r), maxCellBytes))
+			cause := plain(reflect.ValueOf(r), maxCellBytes)
+			problems = append(problems, "displaying this value panicked"+panicked.At()+": "+cause)
 		}
 	}()
 	rich := richForms(value)

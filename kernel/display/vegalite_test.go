@@ -21,13 +21,14 @@ func TestVegaLite(t *testing.T) {
 		hidden int
 	}
 	day := time.Date(2026, 3, 1, 0, 0, 0, 0, time.FixedZone("", 3600))
+	full := row{Place: &Place{"Oslo"}, Day: day, Y: new(1.5), Secret: "s", hidden: 1}
 	for _, c := range []struct {
 		spec, data any
 		want       string
 	}{
 		{`{"data": {"values": [1]}}`, nil, `{"data":{"values":[1]}}`},
 		{object{"mark": "bar"}, recordsOnly{}, `{"data":{"values":[{"a":null,"b":"x"}]},"mark":"bar"}`},
-		{`{}`, []*row{{&Place{"Oslo"}, day, new(1.5), "s", 1}}, `[{"City":"Oslo","Y":1.5,"day":"2026-03-01T00:00:00"}]`},
+		{`{}`, []*row{&full}, `[{"City":"Oslo","Y":1.5,"day":"2026-03-01T00:00:00"}]`},
 		{`{}`, []row{{Y: new(math.NaN())}}, `[{"Y":null,"day":null}]`},
 		{`{}`, []row{}, `"values":[]`},
 		{"{\n,}", nil, "line 2 of the specification is not JSON"},

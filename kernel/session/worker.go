@@ -69,6 +69,7 @@ func (s *Session) startWorker(dir string, env []string, report build.Progress) (
 		Process: process, history: codegen.NewHistory(s.builder.IsLocal),
 		loaded: map[string]bool{}, usedWith: map[use]bool{},
 	}
+	s.worker.history.PlainLoops = s.config.Tracer != nil
 	return nil
 }
 

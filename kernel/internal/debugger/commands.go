@@ -99,7 +99,10 @@ func (d *Debugger) changeBreakpoints(args arguments) (object, error) {
 	for _, breakpoint := range args.Breakpoints {
 		d.breakpoints[path] = append(d.breakpoints[path], breakpoint.Line)
 	}
-	err := d.whileHalted(d.setBreakpoints)
+	err := d.whileHalted(func() error {
+		d.target.waiting = nil // their breakpoint may be gone
+		return d.setBreakpoints()
+	})
 	if errors.Is(err, errDetached) {
 		err = nil // attaching sets them
 	}

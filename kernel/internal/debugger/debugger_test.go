@@ -10,7 +10,14 @@ import (
 
 // The numbers are those of murmur2 in @jupyterlab/debugger 4.6.
 func TestCellPathIsJupyterLabs(t *testing.T) {
-	for text, hash := range map[string]string{} {
+	for text, hash := range map[string]string{
+		"":              "2647265900",
+		"x":             "1723045736",
+		"x++":           "3049285167",
+		"x := 1":        "3807047849",
+		"f(x)":          "3317682737",
+		"σ := \"😀\"\nσ": "3914318601",
+	} {
 		if got := cellPath(text); got != pathPrefix+hash+pathSuffix {
 			t.Errorf("%q is at %s, want %s", text, got, hash)
 		}

@@ -25,6 +25,8 @@ func describe(v delve.Variable) string {
 		return describeHeld(v)
 	case v.Kind == reflect.Chan && len(v.Children) > 1:
 		return fmt.Sprintf("%s of %s buffered", v.Children[0].Value, v.Children[1].Value)
+	case v.Kind == reflect.Func && v.Value != "":
+		return functionName(v.Value)
 	case v.Value != "":
 		return usersNames(v.Value)
 	case v.Kind == reflect.Struct:

@@ -1,10 +1,12 @@
 package debugger
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/printer"
 	"go/token"
+	"go/types"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
@@ -73,6 +75,10 @@ func renamed(expression string, meaning func(name string) string) (string, error
 	fields := map[*ast.Ident]bool{}
 	for node := range ast.Preorder(tree) {
 		switch node := node.(type) {
+		case *ast.CallExpr:
+			if name := types.ExprString(node.Fun); types.Universe.Lookup(name) == nil {
+				return "", fmt.Errorf("the debugger runs no code, so it cannot call %s", name)
+			}
 		case *ast.SelectorExpr:
 			fields[node.Sel] = true
 		case *ast.Ident:

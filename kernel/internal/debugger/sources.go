@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // A client knows a cell by a path that it works out from the cell's text. No such file exists.
@@ -60,10 +62,14 @@ func (s sources) pathOf(file string) string {
 }
 
 // filesOf returns the files that a path stands for: a cell is one for each time it ran.
-func (s sources) filesOf(path string) []string {
-	files := []string{path}
+func (s sources) filesOf(path string) (files []string) {
+	text, isCell := s.texts[path]
+	if !isCell {
+		return []string{path}
+	}
+	ran := cellPath(syntax.Clean(text))
 	for file, cell := range s.paths {
-		if cell == path {
+		if cell == ran {
 			files = append(files, file)
 		}
 	}

@@ -69,7 +69,7 @@ func (d *Debugger) pause(arguments) (object, error) {
 	return nil, d.whileHalted(func() error {
 		ids, err := d.usersGoroutines()
 		if len(ids) > 0 && !d.stopped() {
-			d.stopAt(ids[0], "pause")
+			d.stopAt(stop{ids[0], "pause"})
 		}
 		return err
 	})
@@ -94,6 +94,9 @@ func resumer(command delve.Command) func(*Debugger, arguments) (object, error) {
 		innermost := slices.IndexFunc(stack, d.isUsers)
 		if command == delve.Continue || innermost < 0 {
 			d.resume(delve.Continue)
+			if len(t.waiting) > 0 {
+				d.stopAt(t.waiting...)
+			}
 			return object{"allThreadsContinued": true}, err
 		}
 		t.step = &step{command, t.stop.goroutine, stack[innermost]}
@@ -110,7 +113,7 @@ func (d *Debugger) goOnStepping(failure error) {
 	case err != nil || !slices.ContainsFunc(stack, d.isUsers):
 		t.step = nil // the cell, or the goroutine, has ended
 	case failure != nil || d.isUsers(stack[0]) && t.step.endsAt(stack[0]):
-		d.stopAt(t.step.goroutine, "step")
+		d.stopAt(stop{t.step.goroutine, "step"})
 	default:
 		t.command = d.nextMove(stack)
 	}
@@ -122,7 +125,7 @@ func (s step) endsAt(f delve.Frame) bool {
 	case f.FrameOffset > s.from.FrameOffset:
 		return true
 	case f.FrameOffset < s.from.FrameOffset:
-		return s.command == delve.Step
+		return s.command != delve.StepOut // the body of a loop over a function is a deeper call too
 	}
 	return s.command != delve.StepOut && (f.Line != s.from.Line || f.File != s.from.File)
 }

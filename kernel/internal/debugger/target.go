@@ -23,9 +23,11 @@ type target struct {
 	// command is what the worker does whenever it is not stopped.
 	command delve.Command
 	// halts delivers the end of the command that is under way, and is nil while halted.
-	halts    chan haltReport
-	step     *step
-	stop     *stop
+	halts chan haltReport
+	step  *step
+	stop  *stop
+	// waiting holds the stops of goroutines that reached a breakpoint together with the stopped one.
+	waiting  []stop
 	released bool
 
 	// These are IDs of Delve's breakpoints.
@@ -41,7 +43,10 @@ type haltReport struct {
 }
 
 // A stop is a halt that the client knows of.
-type stop struct{ goroutine int }
+type stop struct {
+	goroutine int
+	reason    string
+}
 
 // keepRunning resumes a worker that is halted but not stopped.
 func (t *target) keepRunning() <-chan haltReport {
@@ -88,7 +93,7 @@ func (d *Debugger) halted(report haltReport) {
 		return
 	}
 	t.command = delve.Continue
-	reason, goroutine, loaded := d.breakpointsHit(report.Threads)
+	stops, loaded := d.breakpointsHit(report.Threads)
 	if loaded && d.setBreakpoints() != nil {
 		d.forgetTarget()
 		return
@@ -96,15 +101,15 @@ func (d *Debugger) halted(report haltReport) {
 	switch {
 	case t.released:
 		t.step = nil
-	case reason != "":
-		d.stopAt(goroutine, reason)
+	case stops != nil:
+		d.stopAt(stops...)
 	case t.step != nil && !report.NextInProgress:
 		d.goOnStepping(report.err)
 	}
 }
 
-// breakpointsHit returns the reason for a stop, or "", and whether a cell has been loaded.
-func (d *Debugger) breakpointsHit(threads []delve.Thread) (reason string, goroutine int, loaded bool) {
+// breakpointsHit returns the stops that the client has asked for, and whether a cell has been loaded.
+func (d *Debugger) breakpointsHit(threads []delve.Thread) (stops []stop, loaded bool) {
 	t := d.target
 	for _, thread := range threads {
 		if thread.Breakpoint == nil {
@@ -114,19 +119,20 @@ func (d *Debugger) breakpointsHit(threads []delve.Thread) (reason string, gorout
 		case id == t.atLoad:
 			loaded = true
 		case slices.Contains(t.atLines, id):
-			reason, goroutine = "breakpoint", thread.GoroutineID
+			stops = append(stops, stop{thread.GoroutineID, "breakpoint"})
 		case d.stopOnPanic && (id == t.atPanic || slices.Contains(delve.FatalBreakpoints, id)):
-			reason, goroutine = "exception", thread.GoroutineID
+			stops = append(stops, stop{thread.GoroutineID, "exception"})
 		}
 	}
-	return reason, goroutine, loaded
+	return stops, loaded
 }
 
-func (d *Debugger) stopAt(goroutine int, reason string) {
+// stopAt shows the first of stops, and keeps the others for when the client continues.
+func (d *Debugger) stopAt(stops ...stop) {
 	t := d.target
 	_ = t.CancelStep() // there may be none
-	t.step, t.stop = nil, &stop{goroutine}
-	d.emit("stopped", object{"reason": reason, "threadId": goroutine, "allThreadsStopped": true})
+	t.step, t.stop, t.waiting = nil, &stops[0], stops[1:]
+	d.emit("stopped", object{"reason": t.stop.reason, "threadId": t.stop.goroutine, "allThreadsStopped": true})
 }
 
 // resume ends a stop, if there is one.

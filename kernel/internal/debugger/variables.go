@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/debugger/delve"
 )
@@ -28,7 +29,8 @@ func (t *target) reference(list func() ([]variable, error)) int {
 
 func (t *target) row(name string, v delve.Variable) variable {
 	row := variable{Name: name, Value: describe(v)}
-	if len(v.Children) > 0 || v.Value == "" && v.Kind != reflect.String {
+	// A number or a string speaks for itself, unless it has a type such as time.Duration.
+	if v.Kind != reflect.String && v.Kind > reflect.Float64 || strings.Contains(v.Type, ".") {
 		row.Value = usersNames(v.Type) + " " + row.Value
 	}
 	if hasParts(v) {

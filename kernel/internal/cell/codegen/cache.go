@@ -43,7 +43,7 @@ func (g *generator) declareCaches(steps []*scope.Member) {
 
 func (g *generator) canCache(id *ast.Ident) bool {
 	v := g.variableAt(id)
-	if v == nil || v.IsContext() || g.shared[v] || g.history.shared[v] {
+	if v == nil || v.IsContext() || g.shared[v] || g.history.shared[v] || g.history.PlainLoops {
 		return false
 	}
 	switch g.Info.TypeOf(id).Underlying().(type) {

@@ -10,6 +10,10 @@ import (
 
 // A History records what one worker has loaded.
 type History struct {
+	// PlainLoops has each loop written once, on the variables themselves. A debugger
+	// would break in only one of a loop's copies, and not see what registers hold.
+	PlainLoops bool
+
 	// isLocal reports whether a package is the user's own, and so can be reloaded.
 	isLocal func(path string) bool
 	// typeNames maps the digest of each runtime type to its name in generated code.

@@ -35,7 +35,7 @@ func isBreak(n ast.Node) bool {
 func (g *generator) loop(loop ast.Stmt) {
 	g.place(loop.Pos())
 	rounds := untestedCost / g.roundCost(loop)
-	if rounds == 0 || is[*ast.LabeledStmt](g.parent(1)) {
+	if rounds == 0 || g.history.PlainLoops || is[*ast.LabeledStmt](g.parent(1)) {
 		g.node(loop)
 		return
 	}

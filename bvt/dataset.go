@@ -1,6 +1,7 @@
 package bvt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 )
 
 // A Dataset is rows of features, each with a target. Datasets derived from one
@@ -211,6 +214,58 @@ func (d Dataset) DropUnused() (Dataset, error) {
 	return d.withClassesOf(Dataset{Classes: pick(d.Classes, d.occurringClasses())}), nil
 }
 
+// Check reports the first thing that makes the dataset unfit for learning: no
+// rows, no features, uneven lengths, an infinity, an unknown class, or NaN other
+// than in X with AllowMissing. Every function that takes a dataset calls it.
+func (d Dataset) Check() error {
+	if err := d.checkShape(); err != nil {
+		return err
+	}
+	parts := parallel.Parts(d.Len(), 1+(1<<17)/d.Width())
+	return parallel.Spans(context.Background(), d.Len(), parts, func(_ context.Context, _, from, to int) error {
+		return d.checkRows(from, to)
+	})
+}
+
+// Split divides the rows as h says. Each subset keeps the order of its rows.
+func (d Dataset) Split(h HoldOut) (Subsets, error) {
+	if err := d.Check(); err != nil {
+		return Subsets{}, err
+	}
+	rows, err := h.divide(d)
+	if err != nil {
+		return Subsets{}, err
+	}
+	d = d.withNames()
+	held := d
+	held.resampled = true
+	return Subsets{d.subset(rows.train), held.subset(rows.validation), held.subset(rows.test)}, nil
+}
+
+// Expand returns the dataset with its features replaced by terms learnt from all
+// of its rows. Validating on the result lets held-out rows shape those terms; to
+// avoid that, give the Features to the learner instead.
+func (d Dataset) Expand(features Features) (expanded Dataset, err error) {
+	if err := d.Check(); err != nil {
+		return Dataset{}, err
+	}
+	if i, j := d.firstGap(); i >= 0 {
+		return Dataset{}, gapError("Expand", d, i, j)
+	}
+	expanded = d.withNames()
+	if features != nil {
+		expanded.Categories = nil
+	}
+	if err := parallel.Guard(func() error {
+		e, rows, err := new(rowBuffer).learn(features, d, false)
+		expanded.X, expanded.Features, expanded.Truth = rows, e.termNames(expanded.Features), nil
+		return err
+	}); err != nil {
+		return Dataset{}, fmt.Errorf("bvt: %w", err)
+	}
+	return expanded, expanded.Check()
+}
+
 // known returns the values of feature j that are not missing.
 func (d Dataset) known(j int) []float64 { return slices.DeleteFunc(d.Column(j), math.IsNaN) }
 
@@ -282,24 +337,4 @@ func (d Dataset) clone() Dataset {
 	}
 	d.X, d.Y = x, slices.Clone(d.Y)
 	return d
-}
-
-func newRows(n, width int) [][]float64 { return asRows(make([]float64, n*width), n, width) }
-
-// asRows views flat as n rows.
-func asRows(flat []float64, n, width int) [][]float64 {
-	rows := make([][]float64, n)
-	for i := range rows {
-		rows[i] = flat[i*width : (i+1)*width : (i+1)*width]
-	}
-	return rows
-}
-
-// rowNumbers counts from one number up to another. Unlike [Range] it has no limit.
-func rowNumbers(from, to int) []int {
-	numbers := make([]int, to-from)
-	for k := range numbers {
-		numbers[k] = from + k
-	}
-	return numbers
 }

@@ -1,29 +1,14 @@
 package bvt
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
-	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"gonum.org/v1/gonum/floats"
 )
-
-// Check reports the first thing that makes the dataset unfit for learning: no
-// rows, no features, uneven lengths, an infinity, an unknown class, or NaN other
-// than in X with AllowMissing. Every function that takes a dataset calls it.
-func (d Dataset) Check() error {
-	if err := d.checkShape(); err != nil {
-		return err
-	}
-	parts := parallel.Parts(d.Len(), 1+(1<<17)/d.Width())
-	return parallel.Spans(context.Background(), d.Len(), parts, func(_ context.Context, _, from, to int) error {
-		return d.checkRows(from, to)
-	})
-}
 
 func (d Dataset) checkShape() error {
 	width := d.Width()

@@ -25,21 +25,6 @@ type Subsets struct {
 	Test       Dataset
 }
 
-// Split divides the rows as h says. Each subset keeps the order of its rows.
-func (d Dataset) Split(h HoldOut) (Subsets, error) {
-	if err := d.Check(); err != nil {
-		return Subsets{}, err
-	}
-	rows, err := h.divide(d)
-	if err != nil {
-		return Subsets{}, err
-	}
-	d = d.withNames()
-	held := d
-	held.resampled = true
-	return Subsets{d.subset(rows.train), held.subset(rows.validation), held.subset(rows.test)}, nil
-}
-
 type subsetRows struct{ train, validation, test []int }
 
 func (h HoldOut) divide(d Dataset) (subsetRows, error) {

@@ -1,7 +1,6 @@
 package bvt
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -39,15 +38,6 @@ func (d *Decomposition) terms() []errorTerm {
 	return []errorTerm{blend, varianceTerm}
 }
 
-// collect returns the value of each item.
-func collect[T, V any](items []T, value func(T) V) []V {
-	values := make([]V, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
-	return values
-}
-
 // withErrors gives a layer a band or whiskers of one standard error.
 func withErrors(l chart.Layer, se []float64) chart.Layer {
 	for i, e := range se {
@@ -66,12 +56,6 @@ func (s Setting) line(values, se []float64) chart.Layer {
 		se = pick(se, order)
 	}
 	return withErrors(chart.Layer{Kind: chart.Line, X: pick(s.Values, order), Y: pick(values, order)}, se)
-}
-
-func ascending(values []float64) []int {
-	order := indexesWhere(len(values), func(int) bool { return true })
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	return order
 }
 
 // stepped marks each step of a short line with the shape of its colour.

@@ -172,23 +172,6 @@ func (t Table) reshaped(columns []tableColumn) (Table, error) {
 	return result, err
 }
 
-func pick[T any](values []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for k, i := range indexes {
-		picked[k] = values[i]
-	}
-	return picked
-}
-
-func indexesWhere(n int, holds func(int) bool) (indexes []int) {
-	for i := range n {
-		if holds(i) {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
-}
-
 func (t Table) errorf(format string, args ...any) error {
 	if t.source == "" {
 		return fmt.Errorf("bvt: %w", fmt.Errorf(format, args...))

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
-	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"github.com/bvtlab/bvtlab/bvt/internal/solver/poly"
 	"gonum.org/v1/gonum/stat"
 )
@@ -183,30 +182,6 @@ func numberedTerms(count int) []string {
 		names[k] = "f" + strconv.Itoa(k+1)
 	}
 	return names
-}
-
-// Expand returns the dataset with its features replaced by terms learnt from all
-// of its rows. Validating on the result lets held-out rows shape those terms; to
-// avoid that, give the Features to the learner instead.
-func (d Dataset) Expand(features Features) (expanded Dataset, err error) {
-	if err := d.Check(); err != nil {
-		return Dataset{}, err
-	}
-	if i, j := d.firstGap(); i >= 0 {
-		return Dataset{}, gapError("Expand", d, i, j)
-	}
-	expanded = d.withNames()
-	if features != nil {
-		expanded.Categories = nil
-	}
-	if err := parallel.Guard(func() error {
-		e, rows, err := new(rowBuffer).learn(features, d, false)
-		expanded.X, expanded.Features, expanded.Truth = rows, e.termNames(expanded.Features), nil
-		return err
-	}); err != nil {
-		return Dataset{}, fmt.Errorf("bvt: %w", err)
-	}
-	return expanded, expanded.Check()
 }
 
 func (e *expansion) termNames(features []string) []string {

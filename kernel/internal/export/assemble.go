@@ -173,7 +173,7 @@ func (e *exporter) checkRenamedTypes(declarations []*declaration, text string) {
 			continue
 		case d.embedded:
 			why = "is also that of an embedded field"
-		case reflects && isDefinedType(d.item):
+		case reflects && d.definesType:
 			why = "could show through %T, %#v or reflect"
 		default:
 			continue

@@ -46,7 +46,6 @@ func (v *view) addCell(c Cell) {
 	for _, m := range v.Members {
 		if m.Fresh && m.Item.Kind < syntax.Var {
 			v.declaration(m)
-			v.define(m)
 		}
 	}
 	runs := slices.Concat(v.Steps, v.Calls)

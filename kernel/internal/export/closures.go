@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -13,60 +14,25 @@ import (
 
 // In a notebook, a function value uses the newest definition of every name. In a
 // program it keeps those of the place where it was made. So a variable that may hold
-// one must not be used once a name that it depends on has been redefined.
+// one must not be used once a definition that it depends on has been replaced.
 
-// A definition is what a name stands for: a declaration's text, or a variable.
-type definition struct {
-	fingerprint scope.Digest
-	variable    *scope.Variable
-}
+// dependences holds, for each definition, the place of a function value that relies on it.
+type dependences map[scope.Definition]token.Position
 
-// A dependence says that the function value made at a place relies on a definition.
-type dependence struct {
-	definition
-	at token.Position
-}
-
-// definitions returns what a member defines, by name. A method's name has its receiver.
-func definitions(m *scope.Member) map[string]definition {
-	all := map[string]definition{}
-	switch {
-	case m.Variable != nil:
-		all[m.Variable.Name] = definition{variable: m.Variable}
-	case m.Item.Kind == syntax.Method:
-		all[m.Item.Receiver()+"."+m.Item.Names[0].Name] = definition{fingerprint: m.Item.Fingerprint}
-	case m.Item.Kind < syntax.Var:
-		for _, id := range m.Item.Names {
-			all[id.Name] = definition{fingerprint: m.Item.Fingerprint}
-		}
-	}
-	for _, b := range m.Bindings {
-		all[b.Name] = definition{variable: b.Variable}
-	}
-	return all
-}
-
-// define makes the definitions of a member of the cell the newest.
-func (v *view) define(m *scope.Member) {
-	for name, d := range definitions(m) {
-		v.newest[name] = dependence{d, m.Item.Start}
-	}
-}
-
-// checkHeld refuses if a variable that is being used may hold an outdated function value.
-func (v *view) checkHeld(holder *scope.Variable, at token.Position) {
-	for _, name := range slices.Sorted(maps.Keys(v.held[holder])) {
-		then := v.held[holder][name]
-		if now, known := v.newest[name]; known && now.definition != then.definition {
+// checkHeld refuses if a step uses a variable that may hold an outdated function value.
+func (v *view) checkHeld(holder *scope.Variable, step *scope.Member) {
+	byName := func(a, b scope.Definition) int { return cmp.Compare(a.String(), b.String()) }
+	for _, d := range slices.SortedFunc(maps.Keys(v.held[holder]), byName) {
+		if cell := v.ReplacedBy(d, step); cell != "" {
 			v.refuse("%s uses %s, which may hold the function at %s; it depends on %s, which %s redefined in between",
-				at, holder.Name, then.at, name, now.at.Filename)
+				step.Item.Start, holder.Name, v.held[holder][d], d, cell)
 		}
 	}
 }
 
 // functionValues returns what the function values that members make depend on.
-func (v *view) functionValues(members []*scope.Member) map[string]dependence {
-	all := map[string]dependence{}
+func (v *view) functionValues(members []*scope.Member) dependences {
+	all := dependences{}
 	for _, m := range members {
 		called := map[ast.Node]bool{}
 		for node := range ast.Preorder(m.Item.Node) {
@@ -101,24 +67,17 @@ func (v *view) codeOf(id *ast.Ident) ast.Node {
 	return nil
 }
 
-func (v *view) addDependences(all map[string]dependence, code ast.Node, made token.Pos) {
-	at := v.Fset.Position(made)
+// addDependences adds all that code names, and all that those declarations name in turn.
+func (v *view) addDependences(all dependences, code ast.Node, made token.Pos) {
 	for node := range ast.Preorder(code) {
 		id, _ := node.(*ast.Ident)
-		obj := v.Info.Uses[id]
-		if held := v.VariableOf(obj); held != nil {
-			all[held.Name] = dependence{definition{variable: held}, at}
-		}
-		m, _ := v.named(obj)
-		if m == nil {
+		d, replaceable := v.DefinitionOf(v.Info.Uses[id])
+		if _, known := all[d]; known || !replaceable {
 			continue
 		}
-		for _, reached := range reach(m, false) {
-			for _, used := range append([]*scope.Member{reached}, reached.Uses...) {
-				for name, d := range definitions(used) {
-					all[name] = dependence{d, at}
-				}
-			}
+		all[d] = v.Fset.Position(made)
+		if m, _ := v.named(v.Info.Uses[id]); m != nil {
+			v.addDependences(all, m.Item.Node, made)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package export
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -31,9 +29,10 @@ type entity struct {
 // A declaration is one version of a function, method, type or group of constants.
 // A new version of anything that it uses makes a new version of it too.
 type declaration struct {
-	item  *syntax.Item
-	text  string
-	names []*entity
+	item        *syntax.Item
+	text        string
+	names       []*entity
+	definesType bool
 	// live says that it holds at the end of the notebook.
 	live bool
 	// methods are those that a type had when last seen.
@@ -55,8 +54,8 @@ type variable struct {
 
 type entities struct {
 	all          []*entity
-	byKey        map[string]*entity
-	declarations map[string]*declaration
+	byKey        map[any]*entity
+	declarations map[scope.Digest]*declaration
 	// roots are the declarations that the program has whether it uses them or not.
 	roots []*declaration
 	// words holds every identifier of the notebook, which no new name may equal.
@@ -64,11 +63,20 @@ type entities struct {
 }
 
 func newEntities() entities {
-	return entities{byKey: map[string]*entity{}, declarations: map[string]*declaration{}, words: map[string]bool{}}
+	return entities{byKey: map[any]*entity{}, declarations: map[scope.Digest]*declaration{}, words: map[string]bool{}}
 }
 
+// The key of an entity is one of these, a *scope.Variable, or a predeclared name.
+type (
+	importPath   string
+	declaredName struct {
+		*declaration
+		index int
+	}
+)
+
 // entity returns the entity with a key, which it makes if there is none.
-func (es *entities) entity(key, wanted string) *entity {
+func (es *entities) entity(key any, wanted string) *entity {
 	if es.byKey[key] == nil {
 		n := &entity{wanted: wanted, placeholder: "\x00" + strconv.Itoa(len(es.all)) + "\x00"}
 		es.byKey[key], es.all = n, append(es.all, n)
@@ -93,7 +101,7 @@ func (es *entities) mentioned(text string) (all []*entity) {
 }
 
 func (es *entities) pkg(path, name string) string {
-	n := es.entity("package "+path, name)
+	n := es.entity(importPath(path), name)
 	n.path = path
 	return n.placeholder
 }
@@ -116,7 +124,7 @@ func (e *exporter) view(u *scope.Unit) *view {
 
 func (v *view) variable(obj types.Object) *entity {
 	held := v.VariableOf(obj)
-	n := v.entity("variable "+strconv.Itoa(held.ID), held.Name)
+	n := v.entity(held, held.Name)
 	if n.variable == nil {
 		n.variable = &variable{context: held.IsContext(), described: held.Type}
 		n.variable.typ, n.variable.zero = v.spell(obj.Type())
@@ -166,11 +174,6 @@ func (v *view) spell(t types.Type) (text, zero string) {
 	return text, v.predeclared("nil")
 }
 
-func isDefinedType(it *syntax.Item) bool {
-	spec, ok := it.Node.(*ast.TypeSpec)
-	return ok && !spec.Assign.IsValid()
-}
-
 // named returns the member that declares obj under one of its Names, and which.
 func (v *view) named(obj types.Object) (m *scope.Member, index int) {
 	m = v.Owner(obj)
@@ -178,28 +181,6 @@ func (v *view) named(obj types.Object) (m *scope.Member, index int) {
 		return nil, 0
 	}
 	return m, max(slices.IndexFunc(m.Item.Names, func(id *ast.Ident) bool { return v.Info.Defs[id] == obj }), 0)
-}
-
-// version returns a key that is equal for declarations that do the same. The scope's own
-// digest will not do: it changes with every method of a type, whether called or not.
-func (v *view) version(root *scope.Member) string {
-	hash := sha256.New()
-	for _, m := range reach(root, false) {
-		if isDefinedType(m.Item) {
-			fmt.Fprintln(hash, v.Identity(v.Object(m).(*types.TypeName)))
-			continue
-		}
-		hash.Write(m.Item.Fingerprint[:])
-		for _, ref := range m.Item.Refs {
-			obj := v.Info.Uses[ref.Ident]
-			if imported, ok := obj.(*types.PkgName); ok {
-				fmt.Fprintln(hash, imported.Imported().Path())
-			} else if held := v.VariableOf(obj); held != nil {
-				fmt.Fprintln(hash, held.ID)
-			}
-		}
-	}
-	return string(hash.Sum(nil))
 }
 
 // objectOf prefers the type of an embedded field to the field.
@@ -215,13 +196,13 @@ func (v *view) declaration(m *scope.Member) *declaration {
 	if d := v.versions[m]; d != nil {
 		return d
 	}
-	key := v.version(m)
+	key := v.Version(m)
 	d := v.declarations[key]
 	if d == nil {
-		d = &declaration{}
+		d = &declaration{definesType: m.DefinesType()}
 		v.declarations[key] = d
 		for i, id := range m.Item.Names {
-			n := v.entity(key+strconv.Itoa(i), id.Name)
+			n := v.entity(declaredName{d, i}, id.Name)
 			n.decl = d
 			if v.Info.Defs[id].Name() == "_" {
 				n.name = "_"
@@ -240,7 +221,7 @@ func (v *view) declaration(m *scope.Member) *declaration {
 // noteMethods records the methods that the types of this cell have now.
 func (v *view) noteMethods() {
 	for _, m := range v.Members {
-		if isDefinedType(m.Item) {
+		if m.DefinesType() {
 			methods := map[string]*declaration{}
 			for _, method := range m.Methods {
 				methods[method.Item.Names[0].Name] = v.declaration(method)

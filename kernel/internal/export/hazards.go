@@ -9,15 +9,12 @@ import (
 	"slices"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // hazards finds what only a notebook can do. Where it cannot tell, it refuses.
 type hazards struct {
-	// newest holds the definition of each name, with its place.
-	newest map[string]dependence
-	// held holds, by variable and name, what the function values in it may depend on.
-	held map[*scope.Variable]map[string]dependence
+	// held holds what the function values in each variable may depend on.
+	held map[*scope.Variable]dependences
 	// spoilt holds the variables that a failed cell may have changed, and where.
 	spoilt map[*scope.Variable]token.Position
 	// met holds the types that statements have used, and calls the methods of
@@ -39,29 +36,10 @@ type methodCall struct {
 
 func newHazards() hazards {
 	return hazards{
-		newest: map[string]dependence{}, held: map[*scope.Variable]map[string]dependence{},
-		spoilt: map[*scope.Variable]token.Position{}, met: map[*declaration]bool{}, calls: map[methodCall]token.Position{},
+		held: map[*scope.Variable]dependences{}, spoilt: map[*scope.Variable]token.Position{},
+		met: map[*declaration]bool{}, calls: map[methodCall]token.Position{},
 		flags: map[string]string{}, labels: map[string]bool{},
 	}
-}
-
-// reach returns step and the declarations that it may run. Unlike scope.Reach, it
-// does not go on through a variable to the step that declared it.
-func reach(step *scope.Member, methods bool) []*scope.Member {
-	all := []*scope.Member{step}
-	seen := map[*scope.Member]bool{step: true}
-	for i := 0; i < len(all); i++ {
-		next := all[i].Uses
-		if methods {
-			next = slices.Concat(next, all[i].Methods)
-		}
-		for _, m := range next {
-			if !seen[m] && m.Item.Kind < syntax.Var {
-				seen[m], all = true, append(all, m)
-			}
-		}
-	}
-	return all
 }
 
 // watch checks a step against the hazards so far, and adds its own.
@@ -70,25 +48,25 @@ func (v *view) watch(step *scope.Member) {
 	if v.exit.IsValid() && v.exit.Filename != at.Filename {
 		v.refuse("%s may call os.Exit, which ends only its cell but would end a program before %s", v.exit, at.Filename)
 	}
-	members := reach(step, false)
+	members := scope.Reach([]*scope.Member{step}, scope.Declarations)
 	read, renewed := v.variablesIn(members)
-	dependences := v.functionValues(members)
+	needs := v.functionValues(members)
 	for _, obj := range read {
 		variable := v.VariableOf(obj)
 		if failure, spoilt := v.spoilt[variable]; spoilt {
 			v.refuse("%s failed half way and may have changed %s (at %s), which %s then uses",
 				failure.Filename, variable.Name, failure, at)
 		}
-		v.checkHeld(variable, at)
-		maps.Copy(dependences, v.held[variable])
+		v.checkHeld(variable, step)
+		maps.Copy(needs, v.held[variable])
 	}
 	for _, obj := range renewed {
 		delete(v.spoilt, v.VariableOf(obj))
 		delete(v.held, v.VariableOf(obj))
 	}
 	for _, obj := range slices.Concat(read, renewed) {
-		if len(dependences) > 0 && mayHoldFunctions(obj.Type()) {
-			v.held[v.VariableOf(obj)] = dependences
+		if len(needs) > 0 && mayHoldFunctions(obj.Type()) {
+			v.held[v.VariableOf(obj)] = needs
 		}
 	}
 	for _, m := range members {
@@ -99,7 +77,6 @@ func (v *view) watch(step *scope.Member) {
 		}
 	}
 	v.watchMethods(step)
-	v.define(step)
 }
 
 // variablesIn returns the notebook's variables that a step, which is the first of members,
@@ -158,7 +135,7 @@ func (v *view) watchFailure(steps []*scope.Member) {
 	// Had the last of them made its own assignment, the failure would have come later.
 	unfinished := steps[len(steps)-1].Item.Node
 	for _, step := range steps {
-		for _, m := range reach(step, false) {
+		for _, m := range scope.Reach([]*scope.Member{step}, scope.Declarations) {
 			for node := range ast.Preorder(m.Item.Node) {
 				for _, target := range scope.Assigned(node) {
 					if held := v.rootVariable(target); held != nil && node != unfinished {

@@ -21,9 +21,9 @@ var sought = strings.Fields(`String GoString Format Error Unwrap Is As LogValue 
 
 // watchMethods records the methods that a step may call through an interface.
 func (v *view) watchMethods(step *scope.Member) {
-	members := reach(step, true)
+	members := scope.Reach([]*scope.Member{step}, scope.Methods)
 	for _, m := range members {
-		if isDefinedType(m.Item) {
+		if m.DefinesType() {
 			v.met[v.declaration(m)] = true
 		}
 	}

@@ -67,7 +67,7 @@ func (h *History) Generate(u *scope.Unit, entry string) *Program {
 	if len(roots) == 0 && len(g.fills) == 0 && len(h.typeLists) == 0 {
 		return &Program{g: g}
 	}
-	g.members = scope.Reach(roots, true)
+	g.members = scope.Reach(roots, scope.Variables|scope.Methods)
 	slices.SortFunc(g.members, func(a, b *scope.Member) int { return int(a.Item.Node.Pos() - b.Item.Node.Pos()) })
 	g.findEffects()
 	g.findBlocking()

@@ -314,23 +314,35 @@ func (c *checker) respellSelectors(name, checkName string) {
 	}
 }
 
-// Reach returns roots and every member that they use, directly or not. With
-// methods, a type uses all its methods.
-func Reach(roots []*Member, methods bool) []*Member {
+// A Kinship says which members Reach goes on to.
+type Kinship int
+
+// Declarations are always reached. The others can be combined.
+const (
+	// Declarations are the functions, methods, constants and types that a member names.
+	Declarations Kinship = 0
+	// Variables are the members that declare the variables which a member names.
+	Variables Kinship = 1 << iota
+	// Methods are all those of a type, named or not.
+	Methods
+)
+
+// Reach returns roots and every member that they use, directly or not.
+func Reach(roots []*Member, through Kinship) []*Member {
 	var all []*Member
 	seen := map[*Member]bool{}
-	add := func(members []*Member) {
+	add := func(members []*Member, variables bool) {
 		for _, m := range members {
-			if !seen[m] {
+			if !seen[m] && (variables || m.Item.Kind < syntax.Var) {
 				seen[m], all = true, append(all, m)
 			}
 		}
 	}
-	add(roots)
+	add(roots, true)
 	for i := 0; i < len(all); i++ {
-		add(all[i].Uses)
-		if methods {
-			add(all[i].Methods)
+		add(all[i].Uses, through&Variables != 0)
+		if through&Methods != 0 {
+			add(all[i].Methods, false)
 		}
 	}
 	return all

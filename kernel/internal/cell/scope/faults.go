@@ -84,7 +84,7 @@ func (c *checker) blame(faults []types.Error) (problems syntax.Problems) {
 	if len(faults) == 0 {
 		return nil
 	}
-	used := Reach(slices.DeleteFunc(slices.Clone(c.unit.Members), func(m *Member) bool { return !m.Fresh }), false)
+	used := Reach(slices.DeleteFunc(slices.Clone(c.unit.Members), func(m *Member) bool { return !m.Fresh }), Variables)
 	var earlier syntax.Problems
 	for _, f := range faults {
 		m := c.memberAt(f.Pos)
@@ -125,7 +125,7 @@ func (c *checker) failing(faults []types.Error) map[*Member]syntax.Problem {
 		own[c.memberAt(f.Pos)] = c.problem(f)
 	}
 	for _, m := range c.unit.Members {
-		for _, used := range slices.Backward(Reach([]*Member{m}, false)) {
+		for _, used := range slices.Backward(Reach([]*Member{m}, Variables)) {
 			if cause, broken := own[used]; broken {
 				all[m] = cause
 			}

@@ -39,8 +39,12 @@ type digester struct {
 	order        map[*decl]int
 }
 
+func (s *Scope) digester(withCode bool) digester {
+	return digester{s, withCode, sha256.New(), map[string]bool{}, map[string]bool{}, map[*decl]int{}}
+}
+
 func (s *Scope) dependencies(d *decl, withCode bool) Dependencies {
-	g := digester{s, withCode, sha256.New(), map[string]bool{}, map[string]bool{}, map[*decl]int{}}
+	g := s.digester(withCode)
 	if withCode {
 		g.write(s.newestOfAll(s.dots))
 	}
@@ -92,6 +96,16 @@ func (g digester) reference(checkName, selected string) {
 
 // Dependencies describes a member that is no step, as it will be after the cell.
 func (u *Unit) Dependencies(m *Member) Dependencies { return u.next.dependencies(m.decl, true) }
+
+// Version is equal for declarations that do the same. Where the digest of
+// Dependencies covers all methods of a type, it covers those that m may call by name.
+func (u *Unit) Version(m *Member) Digest {
+	g := u.next.digester(false)
+	for _, reached := range Reach([]*Member{m}, Declarations) {
+		g.decl(reached.decl)
+	}
+	return Digest(g.hash.Sum(nil))
+}
 
 // An identity tells the definitions of one type name apart. It covers all that
 // decides the layout of values, and no method, so that variables keep their

@@ -42,7 +42,7 @@ func initOrder(group []*Member) (ordered []*Member) {
 	needs := map[*Member][]*Member{}
 	for _, step := range rest {
 		irrelevant := func(m *Member) bool { return m == step || !waiting[m] }
-		needs[step] = slices.DeleteFunc(Reach([]*Member{step}, false), irrelevant)
+		needs[step] = slices.DeleteFunc(Reach([]*Member{step}, Variables), irrelevant)
 	}
 	for len(rest) > 0 {
 		ready := slices.IndexFunc(rest, func(step *Member) bool {

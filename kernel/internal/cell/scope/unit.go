@@ -102,6 +102,9 @@ func (u *Unit) Identity(t *types.TypeName) string {
 	return t.Name()
 }
 
+// DefinesType reports whether the member declares a type that is no alias.
+func (m *Member) DefinesType() bool { return m.decl != nil && m.decl.definesType() }
+
 // Frozen reports whether the member is out of the reach of redefinitions.
 func (m *Member) Frozen() bool { return m.decl != nil && m.decl.frozen }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
-	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
 
 // A Table is named columns of numbers, text, times or booleans, as read by
@@ -135,7 +135,7 @@ func (t Table) Rename(name, newName string) (Table, error) {
 		return Table{}, err
 	}
 	if j := slices.Index(t.Names(), newName); j >= 0 && j != found[0] {
-		return Table{}, t.errorf("there is already a column %s", csvread.Quote(newName))
+		return Table{}, t.errorf("there is already a column %s", colname.Quote(newName))
 	}
 	t.columns = slices.Clone(t.columns)
 	t.columns[found[0]].Name = newName
@@ -188,5 +188,5 @@ func (t Table) place(i int) string {
 }
 
 func (t Table) cellErrorf(c tableColumn, i int, format string, args ...any) error {
-	return t.errorf("%s, column %s: %w", t.place(i), csvread.Quote(c.Name), fmt.Errorf(format, args...))
+	return t.errorf("%s, column %s: %w", t.place(i), colname.Quote(c.Name), fmt.Errorf(format, args...))
 }

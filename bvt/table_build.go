@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
-	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
 
 // A TableColumn is a name and its values, for [NewTable].
@@ -27,11 +27,11 @@ func NewTable(columns ...TableColumn) (Table, error) {
 	for _, c := range columns {
 		values := reflect.ValueOf(c.values)
 		if values.Kind() != reflect.Slice {
-			return Table{}, t.errorf("column %s must be a slice, not %T", csvread.Quote(c.name), c.values)
+			return Table{}, t.errorf("column %s must be a slice, not %T", colname.Quote(c.name), c.values)
 		}
 		cells, err := column.Of(values)
 		if err != nil {
-			return Table{}, t.errorf("column %s: %w", csvread.Quote(c.name), err)
+			return Table{}, t.errorf("column %s: %w", colname.Quote(c.name), err)
 		}
 		t.columns = append(t.columns, tableColumn{Name: c.name, Column: cells, rounded: true})
 	}
@@ -47,10 +47,10 @@ func tableOf(columns []tableColumn) (Table, error) {
 		t.length = first.Len()
 		if c.Len() != t.length {
 			return Table{}, t.errorf("column %s has %s, but column %s has %d",
-				csvread.Quote(c.Name), counted(c.Len(), "value"), csvread.Quote(first.Name), t.length)
+				colname.Quote(c.Name), counted(c.Len(), "value"), colname.Quote(first.Name), t.length)
 		}
 		if taken[c.Name] {
-			return Table{}, t.errorf("two columns would be named %s", csvread.Quote(c.Name))
+			return Table{}, t.errorf("two columns would be named %s", colname.Quote(c.Name))
 		}
 		taken[c.Name] = true
 	}
@@ -122,7 +122,7 @@ func (b *tableBuilder) addRow(value func(j int) any) error {
 	b.rows++
 	for j := range b.columns {
 		if err := b.columns[j].Add(value(j)); err != nil {
-			return fmt.Errorf("bvt: column %s: row %d %w", csvread.Quote(b.names[j]), b.rows, err)
+			return fmt.Errorf("bvt: column %s: row %d %w", colname.Quote(b.names[j]), b.rows, err)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
@@ -77,33 +78,23 @@ func (c tableColumn) distinct() int {
 }
 
 // meantAsNumbers reports whether the column holds numbers, or text from a file that is
-// unfit for categories: mostly dates, or a third at least amounts, or some amounts and
-// otherwise one word, such as "-" or "none" for a gap.
+// unfit for categories. That is judged on the whole file, so that derived tables agree,
+// but a filter that leaves only numbers among the text makes it numbers.
 func (c tableColumn) meantAsNumbers() bool {
 	switch {
 	case !c.IsText():
 		return c.Kind == column.Numbers
-	case c.Numbers != nil || c.reading.Dates:
+	case c.Numbers != nil || c.reading.Dates || c.reading.Amounts:
 		return true
 	case !c.reading.Untyped:
 		return false
 	}
-	const enough = 1000 // different texts to judge by
-	texts := c.Compact()
-	amounts, others, words, judged := 0, 0, 0, 0
-	for code, count := range texts.LevelCounts() {
-		if code == 0 || count == 0 || judged == enough {
-			continue
-		}
-		judged++
-		if csvread.LooksNumeric(texts.Levels[code]) {
-			amounts += count
-		} else {
-			others += count
-			words++
+	for i := range c.Len() {
+		if _, ok := c.reading.Value(c.text(i)); !ok && !c.missing(i) {
+			return false
 		}
 	}
-	return 2*amounts >= others || amounts > 0 && words == 1
+	return true
 }
 
 // ordered returns cells that sort as the column is meant to. Flawed numbers and
@@ -154,7 +145,7 @@ func (t Table) number(c tableColumn, i int) (float64, error) {
 		return math.NaN(), nil
 	case c.Kind == column.Times || c.reading.Dates:
 		return 0, t.cellErrorf(c, i, "%s is not a number but a time; derive numbers from it with With and Row.Time",
-			csvread.Quote(c.text(i)))
+			colname.Quote(c.text(i)))
 	}
 	value, err := c.reading.Number(c.text(i))
 	if err != nil {
@@ -192,6 +183,6 @@ func (t Table) boolean(c tableColumn, i int) (bool, error) {
 	case "false", "no", "0", "":
 		return false, nil
 	default:
-		return false, t.cellErrorf(c, i, "%s is neither true nor false", csvread.Quote(text))
+		return false, t.cellErrorf(c, i, "%s is neither true nor false", colname.Quote(text))
 	}
 }

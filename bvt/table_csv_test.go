@@ -110,6 +110,16 @@ func TestWriteCSVKeepsSpellingWhereItIsSafe(t *testing.T) {
 	}
 }
 
+func TestWriteCSVGuardsOnlyATotalThatWouldBeLost(t *testing.T) {
+	for last, want := range map[string]string{"All Saints,7": "All Saints,7\n", "Total,3": `"'Total",3` + "\n"} {
+		var file strings.Builder
+		err := linesTable("k,x / A,1 / B,2 / "+last, bvt.KeepTotal()).FormatCSV(&file)
+		if err != nil || file.String() != "k,x\nA,1\nB,2\n"+want {
+			t.Errorf("got %q, %v; want it to end in %q", file.String(), err, want)
+		}
+	}
+}
+
 func TestWriteCSVReplacesTheFileBehindALink(t *testing.T) {
 	folder := t.TempDir()
 	path, link := filepath.Join(folder, "cars.csv.gz"), filepath.Join(folder, "link.csv.gz")

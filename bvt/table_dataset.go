@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
-	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -97,9 +99,9 @@ func (t Table) datasetColumns(target string, features []string) ([]int, error) {
 		return nil, t.errorf("%q is the target, so it cannot also be a feature", target)
 	case t.Len() == 0:
 		return nil, t.errorf("the table has no rows")
-	case t.lines != nil && t.lines[t.Len()-1] == t.totalLine:
-		return nil, t.errorf("line %d is labelled as a total of the rows above it; remove it, or leave it out with Head(%d)",
-			t.totalLine, t.Len()-1)
+	case t.hasDoubtfulTotal():
+		return nil, t.errorf("line %d is labelled as a total of the rows above it; leave it out with Head or Filter, "+
+			"or, if it is data, read the file with bvt.KeepTotal()", t.totalLine)
 	}
 	return indexes, nil
 }
@@ -147,7 +149,7 @@ func (t Table) featureValues(c tableColumn) ([]float64, error) {
 		values, err := t.numbers(c)
 		if i := firstInvalid(values, true); i >= 0 {
 			return nil, t.cellErrorf(c, i, "%s is not a finite number; correct it, or read it as missing with bvt.MissingAs",
-				csvread.Quote(c.text(i)))
+				colname.Quote(c.text(i)))
 		}
 		return values, err
 	}
@@ -195,7 +197,7 @@ func (t Table) checkCategories(c tableColumn, firstRows []int) error {
 	if n := len(firstRows); n > usualCategories || n == t.Len() && n > 5 {
 		first := slices.Min(firstRows)
 		return t.cellErrorf(c, first, "%s is one of %d different texts, too many for categories; "+
-			"leave the column out, or call Categorical(%q)", csvread.Quote(c.text(first)), n, c.Name)
+			"leave the column out, or call Categorical(%q)", colname.Quote(c.text(first)), n, c.Name)
 	}
 	spellings := map[string]int{}
 	for _, row := range firstRows {
@@ -203,7 +205,7 @@ func (t Table) checkCategories(c tableColumn, firstRows []int) error {
 		key = strings.Join(strings.Fields(key), " ")
 		if other, ok := spellings[key]; ok {
 			return t.cellErrorf(c, row, "%s is spelled %s on %s; make them the same, or call Categorical(%q) to keep them apart",
-				csvread.Quote(c.text(row)), csvread.Quote(c.text(other)), t.place(other), c.Name)
+				colname.Quote(c.text(row)), colname.Quote(c.text(other)), t.place(other), c.Name)
 		}
 		spellings[key] = row
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
@@ -64,7 +65,7 @@ func (t Table) joinKey(other Table, name string) ([]*column.Column, error) {
 	}
 	pair, err := column.OfOneKind(leftCells, rightCells)
 	if err != nil {
-		return nil, t.errorf("joining on %s: %w", csvread.Quote(name), err)
+		return nil, t.errorf("joining on %s: %w", colname.Quote(name), err)
 	}
 	return pair, nil
 }
@@ -86,7 +87,7 @@ func (t Table) comparable(text, other tableColumn) (*column.Column, error) {
 		cell := text.text(i)
 		if v, ok := text.reading.Value(cell); ok && numbers[v] && cell != column.FormatNumber(v) {
 			return nil, t.cellErrorf(text, i, "%s may or may not mean the other table's number %s; "+
-				"read both with bvt.AsText, or make numbers of both with With", csvread.Quote(cell), column.FormatNumber(v))
+				"read both with bvt.AsText, or make numbers of both with With", colname.Quote(cell), column.FormatNumber(v))
 		}
 	}
 	return text.Column, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
@@ -57,7 +58,7 @@ func (t Table) Wider(namesFrom, valuesFrom string) (Table, error) {
 	first, byLabel := groups.DistinctRows(), t.GroupBy(namesFrom)
 	if width := len(byLabel.order); width > csvread.MaxColumns || width*len(first) > maxWideCells {
 		return Table{}, t.errorf("%s would make %s of %s, past the limit of 100,000 columns or 4 GiB",
-			csvread.Quote(labels.Name), counted(width, "column"), counted(len(first), "row"))
+			colname.Quote(labels.Name), counted(width, "column"), counted(len(first), "row"))
 	}
 	wideRow := make([]int32, groups.Size)
 	for k, row := range first {
@@ -70,7 +71,7 @@ func (t Table) Wider(namesFrom, valuesFrom string) (Table, error) {
 			cell := &rows[wideRow[groups.IDs[row]]]
 			if *cell != column.None {
 				return Table{}, t.cellErrorf(labels, int(row), "%s already has a value, from %s; "+
-					"make one of them with GroupBy and Summarise", csvread.Quote(labels.text(int(row))), t.place(int(*cell)))
+					"make one of them with GroupBy and Summarise", colname.Quote(labels.text(int(row))), t.place(int(*cell)))
 			}
 			*cell = row
 		}

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
-	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
 
 // Head returns the first n rows, or all if there are fewer.
@@ -105,7 +105,7 @@ func (t Table) DropMissing(names ...string) (Table, error) {
 		complete.remarks = append(slices.Clip(t.remarks), "name the columns for DropMissing to check, or use KeepMissing")
 		if j := slices.IndexFunc(checked, tableColumn.IsEmpty); j >= 0 {
 			return Table{}, t.errorf("column %s is empty, so no row would be left; "+
-				"leave it out with Without, or name the columns to check", csvread.Quote(checked[j].Name))
+				"leave it out with Without, or name the columns to check", colname.Quote(checked[j].Name))
 		}
 	}
 	complete.dropped += t.Len() - complete.Len()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 	"github.com/bvtlab/bvtlab/internal/grid"
@@ -53,17 +52,13 @@ func (t Table) sizeAndWarnings() []string {
 		size = append(size, "dropped "+counted(t.dropped, "row")+" with missing values")
 	}
 	notes := []string{strings.Join(append(size, t.remarks...), "; ")}
-	if t.totalLine != 0 && slices.Contains(t.lines, t.totalLine) {
+	if t.hasDoubtfulTotal() {
 		notes = append(notes,
 			fmt.Sprintf("Line %d is labelled as a total, but does not add up, so it counts as data.", t.totalLine))
-	}
-	if t.lines != nil && slices.ContainsFunc(t.columns, tableColumn.isGarbled) {
-		notes = append(notes, `Some text is not UTF-8. Name the file's encoding, as in bvt.Encoding("windows-1252").`)
 	}
 	return notes
 }
 
-func (c tableColumn) isGarbled() bool {
-	isInvalid := func(text string) bool { return !utf8.ValidString(text) }
-	return isInvalid(c.Name) || slices.ContainsFunc(c.Levels, isInvalid)
+func (t Table) hasDoubtfulTotal() bool {
+	return t.totalLine != 0 && slices.Contains(t.lines, t.totalLine)
 }

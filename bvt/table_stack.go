@@ -34,7 +34,7 @@ func (t Table) Stack(others ...Table) (Table, error) {
 		}
 		stacked, err := concatColumns(name, parts[j])
 		if err != nil {
-			return Table{}, t.errorf("stacking column %s: %w", csvread.Quote(name), err)
+			return Table{}, t.errorf("stacking column %s: %w", colname.Quote(name), err)
 		}
 		columns[j] = stacked
 	}
@@ -58,6 +58,9 @@ func completeParts(tables []Table, parts []tableColumn) (err error) {
 // concatColumns returns the cells of one column after those of another.
 func concatColumns(name string, parts []tableColumn) (tableColumn, error) {
 	cells, err := column.Concat(cellsIn(parts)...)
+	if err != nil {
+		return tableColumn{}, err
+	}
 	all := tableColumn{Column: cells, Name: name}
 	var readings []csvread.Reading
 	categorical := false
@@ -68,8 +71,9 @@ func concatColumns(name string, parts []tableColumn) (tableColumn, error) {
 		}
 	}
 	all.reading = csvread.Common(readings)
-	if err == nil && categorical {
+	all.reading.Amounts = all.IsText() && all.reading.Untyped && csvread.MeantAsNumbers(cells)
+	if categorical {
 		all = all.asCategories()
 	}
-	return all, err
+	return all, nil
 }

@@ -200,3 +200,27 @@ func ExampleTable_Filter() {
 	// origin        0           3
 	// 42 rows, 2 columns
 }
+
+func TestDerivedTablesAgreeOnWhatIsACategory(t *testing.T) {
+	rooms := linesTable("size,y / 20 m,1 / large,2 / small,3 / tiny,4 / large,5")
+	if data, err := rooms.Head(2).Dataset("y"); err != nil || data.Width() != 3 {
+		t.Errorf("got %v, %v; want the whole file's four categories", data.Features, err)
+	}
+	numbers := bvt.Must(linesTable("x,y / 1,1 / 2,2").Stack(linesTable("x,y / none,3")))
+	if _, err := numbers.Dataset("y"); err == nil || !strings.Contains(err.Error(), `"none" is not a number`) {
+		t.Errorf("got %v; want the word among numbers named", err)
+	}
+}
+
+func TestADoubtfulTotalIsRefusedInAnyPlace(t *testing.T) {
+	sorted := bvt.Must(linesTable("k,x,y / A,1,1 / B,2,2 / Total,9,9").SortDescending("x"))
+	if _, err := sorted.Dataset("y", "x"); err == nil || !strings.Contains(err.Error(), "line 4 is labelled") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestASignIsPartOfAName(t *testing.T) {
+	if got := tableLines(linesTable("lag 1 / 5").With("lag -1", 6)); got != "lag 1,lag -1 / 5,6" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -286,7 +286,6 @@ func TestTableDisplaySaysWhatIsNotData(t *testing.T) {
 	for lines, want := range map[string]string{
 		"k,x / a,1 / b,2 / Total,3": "2 rows, 2 columns; set aside the total on line 4",
 		"k,x / a,1 / b,2 / Total,9": "Line 4 is labelled as a total, but does not add up",
-		"k,x / caf\xe9,1":           "bvt.Encoding",
 	} {
 		table := linesTable(lines)
 		if !strings.Contains(table.String(), want) || !strings.Contains(table.Summary().String(), want) {

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
-	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
 
 // With returns the table with a column added or, if it has one of that name,
@@ -49,11 +49,11 @@ func (t Table) FillMissing(name string, values any) (Table, error) {
 		filling.reading = c.reading
 	}
 	if filling.IsText() && c.Kind == column.Numbers && !c.categorical && !c.IsEmpty() {
-		return Table{}, t.errorf("column %s holds numbers, so text cannot fill it", csvread.Quote(c.Name))
+		return Table{}, t.errorf("column %s holds numbers, so text cannot fill it", colname.Quote(c.Name))
 	}
 	both, err := concatColumns(c.Name, []tableColumn{c, filling})
 	if err != nil {
-		return Table{}, t.errorf("filling column %s: %w", csvread.Quote(c.Name), err)
+		return Table{}, t.errorf("filling column %s: %w", colname.Quote(c.Name), err)
 	}
 	rows := column.Rows(0, t.Len())
 	for k, row := range gaps {
@@ -69,10 +69,10 @@ func (t Table) newColumn(name string, values any) (tableColumn, error) {
 	case scan.err != nil:
 		return tableColumn{}, scan.err
 	case err != nil:
-		return tableColumn{}, t.errorf("column %s: %w", csvread.Quote(name), err)
+		return tableColumn{}, t.errorf("column %s: %w", colname.Quote(name), err)
 	case cells.Len() != t.Len() && len(t.columns)+t.Len() > 0:
 		return tableColumn{}, t.errorf("column %s has %s, but the table has %s",
-			csvread.Quote(name), counted(cells.Len(), "value"), counted(t.Len(), "row"))
+			colname.Quote(name), counted(cells.Len(), "value"), counted(t.Len(), "row"))
 	}
 	return tableColumn{Name: name, Column: cells, rounded: true}, nil
 }

@@ -82,14 +82,14 @@ func Match(names, wanted []string) []int {
 	return places
 }
 
-// Loose drops letter case and the marks between words. Those around digits
-// stay, so that "1.5", "-15" and "15" are three names.
+// Loose drops letter case and the marks between words. Those of a number
+// stay, so that "lag 1.5", "lag -15" and "lag 15" are three names.
 func Loose(name string) string {
 	var loose []rune
 	runes := []rune(norm.NFKC.String(name))
 	for k, r := range runes {
 		beforeDigit := k+1 < len(runes) && unicode.IsDigit(runes[k+1])
-		inNumber := (r == '.' || r == '-') && beforeDigit && (k == 0 || unicode.IsDigit(runes[k-1]))
+		inNumber := (r == '.' || r == '-') && beforeDigit && (k == 0 || !unicode.IsLetter(runes[k-1]))
 		if inNumber || !unicode.IsSpace(r) && !strings.ContainsRune("_-.#()", r) {
 			loose = append(loose, unicode.ToLower(r))
 		}

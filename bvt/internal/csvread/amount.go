@@ -3,9 +3,12 @@ package csvread
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
 
 // splitAmount separates a number from its currency or percent sign. It turns an
@@ -31,7 +34,10 @@ func cutSign(cell string) (rest, sign string) {
 	return rest, cell[:len(cell)-len(rest)]
 }
 
-// cutSymbol takes a percent sign or a currency, such as € or US$, off either end of a cell.
+// currencyCodes are the usual ones. Others, such as ALL and TOP, are as likely to be words.
+var currencyCodes = strings.Fields("EUR USD GBP CHF JPY CNY INR CAD AUD NZD SEK NOK DKK PLN BRL MXN ZAR kr zł Kč")
+
+// cutSymbol takes a percent sign or a currency, such as €, US$ or CHF, off either end of a cell.
 func cutSymbol(cell string) (symbol, rest string) {
 	if last, size := utf8.DecodeLastRuneInString(cell); last == '%' || unicode.Is(unicode.Sc, last) {
 		return cell[len(cell)-size:], strings.TrimSpace(cell[:len(cell)-size])
@@ -43,7 +49,24 @@ func cutSymbol(cell string) (symbol, rest string) {
 	if first, size := utf8.DecodeRuneInString(cell[country:]); unicode.Is(unicode.Sc, first) {
 		return cell[:country+size], strings.TrimSpace(cell[country+size:])
 	}
+	// A code stands apart from its number, unlike the letters of a label such as EUR1.
+	before, after := strings.IndexByte(cell, ' '), strings.LastIndexByte(cell, ' ')
+	switch {
+	case before < 0:
+	case slices.Contains(currencyCodes, cell[:before]):
+		return cell[:before], cell[before+1:]
+	case slices.Contains(currencyCodes, cell[after+1:]):
+		return cell[after+1:], cell[:after]
+	}
 	return "", cell
+}
+
+// symbolOf returns the currency or percent sign of an amount, and "" for any other cell.
+func symbolOf(cell string) string {
+	if number, symbol := splitAmount(cell); symbol != "" && isNumber(number) {
+		return symbol
+	}
+	return ""
 }
 
 // infinity converts the spellings of an infinite number.
@@ -58,15 +81,40 @@ func infinity(cell string) (float64, bool) {
 	return math.Inf(1), true
 }
 
+const unitPattern = `(?:[%‰°$€£¥]|(?:°|deg ?)[CF]|EUR|USD|GBP|years?|yrs?|days?|hrs?|min|sec|` +
+	`(?:[kcmµnMG]?(?:g|m|s|l|L|h|W|Wh|J|N|V|A|Hz|Pa|mol|cal)|hPa|lbs?|oz|in|ft|mi|cc|hp|px|mph|kph|mpg|ppm|t)` +
+	`[23²³]?(?:/\S+)?)`
+
 var (
-	// measureCell is a number and then an exponent, a word, a sign, a short unit such as km/h, or a multiple.
+	unitCell = regexp.MustCompile(`^` + unitPattern + `$`)
+	// measureCell is a number and then an exponent, a word, a sign, a unit or a multiple.
 	measureCell = regexp.MustCompile(`^[^\pL\d]*\d[\d.,'\p{Zs}]*` +
-		`(?:[eE][-+]?\d+|\p{Zs}[^\d\p{Zs}]+[23]?|[^\pL\d]+\pL?|\p{Ll}{1,3}(?:[/23²³]\pL*)?|[KMG]B?)?$`)
-	ordinalCell = regexp.MustCompile(`^\d+(?:st|nd|rd|th)$`)
+		`(?:[eE][-+]?\d+|\p{Zs}[^\d\p{Zs}]+[23]?|[^\pL\d]+\pL?|` + unitPattern + `|[kKMG]B?)?$`)
 )
 
-// LooksNumeric reports whether a cell is a number, perhaps with a unit or a sign,
-// like "12 kg", "$5" or "(3.5)". Labels such as "1Fam", "2nd" and "18-24" are not.
-func LooksNumeric(cell string) bool {
-	return startsWithDigit(cell) && (isNumber(cell) || measureCell.MatchString(cell) && !ordinalCell.MatchString(cell))
+// looksNumeric reports whether a cell is a number, perhaps with a unit or a sign,
+// like "12 kg", "$5" or "(3.5)". Labels such as "1Fam", "4wd" and "18-24" are not.
+func looksNumeric(cell string) bool {
+	return symbolOf(cell) != "" || startsWithDigit(cell) && (isNumber(cell) || measureCell.MatchString(cell))
+}
+
+// MeantAsNumbers reports whether text from a file is unfit for categories: a third of it
+// at least looks numeric, or some does and the rest is one word, such as "none" for a gap.
+func MeantAsNumbers(c *column.Column) bool {
+	c = c.Compact()
+	levels := telling(c.Levels)
+	if !slices.ContainsFunc(levels, looksNumeric) {
+		return false
+	}
+	counts := c.LevelCounts()[1:]
+	amounts, others, words := 0, 0, 0
+	for k, level := range levels {
+		if looksNumeric(level) {
+			amounts += counts[k]
+		} else if counts[k] > 0 {
+			others += counts[k]
+			words++
+		}
+	}
+	return amounts > 0 && (2*amounts >= others || words == 1)
 }

@@ -14,7 +14,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
 
@@ -63,7 +62,7 @@ func Read(r io.Reader, o Options) (Sheet, error) {
 		return Sheet{}, fmt.Errorf("the separator must be a comma, semicolon, tab, bar or colon, not %q", o.Separator)
 	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
 		return Sheet{}, fmt.Errorf("the decimal mark must be '.' or ',', not %q", o.Decimal)
-	case o.HeaderRows < 0 || o.HeaderRows >= sampleRows:
+	case o.HeaderRows < 0 || o.HeaderRows >= SampleRows:
 		return Sheet{}, fmt.Errorf("a header cannot have %d rows", o.HeaderRows)
 	}
 	text, err := readText(r, o.Encoding)
@@ -87,6 +86,3 @@ func Read(r io.Reader, o Options) (Sheet, error) {
 	}
 	return s, nil
 }
-
-// Quote returns a cell in quotes for a message, cut short if it is long.
-func Quote(cell string) string { return colname.Quote(cell) }

@@ -17,17 +17,26 @@ const (
 	MonthFirst
 )
 
+// A doubt says what else a date that is taken as day, month and year could mean.
+type doubt uint8
+
+const (
+	certain      doubt = iota
+	monthMayLead       // 01/02/2024, which another cell may settle
+	yearMayLead        // 31-01-24, which takes an option
+)
+
 // A date is the fields of a cell, which may not make a real day.
 type date struct {
 	year, month, day int
-	swappable        bool // the cell may as well have the month first
+	doubt            doubt
 	clock            time.Duration
 	offset           int // in seconds east of UTC
 }
 
 // in returns the time that the date means under an order, if there is such a day.
 func (d date) in(order DateOrder) (column.Time, bool) {
-	if d.swappable && order == MonthFirst {
+	if d.doubt != certain && order == MonthFirst {
 		d.month, d.day = d.day, d.month
 	}
 	day := time.Date(d.year, time.Month(d.month), d.day, 0, 0, 0, 0, time.UTC)
@@ -42,16 +51,29 @@ func (d date) in(order DateOrder) (column.Time, bool) {
 // hundreds of layouts for the spellings that this takes in one pass.
 func parseDate(cell string) (d date, ok bool) {
 	s := dateScanner{cell}
-	if s.name(weekdays) > 0 {
-		s.skip("., ")
-	}
 	if !s.day(&d) {
 		return d, false
 	}
 	if s.rest == "" {
 		return d, true
 	}
-	return d, s.skip("T, ") != "" && s.clock(&d) && s.zone(&d) && s.rest == ""
+	return d, s.skip(beforeClock) != "" && s.clock(&d) && s.zone(&d) && s.rest == ""
+}
+
+const beforeClock = "T,: "
+
+func isDate(cell string) bool {
+	_, ok := parseDate(cell)
+	return ok
+}
+
+// startsAsDate also holds for a day whose time cannot be read, as in "2024-01-31 08:15 EST".
+func startsAsDate(cell string) bool {
+	s := dateScanner{cell}
+	if !s.day(new(date)) {
+		return false
+	}
+	return s.rest == "" || s.skip(beforeClock) != "" && startsWithDigit(s.rest)
 }
 
 var (
@@ -118,12 +140,16 @@ func (s *dateScanner) field() (f dateField) {
 		f.value = s.name(months)
 	case s.rest != "" && s.rest[0] > '9':
 		s.accept("st", "nd", "rd", "th")
+		s.accept(" of")
 	}
 	return f
 }
 
 func (s *dateScanner) day(d *date) bool {
 	const marks = "-/., "
+	if s.name(weekdays) > 0 {
+		s.skip("., ")
+	}
 	a := s.field()
 	mark := s.skip(marks)
 	b := s.field()
@@ -140,9 +166,13 @@ func (s *dateScanner) day(d *date) bool {
 		d.month, d.day = a.value, b.value
 	case a.isShort() && b.digits == 0:
 		d.day, d.month = a.value, b.value
-	// With a short year, 1.2.10 is more likely a version, and 24-01-31 may start with the year.
-	case a.isShort() && b.isShort() && numeric && (c.digits == 4 || mark == "/" || mark == "." && a.digits+b.digits == 4):
-		d.day, d.month, d.swappable = a.value, b.value, true
+	case !a.isShort() || !b.isShort() || !numeric:
+		return false
+	// With a short year, 1.2.10 is more likely a version, and 12-34-56 a code.
+	case c.digits == 4 || mark == "/" || mark == "." && a.digits+b.digits == 4:
+		d.day, d.month, d.doubt = a.value, b.value, monthMayLead
+	case mark == "-" && min(a.value, b.value) <= 12 && max(a.value, b.value) <= 31:
+		d.day, d.month, d.doubt = a.value, b.value, yearMayLead
 	default:
 		return false
 	}
@@ -155,30 +185,41 @@ func (s *dateScanner) day(d *date) bool {
 
 func (s *dateScanner) clock(d *date) bool {
 	hour, digits := s.number()
-	if digits < 1 || digits > 2 || !s.accept(":") {
+	if digits < 1 || digits > 2 {
 		return false
 	}
-	minute, ok := s.sixtieths()
-	second, nanos := 0, 0
-	if ok && s.accept(":") {
-		second, ok = s.sixtieths()
-		if s.accept(".", ",") {
-			nanos, digits = s.number()
-			nanos *= int(powersOfTen[9-digits])
-		}
+	hasMinutes := s.accept(":")
+	past, ok := time.Duration(0), true
+	if hasMinutes {
+		past, ok = s.pastTheHour()
 	}
 	if s.rest != "" {
-		s.rest = strings.TrimLeft(s.rest, " \u00a0\u202f")
-		if afternoon := s.accept("pm", "p.m."); afternoon || s.accept("am", "a.m.") {
-			ok = ok && hour <= 12
-			hour %= 12
-			if afternoon {
-				hour += 12
-			}
+		s.rest = strings.TrimLeft(s.rest, " \u00a0\u202f") // which is slow to start
+	}
+	switch {
+	case s.accept("am", "a.m."):
+		hour, ok = hour%12, ok && hour <= 12
+	case s.accept("pm", "p.m."):
+		hour, ok = hour%12+12, ok && hour <= 12
+	case !hasMinutes:
+		return false
+	}
+	d.clock = time.Duration(hour)*time.Hour + past
+	return ok && d.clock <= 24*time.Hour
+}
+
+// pastTheHour reads the minutes, and any seconds.
+func (s *dateScanner) pastTheHour() (time.Duration, bool) {
+	minutes, ok := s.sixtieths()
+	seconds, nanos := 0, 0
+	if ok && s.accept(":") {
+		seconds, ok = s.sixtieths()
+		if s.accept(".", ",") {
+			fraction, digits := s.number()
+			nanos = fraction * int(powersOfTen[9-digits])
 		}
 	}
-	d.clock = time.Duration((hour*60+minute)*60+second)*time.Second + time.Duration(nanos)
-	return ok && (hour < 24 || d.clock == 24*time.Hour)
+	return time.Duration(60*minutes+seconds)*time.Second + time.Duration(nanos), ok
 }
 
 func (s *dateScanner) sixtieths() (int, bool) {

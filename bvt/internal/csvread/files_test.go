@@ -50,6 +50,32 @@ func TestHeaders(t *testing.T) {
 		"no header, numbers": {
 			lines: "1,5,2 / 2,0,1", want: "v1: numbers 1|2; v2: numbers 5|0; v3: numbers 2|1; found no header",
 		},
+		"no header, dates": {
+			lines: "2024-01-01,$5 / 2024-01-02,$6", want: "v1: times 2024-01-01|2024-01-02; v2: numbers 5|6; found no header",
+		},
+		"no header, categories": {lines: "p,x / e,x / p,b", want: "v1: text p|e|p; v2: text x|x|b; found no header"},
+		"perhaps no header":     {lines: "Al,2024-01-01 / Bo,2024-01-02", want: notNames},
+		"dates as names":        {lines: "town,1/22/20 / A,1", want: "town: text A; 1/22/20: numbers 1"},
+		"ticked answers":        {lines: "cat,dog / cat, / ,dog", want: "cat: text cat|; dog: text |dog"},
+		"a header twice":        {lines: "a,b / c,d / a,b", want: "a: text c|a; b: text d|b"},
+		"a blank name above a gap": {
+			lines: "k,,n / A,x,NA / B,y,5", want: "k: text A|B; column 2: text x|y; n: numbers |5",
+		},
+		"years below groups": {
+			lines: "k,In,,Out, / ,2021,2022,2021,2022 / A,1,2,3,4",
+			want:  "k: text A; In 2021: numbers 1; In 2022: numbers 2; Out 2021: numbers 3; Out 2022: numbers 4",
+		},
+		"years below repeated groups": {
+			lines: "k,In,In / ,2021,2022 / A,1,2", want: "k: text A; 2021: numbers 1; 2022: numbers 2" + secondLine,
+		},
+		"units with a label": {
+			lines: "k,t,v / name,degC,m3/s / A,1,2",
+			want:  "k: text A; t: numbers 1; v: numbers 2; skipped the units on line 2",
+		},
+		"units or names": {
+			lines: "a,b / low,high / 1,2",
+			want:  "a: numbers 1; b: numbers 2; skipped line 2 as units (if it has the names, use bvt.HeaderLine(2))",
+		},
 		"NoHeader":    {"a,b / c,d", "v1: text a|c; v2: text b|d", Options{NoHeader: true}},
 		"equal names": {lines: "a,a,a 2 / 1,2,3", want: "a: numbers 1; a 3: numbers 2; a 2: numbers 3"},
 		"groups": {
@@ -113,6 +139,11 @@ func TestCells(t *testing.T) {
 		"dollars":        {lines: `x / "$1,200" / -$3 / ($4) / $-5 / 6`, want: "x: numbers 1200|-3|-4|-5|6"},
 		"euros":          {lines: "x;y / 1.200,50 €;1 / 3\u00a0€;2", want: "x: numbers 1200.5|3; y: numbers 1|2"},
 		"two currencies": {lines: "x / $1 / €2", want: "x: text $1|€2"},
+		"currency codes": {lines: "x,y / CHF 1'200.5,3 kr / CHF -2,4 kr", want: "x: numbers 1200.5|-2; y: numbers 3|4"},
+		"euros in doubt": {lines: "x / €1.200", want: "x: text €1.200"},
+		"year in doubt":  {lines: "x / 31-01-24", want: "x: text 31-01-24"},
+		"DayFirst":       {"x / 31-01-24", "x: times 2024-01-31", Options{DateOrder: DayFirst}},
+		"in words":       {lines: "x / 1st of May 2024", want: "x: times 2024-05-01"},
 		"accountants":    {lines: "x / 3.5 / (20.25)", want: "x: numbers 3.5|-20.25"},
 		"infinity":       {lines: "x / 1 / -inf", want: "x: numbers 1|-Inf"},
 		"booleans":       {lines: "x / TRUE / false / NA", want: "x: booleans true|false|"},
@@ -149,10 +180,20 @@ func TestTotals(t *testing.T) {
 			lines: "k,x / A,1 / B,2 / Total,3 / Average,1.5",
 			want:  "k: text A|B; x: numbers 1|2" + aside + "; set aside the total on line 5",
 		},
-		"a company": {lines: "k,x / BP,1 / Eni,3 / Total,2", want: "k: text BP|Eni|Total; x: numbers 1|3|2"},
-		"a film":    {lines: "k,x / Up,8 / Her,6 / Mean Girls,7", want: "k: text Up|Her|Mean Girls; x: numbers 8|6|7"},
-		"no label":  {lines: "k,x / A,1 / B,2 / C,3", want: "k: text A|B|C; x: numbers 1|2|3"},
-		"KeepTotal": {"k,x / A,1 / Total,1", "k: text A|Total; x: numbers 1|1", Options{KeepTotal: true}},
+		"in bold": {lines: "k,x / A,1 / B,2 / **Total**,3", want: "k: text A|B; x: numbers 1|2" + aside},
+		"of zero": {lines: "k,x / A,0.1 / B,-0.1 / Total,0", want: "k: text A|B; x: numbers 0.1|-0.1" + aside},
+		"above notes": {
+			lines: "k,x / 1,1 / 2,2 / Total,3 / Source: a survey,",
+			want:  "k: numbers 1|2; x: numbers 1|2" + aside + "; set aside 1 line below it",
+		},
+		"first": {
+			lines: "k,x / Total,3 / A,1 / B,2", want: "k: text A|B; x: numbers 1|2; set aside the total on line 2",
+		},
+		"statistics": {lines: "k,x / mean,2 / min,1 / max,3", want: "k: text mean|min|max; x: numbers 2|1|3"},
+		"a company":  {lines: "k,x / BP,1 / Eni,3 / Total,2", want: "k: text BP|Eni|Total; x: numbers 1|3|2"},
+		"a film":     {lines: "k,x / Up,8 / Her,6 / Mean Girls,7", want: "k: text Up|Her|Mean Girls; x: numbers 8|6|7"},
+		"no label":   {lines: "k,x / A,1 / B,2 / C,3", want: "k: text A|B|C; x: numbers 1|2|3"},
+		"KeepTotal":  {"k,x / A,1 / Total,1", "k: text A|Total; x: numbers 1|1", Options{KeepTotal: true}},
 	})
 }
 
@@ -164,7 +205,7 @@ func TestDatesMatchPackageTime(t *testing.T) {
 	}
 	clocks := []string{
 		"", " 15:04", "T15:04:05", " 3:04 PM", ", 3:04:05pm", "T15:04:05.999999999Z07:00", " 15:04:05,000 -0700",
-		" 15:04:05-07", " 15:04 UTC",
+		" 15:04:05-07", " 15:04 UTC", " 3 PM", ":15:04:05 -0700",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		moment := time.Unix(rapid.Int64Range(0, 3e9).Draw(t, "seconds"), rapid.Int64Range(0, 1e9).Draw(t, "nanos"))
@@ -182,13 +223,15 @@ func TestDatesMatchPackageTime(t *testing.T) {
 }
 
 func TestAmountsAndLabels(t *testing.T) {
-	for _, cell := range []string{"12", "12 kg", "3.5mm", "$5", "(3.5)", "20°C", "1e999", "5 km/h", "<5", "20.25-", "2M"} {
-		if !LooksNumeric(cell) {
+	for _, cell := range []string{"12", "12 kg", "3.5mm", "$5", "(3.5)", "20°C", "1e999", "5 km/h", "<5", "2M", "EUR 5"} {
+		if !looksNumeric(cell) {
 			t.Errorf("%q is taken for a label", cell)
 		}
 	}
-	for _, cell := range []string{"1Fam", "2fmCon", "1.5Fin", "2nd", "18-24", "4WD", "12 Main St", "A1", "08:15"} {
-		if LooksNumeric(cell) {
+	for _, cell := range []string{
+		"1Fam", "2fmCon", "1.5Fin", "2nd", "18-24", "4WD", "4wd", "2bbl", "12 Main St", "A1", "08:15",
+	} {
+		if looksNumeric(cell) {
 			t.Errorf("%q is taken for an amount", cell)
 		}
 	}

@@ -3,8 +3,8 @@ package csvread
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/internal/grid"
 )
 
@@ -67,7 +67,7 @@ func (o Options) headerAt(records []record, at int) header {
 		names := record{cells: h.names}
 		h.names = mergedNames(names, rest[0], names, len(h.names))
 		h.records++
-		h.remarks = append(h.remarks, fmt.Sprintf("skipped the units on line %d", rest[0].start.line))
+		h.remarks = append(h.remarks, unitsRemark(rest[0]))
 	}
 	h.names = DistinctNames(h.names)
 	return h
@@ -95,10 +95,23 @@ func headerRecord(records []record, lowest bool) int {
 	at := max(0, slices.IndexFunc(records, func(r record) bool { return len(r.cells) >= used && 2*r.named() > used }))
 	// Group names and export details leave gaps, which the names below them fill.
 	full := slices.IndexFunc(records, func(r record) bool { return len(r.cells) >= used && r.named() >= used })
-	if lowest && full > at && full+1 < len(records) && records[full+1].hasNumber() && couldBeNames(records[full:]) {
+	if lowest && full > at && namesNumbers(records[full:]) {
 		return full
 	}
 	return at
+}
+
+// namesNumbers reports whether the first record could be names, one of them above a number.
+func namesNumbers(records []record) bool {
+	if len(records) < 2 || dataCell(records) != "" {
+		return false
+	}
+	for j, cell := range records[0].cells {
+		if !(Options{}).isMissing(cell) && isNumber(records[1].cell(j)) {
+			return true
+		}
+	}
+	return false
 }
 
 // quotesNames reports whether the first record is set off by quotes from the data
@@ -116,10 +129,10 @@ func quotesNames(records []record) bool {
 		(rows[0].unquoted > 0 || !slices.ContainsFunc(rows[0].cells, needless))
 }
 
-// checkNames explains why records[at] cannot be a header, if it has numbers in it.
+// checkNames explains why records[at] cannot be a header, if it has data in it.
 func checkNames(records []record, at int) error {
-	row := records[at]
-	if couldBeNames(records[at:]) || quotesNames(records[at:]) {
+	row, cell := records[at], dataCell(records[at:])
+	if cell == "" || quotesNames(records[at:]) {
 		return nil
 	}
 	if at > 0 {
@@ -132,71 +145,7 @@ func checkNames(records []record, at int) error {
 				row.start.line, len(row.cells), above.start.line, len(above.cells))
 		}
 	}
-	return fmt.Errorf("line %d should name the columns but has the number %s; give the line of the names, "+
+	return fmt.Errorf("line %d should name the columns but has the value %s; give the line of the names, "+
 		"as in bvt.HeaderLine(%[1]d), or, if there is none, bvt.NoHeader() or bvt.ColumnNames(...)",
-		row.start.line, Quote(row.cells[slices.IndexFunc(row.cells, isNumber)]))
-}
-
-// couldBeNames reports whether the only numbers of the first record are a series
-// of years, above data that are not years.
-func couldBeNames(records []record) bool {
-	var years []float64
-	yearsBelow, cellsBelow := 0, 0
-	for j, cell := range records[0].cells {
-		if !isNumber(cell) {
-			continue
-		}
-		year, ok := parseYear(cell)
-		if !ok || len(years) > 0 && max(year-years[len(years)-1], years[len(years)-1]-year) > 25 {
-			return false
-		}
-		years = append(years, year)
-		for _, r := range records[1:] {
-			cellsBelow++
-			if _, ok := parseYear(r.cell(j)); ok {
-				yearsBelow++
-			}
-		}
-	}
-	switch len(years) {
-	case 0:
-		return true
-	case 1:
-		return yearsBelow == 0 && records[0].extent() > 1
-	}
-	return isMonotonic(years) && 2*yearsBelow <= cellsBelow
-}
-
-func parseYear(cell string) (float64, bool) {
-	year, err := strconv.Atoi(cell)
-	return float64(year), err == nil && year >= 1700 && year <= 2200
-}
-
-func isMonotonic(values []float64) bool {
-	rises, falls := true, true
-	for k := 1; k < len(values); k++ {
-		rises, falls = rises && values[k] > values[k-1], falls && values[k] < values[k-1]
-	}
-	return rises || falls
-}
-
-// startsWithData reports whether the first record, which has numbers, is surely not
-// names: its words recur below it or, if it has none, its numbers are in no order.
-func startsWithData(records []record) bool {
-	var numbers []float64
-	words := 0
-	for j, cell := range records[0].cells {
-		if value, ok := anyNumber(cell); ok {
-			numbers = append(numbers, value)
-			continue
-		}
-		if (Options{}).isMissing(cell) {
-			continue
-		}
-		if !recurs(cell, j, records[1:]) {
-			return false
-		}
-		words++
-	}
-	return words > 0 || records[0].cells[0] != "" && !isMonotonic(numbers)
+		row.start.line, colname.Quote(cell))
 }

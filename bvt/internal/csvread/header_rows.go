@@ -1,6 +1,7 @@
 package csvread
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,12 +10,15 @@ import (
 
 // isLowerHeader reports whether below[0] tells apart the columns that upper puts in groups.
 func (o Options) isLowerHeader(upper record, below []record) bool {
-	if len(below) < 2 || below[0].err != nil || slices.ContainsFunc(below[0].cells, isValue) {
+	if len(below) < 2 || below[0].err != nil {
 		return false
 	}
 	lower, width := below[0], columnCount(upper, below)
 	if areDistinct(joinedNames([]record{upper}, width)) || !areDistinct(joinedNames([]record{upper, lower}, width)) {
 		return false
+	}
+	if slices.ContainsFunc(lower.cells, isValue) {
+		return namesYears(below) && (lower.cells[0] == "" || upper.cells[0] == "")
 	}
 	// Above words, names show by standing beside a blank, and by not coming again.
 	for j, cell := range lower.cells {
@@ -40,32 +44,39 @@ func isUpperHeader(upper, lower record) bool {
 		upper.next.line == lower.start.line
 }
 
-var (
-	remarkCell = regexp.MustCompile(`^(?:[(\[].*[)\]]|[-–]+|text)$`)
-	unitCell   = regexp.MustCompile(`^(?:[%‰°$€£¥]|°[CF]|EUR|USD|GBP|years?|days?|min|` +
-		`(?:[kcmµnMG]?(?:g|m|s|l|L|h|W|Wh|J|N|V|A|Hz|Pa|mol)|hPa|lbs?|in|ft|mph|ppm|t)[23²³]?(?:/\S+)?)$`)
-)
+var remarkCell = regexp.MustCompile(`^(?:[(\[].*[)\]]|[-–]+|text|(?i:units?))$`)
 
 // isUnitsRow reports whether below[0] gives the units of the named columns.
 func (o Options) isUnitsRow(names []string, below []record) bool {
 	if !o.labelsNumbers(below) {
 		return false
 	}
-	known, words := 0, 0
+	remarks, units, unknown, labels := 0, 0, 0, 0
 	for j, cell := range below[0].cells {
 		switch {
 		case o.isMissing(cell):
 		case remarkCell.MatchString(cell):
-			known++
+			remarks++
 		case !o.holdsNumbers(below[1:], j):
-			return false // a name or a category, as a row of data has
+			labels++
 		case unitCell.MatchString(cell):
-			known++
+			units++
 		default:
-			words++
+			unknown++
 		}
 	}
-	return known > 0 && known >= words || len(names) > 1 && areDistinct(names)
+	if labels > 0 {
+		return units >= 2 && units > unknown // a row of data has labels too, and may have one stray word
+	}
+	return remarks+units > 0 && remarks+units >= unknown || len(names) > 1 && areDistinct(names)
+}
+
+// unitsRemark owns up to a doubt if the row has no known unit.
+func unitsRemark(row record) string {
+	if slices.ContainsFunc(row.cells, unitCell.MatchString) || slices.ContainsFunc(row.cells, remarkCell.MatchString) {
+		return fmt.Sprintf("skipped the units on line %d", row.start.line)
+	}
+	return fmt.Sprintf("skipped line %d as units (if it has the names, use bvt.HeaderLine(%[1]d))", row.start.line)
 }
 
 // labelsNumbers reports whether the first of the rows has no value but has a word
@@ -87,14 +98,14 @@ func (o Options) labelsNumbers(rows []record) bool {
 
 // holdsNumbers reports whether column j has values, and no words.
 func (o Options) holdsNumbers(rows []record, j int) bool {
-	isWord := func(r record) bool { return !o.isMissing(r.cell(j)) && !isValue(r.cell(j)) }
-	return !slices.ContainsFunc(rows, isWord) &&
+	return !slices.ContainsFunc(rows, func(r record) bool { return o.isWord(r.cell(j)) }) &&
 		slices.ContainsFunc(rows, func(r record) bool { return isValue(r.cell(j)) })
 }
 
+func (o Options) isWord(cell string) bool { return !o.isMissing(cell) && !isValue(cell) }
+
 // isValue reports whether a cell is a number, an amount or a date.
 func isValue(cell string) bool {
-	_, isDate := parseDate(cell)
 	number, _ := splitAmount(cell)
-	return isDate || isNumber(number)
+	return isNumber(number) || isDate(cell)
 }

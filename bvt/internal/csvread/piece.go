@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
 
@@ -94,12 +95,12 @@ func (r *rowReader) read(row int) error {
 			r.store(&r.targets[j], row, cell)
 		case cell != "":
 			return fmt.Errorf("line %d has %s after the last of %d columns; a cell that contains %q needs quotes",
-				line, Quote(cell), len(r.targets), r.separator)
+				line, colname.Quote(cell), len(r.targets), r.separator)
 		}
 	}
 	if j < len(r.targets) {
 		return fmt.Errorf("line %d ends after %d of %d columns, with no cell for %s; complete the line or remove it",
-			line, j, len(r.targets), Quote(r.names[j]))
+			line, j, len(r.targets), colname.Quote(r.names[j]))
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 )
 
 // A Reading says how to take the cells of a text column if they are wanted as
@@ -14,6 +16,7 @@ type Reading struct {
 	// Untyped is set for text from a file, which may be numbers or dates with a flaw.
 	Untyped     bool
 	Dates       bool // most cells are dates
+	Amounts     bool // see MeantAsNumbers
 	DateOrder   DateOrder
 	Decimal     byte   // 0 means a point
 	MarkUnknown bool   // the cells are numbers under both decimal marks
@@ -59,15 +62,15 @@ func (r Reading) Number(cell string) (float64, error) {
 	switch {
 	case ok && r.MarkUnknown && strings.ContainsAny(cell, ".,"):
 		return 0, fmt.Errorf("the mark in %s could be for decimals or for thousands; "+
-			"read the file with bvt.DecimalMark('.') or bvt.DecimalMark(',')", Quote(cell))
+			"read the file with bvt.DecimalMark('.') or bvt.DecimalMark(',')", colname.Quote(cell))
 	case ok:
 		return value, nil
 	case r.Symbol != "" && isNumber(number):
 		return 0, fmt.Errorf("%s is not a number in %s like those above it; correct it, "+
-			"or convert the column with With", Quote(cell), r.Symbol)
+			"or convert the column with With", colname.Quote(cell), r.Symbol)
 	}
 	return 0, fmt.Errorf("%s is not a number; correct it, read it as missing with bvt.MissingAs, "+
-		"or call Categorical if the column holds categories", Quote(cell))
+		"or call Categorical if the column holds categories", colname.Quote(cell))
 }
 
 // ErrDateOrder reports a date such as 01/02/2024 in a column that does not settle its order.
@@ -75,7 +78,9 @@ var ErrDateOrder = errors.New("could have the day or the month first; " +
 	"read the file with bvt.DayFirst() or bvt.MonthFirst()")
 
 // looseLayouts are times only on request, because they could as well be labels or numbers.
-var looseLayouts = []string{"2006-01", "Jan 2006", "January 2006", "20060102", "15:04", time.TimeOnly}
+var looseLayouts = []string{
+	"2006-01", "Jan 2006", "January 2006", "20060102", "20060102T150405Z0700", time.ANSIC, "15:04", time.TimeOnly,
+}
 
 // Time converts a cell, or says why it cannot.
 func (r Reading) Time(cell string) (time.Time, error) {
@@ -88,21 +93,22 @@ func (r Reading) Time(cell string) (time.Time, error) {
 		}
 		if isNumber(cell) {
 			return time.Time{}, fmt.Errorf("%s is a number, not a date; if it is a spreadsheet's count of days, "+
-				"format the cells as dates and save the file again", Quote(cell))
+				"format the cells as dates and save the file again", colname.Quote(cell))
 		}
 		return time.Time{}, fmt.Errorf("%s is not a date; write it like 2024-01-31, "+
-			"or read it as missing with bvt.MissingAs", Quote(cell))
+			"or read it as missing with bvt.MissingAs", colname.Quote(cell))
 	}
 	t, ok := d.in(r.DateOrder)
-	if swapped, also := d.in(MonthFirst); r.DateOrder == 0 && also && swapped != t {
-		return time.Time{}, fmt.Errorf("%s %w", Quote(cell), ErrDateOrder)
+	swapped, also := d.in(MonthFirst)
+	if r.DateOrder == 0 && (d.doubt == yearMayLead || also && swapped != t) {
+		return time.Time{}, fmt.Errorf("%s %w", colname.Quote(cell), ErrDateOrder)
 	}
 	switch {
-	case !ok && d.swappable && r.DateOrder != 0:
+	case !ok && d.doubt != certain && r.DateOrder != 0:
 		first := map[DateOrder]string{DayFirst: "day", MonthFirst: "month"}[r.DateOrder]
-		return time.Time{}, fmt.Errorf("%s is not a day of the calendar, with the %s first", Quote(cell), first)
+		return time.Time{}, fmt.Errorf("%s is not a day of the calendar, with the %s first", colname.Quote(cell), first)
 	case !ok:
-		return time.Time{}, fmt.Errorf("%s is not a day of the calendar", Quote(cell))
+		return time.Time{}, fmt.Errorf("%s is not a day of the calendar", colname.Quote(cell))
 	}
 	return t.Time(), nil
 }

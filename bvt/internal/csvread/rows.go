@@ -19,11 +19,7 @@ const (
 // seldomRepeat reports whether looking for repeats among the levels of so many rows
 // is no longer worth its time: they are identifiers, or times, which will be converted.
 func seldomRepeat(levels []string, rows int) bool {
-	if len(levels) < manyLevels {
-		return false
-	}
-	_, isDate := parseDate(levels[len(levels)-1])
-	return isDate || 64*len(levels) > 63*rows
+	return len(levels) >= manyLevels && (isDate(levels[len(levels)-1]) || 64*len(levels) > 63*rows)
 }
 
 // A piece is a run of lines that one goroutine reads into its own rows.

@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// The sample ends at whichever of these comes first.
+// The sample, which settles the layout, ends at whichever of these comes first.
 const (
-	sampleRows  = 200
+	SampleRows  = 200
 	sampleCells = 10 * MaxColumns
 )
 
@@ -74,7 +74,7 @@ func bestSample(start scanner, given rune) []record {
 }
 
 func sample(s scanner) (records []record) {
-	for total := 0; s.pos < len(s.text) && len(records) < sampleRows && total < sampleCells; {
+	for total := 0; s.pos < len(s.text) && len(records) < SampleRows && total < sampleCells; {
 		if s.skipEmptyRow() {
 			continue
 		}

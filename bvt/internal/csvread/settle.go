@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
@@ -61,6 +60,10 @@ func (l *layout) settle(columns []Column) {
 			c.convert()
 		}
 	}
+	for j := range columns {
+		c := &columns[j]
+		c.Reading.Amounts = c.IsText() && c.Reading.Untyped && MeantAsNumbers(c.Column)
+	}
 }
 
 // telling returns enough levels to tell what a column is meant to hold.
@@ -68,7 +71,7 @@ func telling(levels []string) []string { return levels[1:min(len(levels), 1000)]
 
 func firstSymbol(levels []string) string {
 	for _, cell := range telling(levels) {
-		if number, symbol := splitAmount(cell); symbol != "" && isNumber(number) {
+		if symbol := symbolOf(cell); symbol != "" {
 			return symbol
 		}
 	}
@@ -106,7 +109,7 @@ func (l *layout) decide(c *Column) byte {
 		return '.'
 	case known == ',' && points && l.body.separator == ',':
 		return 0 // between commas, a lone point is seldom for thousands
-	case known == 0 && !commas && l.body.separator != ';':
+	case known == 0 && !commas && l.body.separator != ';' && c.Reading.Symbol != "€":
 		return '.' // it is the users of decimal commas who need semicolons
 	case known == 0 && !points && strings.ContainsAny(c.Reading.Symbol, "$£¥₹"):
 		return '.' // these have no thousandths
@@ -172,7 +175,7 @@ func (c *Column) toBooleans() bool {
 func (c *Column) toTimes() bool {
 	dates := 0
 	for _, cell := range telling(c.Levels) {
-		if _, ok := parseDate(cell); ok {
+		if startsAsDate(cell) {
 			dates++
 		}
 	}
@@ -181,8 +184,11 @@ func (c *Column) toTimes() bool {
 	}
 	c.Reading.Dates = true
 	order := c.Reading.DateOrder
-	times, failures, swappable := parseDates(c.Levels, order)
-	if order == 0 && swappable {
+	times, failures, doubt := parseDates(c.Levels, order)
+	if order == 0 && doubt == yearMayLead {
+		return true
+	}
+	if order == 0 && doubt == monthMayLead {
 		swapped, swappedFailures, _ := parseDates(c.Levels, MonthFirst)
 		switch {
 		case failures < swappedFailures:
@@ -199,18 +205,15 @@ func (c *Column) toTimes() bool {
 	return true
 }
 
-// parseDates returns a time for each level, and how many levels have none.
-func parseDates(levels []string, order DateOrder) (times []column.Time, failures int, swappable bool) {
-	times = column.Make[column.Time](len(levels))
-	var anySwappable atomic.Bool
+// parseDates returns a time for each level, how many levels have none, and the greatest doubt.
+func parseDates(levels []string, order DateOrder) (times []column.Time, failures int, greatest doubt) {
+	times, doubts := column.Make[column.Time](len(levels)), make([]doubt, len(levels))
 	column.InSpans(len(levels), func(from, to int) {
 		for code := from; code < to; code++ {
 			times[code] = column.NoTime
 			if d, ok := parseDate(levels[code]); ok {
 				times[code], _ = d.in(order)
-				if d.swappable && !anySwappable.Load() {
-					anySwappable.Store(true)
-				}
+				doubts[code] = d.doubt
 			}
 		}
 	})
@@ -219,5 +222,5 @@ func parseDates(levels []string, order DateOrder) (times []column.Time, failures
 			failures++
 		}
 	}
-	return times, failures, anySwappable.Load()
+	return times, failures, slices.Max(doubts)
 }

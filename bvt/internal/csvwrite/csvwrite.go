@@ -22,11 +22,37 @@ func Write(w io.Writer, names []string, columns []*column.Column) error {
 	rows := columns[0].Len()
 	header := headerLine(names, quotedIfNeeded)
 	// The reader judges by the first rows what is a header. Quotes leave it no doubt.
-	const judged = 250
-	if s, err := readBack(header, fields, min(rows, judged)); err != nil || !hasHeader(s, names) {
+	s, err := readBack(header, fields, min(rows, csvread.SampleRows), csvread.Options{KeepTotal: true})
+	if err != nil || !hasHeader(s, names) {
 		header = headerLine(names, quoted)
 	}
+	// Other programs show a guard, so a label such as "Total" gets one only if its row would be lost.
+	if slices.ContainsFunc(columns, mayHaveTotal) {
+		s, err := readBack(header, fields, rows, csvread.Options{})
+		if err != nil || len(s.Lines) < rows {
+			for j, c := range columns {
+				fields[j] = guardingTotals(c, fields[j])
+			}
+		}
+	}
 	return writeLines(w, header, fields, rows)
+}
+
+func isTotalLabel(c *column.Column, row int) bool {
+	return c.IsText() && csvread.MayHoldTotal(row, c.Len()) && csvread.MayLabelTotal(c.Text(row))
+}
+
+func mayHaveTotal(c *column.Column) bool {
+	return len(column.RowsWhere(c.Len(), func(row int) bool { return isTotalLabel(c, row) })) > 0
+}
+
+func guardingTotals(c *column.Column, f field) field {
+	return func(row int) string {
+		if isTotalLabel(c, row) && !csvread.NeedsGuard(c.Text(row)) {
+			return quoted(csvread.Guard + c.Text(row))
+		}
+		return f(row)
+	}
 }
 
 // A field returns a column's cell as it stands in the file.
@@ -53,12 +79,12 @@ func writeLines(w io.Writer, header string, fields []field, rows int) error {
 	}
 }
 
-func readBack(header string, fields []field, rows int) (csvread.Sheet, error) {
+func readBack(header string, fields []field, rows int, o csvread.Options) (csvread.Sheet, error) {
 	var file strings.Builder
 	if err := writeLines(&file, header, fields, rows); err != nil {
 		return csvread.Sheet{}, err
 	}
-	return csvread.Read(strings.NewReader(file.String()), csvread.Options{KeepTotal: true})
+	return csvread.Read(strings.NewReader(file.String()), o)
 }
 
 func hasHeader(s csvread.Sheet, names []string) bool {
@@ -107,19 +133,13 @@ func textField(c *column.Column) field {
 			cells[code] = quotedIfNeeded(text)
 		}
 	})
-	return func(row int) string {
-		text := c.Text(row)
-		if row >= len(c.Codes)-csvread.MaxTotalRows && csvread.MayLabelTotal(text) && !csvread.NeedsGuard(text) {
-			return quotedIfNeeded(csvread.Guard + text)
-		}
-		return cells[c.Codes[row]]
-	}
+	return func(row int) string { return cells[c.Codes[row]] }
 }
 
 // readsBackAs reports whether dates or amounts can be written as they were typed.
 // They cannot if, say, the row that showed the day to come first has been left out.
 func readsBackAs(c *column.Column, typed field) bool {
-	s, err := readBack(`"cells"`, []field{typed}, c.Len())
+	s, err := readBack(`"cells"`, []field{typed}, c.Len(), csvread.Options{KeepTotal: true})
 	if err != nil {
 		return false
 	}

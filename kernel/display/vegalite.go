@@ -2,6 +2,7 @@ package display
 
 import (
 	"cmp"
+	"encoding"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -13,12 +14,15 @@ import (
 // mimeVegaLite is the newest version that JupyterLab draws by itself.
 const mimeVegaLite = "application/vnd.vegalite.v5+json"
 
+// maxChartDepth is how far into a row's nested values missing ones are looked for. It ends a cycle.
+const maxChartDepth = 3
+
 // VegaLite displays an interactive chart, in JupyterLab and on a published page.
 //
 // spec is a Vega-Lite 5 specification: JSON text, or a value that encodes as one.
 // data gives its rows, and is a bvt.Table, a slice of structs or of maps, or nil
 // if spec has its own. A struct's exported fields go by their names or json tags.
-// NaN and infinities count as missing.
+// NaN, infinities, the zero time and SQL's NULL count as missing.
 //
 // VegaLite panics if spec or data is none of those.
 func VegaLite(spec, data any) {
@@ -83,7 +87,7 @@ func chartRows(data any) ([]object, error) {
 	}
 	rows := make([]object, list.Len())
 	for i := range rows {
-		rows[i] = chartRow(dereferenced(list.Index(i)))
+		rows[i] = chartRow(dereferenced(list.Index(i)), 0)
 		if len(rows[i]) == 0 {
 			return nil, fmt.Errorf("row %d of the %T is neither a struct with exported fields nor a map with entries", i, data)
 		}
@@ -91,12 +95,12 @@ func chartRows(data any) ([]object, error) {
 	return rows, nil
 }
 
-func chartRow(record reflect.Value) object {
+func chartRow(record reflect.Value, depth int) object {
 	row := object{}
 	switch record.Kind() {
 	case reflect.Map:
 		for key, value := range record.Seq2() {
-			row[fmt.Sprint(key)] = chartValue(value)
+			row[fmt.Sprint(key)] = chartValue(value, depth)
 		}
 	case reflect.Struct:
 		for _, field := range reflect.VisibleFields(record.Type()) {
@@ -104,7 +108,7 @@ func chartRow(record reflect.Value) object {
 			value, err := record.FieldByIndexErr(field.Index)
 			isEmbeddedRecord := field.Anonymous && field.Type != reflect.TypeFor[time.Time]()
 			if err == nil && field.IsExported() && name != "-" && !isEmbeddedRecord {
-				row[cmp.Or(name, field.Name)] = chartValue(value)
+				row[cmp.Or(name, field.Name)] = chartValue(value, depth)
 			}
 		}
 	}
@@ -112,16 +116,46 @@ func chartRow(record reflect.Value) object {
 }
 
 // chartValue returns what JSON can hold of a value.
-func chartValue(v reflect.Value) any {
+func chartValue(v reflect.Value, depth int) any {
 	v = dereferenced(v)
 	if !v.IsValid() || v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
 		return nil
 	}
-	t, ok := v.Interface().(time.Time)
+	if t, ok := v.Interface().(time.Time); ok {
+		return chartTime(t)
+	}
+	if v.CanAddr() && encodesItself(v.Addr().Interface()) {
+		return v.Addr().Interface()
+	}
 	switch {
-	case !ok:
-		return v.Interface()
-	case t.IsZero():
+	case depth == maxChartDepth || encodesItself(v.Interface()):
+	case v.Kind() == reflect.Struct && v.Type().PkgPath() == "database/sql" && v.FieldByName("Valid").IsValid():
+		if !v.FieldByName("Valid").Bool() {
+			return nil
+		}
+		return chartValue(v.Field(0), depth)
+	case v.Kind() == reflect.Struct || v.Kind() == reflect.Map:
+		return chartRow(v, depth+1)
+	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
+		items := make([]any, v.Len())
+		for i := range items {
+			items[i] = chartValue(v.Index(i), depth+1)
+		}
+		return items
+	}
+	return v.Interface()
+}
+
+func encodesItself(value any) bool {
+	switch value.(type) {
+	case json.Marshaler, encoding.TextMarshaler:
+		return true
+	}
+	return false
+}
+
+func chartTime(t time.Time) any {
+	if t.IsZero() {
 		return nil
 	}
 	// With a zone, a browser would shift the time to the reader's own, and a date to the day before.

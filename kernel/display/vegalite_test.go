@@ -1,7 +1,10 @@
 package display
 
 import (
+	"database/sql"
+	"encoding/json"
 	"math"
+	"math/big"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +33,9 @@ func TestVegaLite(t *testing.T) {
 		{object{"mark": "bar"}, recordsOnly{}, `{"data":{"values":[{"a":null,"b":"x"}]},"mark":"bar"}`},
 		{`{}`, []*row{&full}, `[{"City":"Oslo","Y":1.5,"day":"2026-03-01T00:00:00"}]`},
 		{`{}`, []row{{Y: new(math.NaN())}}, `[{"Y":null,"day":null}]`},
+		{`{}`, []object{{"a": sql.NullInt64{Int64: 4, Valid: true}, "b": sql.Null[string]{}}}, `[{"a":4,"b":null}]`},
+		{`{}`, []object{{"a": struct{ V []float64 }{[]float64{1, math.NaN()}}}}, `[{"a":{"V":[1,null]}}]`},
+		{`{}`, []object{{"a": big.NewInt(7), "b": json.RawMessage(`[1]`)}}, `[{"a":7,"b":[1]}]`},
 		{`{}`, []row{}, `"values":[]`},
 		{"{\n,}", nil, "line 2 of the specification is not JSON"},
 		{`[]`, nil, "must be a JSON object"},

@@ -41,6 +41,8 @@ func (f Formula) defines() bool { return definition().MatchString(f.TeX) }
 type Result struct {
 	// Markup is a math element, or "" if the formula cannot be read.
 	Markup string
+	// Symbols is the formula's text as MathJax has it, such as "y^" for \hat y.
+	Symbols string
 	// Problems says why not, or what is amiss in the markup.
 	Problems []string
 }
@@ -92,7 +94,7 @@ func (t *Typesetter) Typeset(formulas []Formula) []Result {
 		}
 		w := writer{document: d, own: r.Labels, problems: results[i].Problems}
 		w.math(r.Root, formulas[i])
-		results[i] = Result{Markup: w.String(), Problems: w.problems}
+		results[i] = Result{Markup: w.String(), Symbols: textOf(r.Root), Problems: w.problems}
 	}
 	return results
 }

@@ -37,6 +37,7 @@ func TestPages(t *testing.T) {
 		"a=b":                  {`\begin{eqnarray} a &=& b \end{eqnarray}`},
 		"ℝℒ𝜷𝟙":                 {`\mathbb R \mathcal L \boldsymbol\beta \mathbb 1`},
 		"|x|":                  {`\require{physics}\abs{x}`},
+		"x":                    {`\require{AMSmath} x`},
 		"!Missing close brace": {`\frac{a`},
 
 		`x\risk!\risk is not defined`:                                   {`x\risk`},

@@ -9,7 +9,10 @@
     load(parser, command) {
       const name = parser.GetArgument(command);
       if (loaded.has(name)) return;
-      tex.configuration.add(name, tex);
+      // JupyterLab passes over a package that it lacks, such as MathJax 2's AMSmath.
+      try {
+        tex.configuration.add(name, tex);
+      } catch {}
       loaded.add(name);
     },
   });

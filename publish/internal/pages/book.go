@@ -12,18 +12,17 @@
 package pages
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/bvtlab/bvtlab/publish/internal/mathml"
+	"github.com/bvtlab/bvtlab/publish/internal/parallel"
 	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
@@ -79,9 +78,25 @@ type Builder struct {
 // A plan is all that an article may know of the rest of the book.
 type plan struct {
 	allow []string
-	// pageOf maps the absolute path of each source to the name of its page, and
-	// that of an excluded one to "".
+	// pageOf maps the absolute path of each source to the name of its page, that
+	// of a folder to its first page, and that of an excluded source to "".
 	pageOf map[string]string
+}
+
+func newPlan(book Book, pages []string) *plan {
+	p := &plan{allow: book.Allow, pageOf: map[string]string{}}
+	for i, source := range slices.Backward(book.Sources) {
+		place := paths.Absolute(source.Path)
+		for range strings.SplitSeq(source.Name, "/") {
+			p.pageOf[place] = pages[i]
+			place = filepath.Dir(place)
+		}
+		p.pageOf[place] = homePage
+	}
+	for _, path := range book.Excluded {
+		p.pageOf[paths.Absolute(path)] = ""
+	}
+	return p
 }
 
 const homePage = "index.html"
@@ -90,31 +105,21 @@ const homePage = "index.html"
 // same pointer as last time. Calls must not overlap.
 func (b *Builder) Build(book Book) (*Site, error) {
 	site := &Site{Files: map[string][]byte{}, Pages: pageNames(book.Sources)}
-	next := &plan{allow: book.Allow, pageOf: map[string]string{}}
-	for i, source := range book.Sources {
-		next.pageOf[paths.Absolute(source.Path)] = site.Pages[i]
-	}
-	for _, path := range book.Excluded {
-		next.pageOf[paths.Absolute(path)] = ""
-	}
+	next := newPlan(book, site.Pages)
 	if !reflect.DeepEqual(b.plan, next) {
 		b.plan, b.articles = next, map[string]*article{}
 	}
 
 	articles := make([]*article, len(book.Sources))
-	failures := make([]error, len(articles))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, source := range book.Sources {
-		group.Go(func() error {
-			articles[i] = b.articles[source.Path]
-			if !articles[i].isCurrent(source) {
-				articles[i], failures[i] = b.write(source, site.Pages[i])
-			}
-			return nil
-		})
-	}
-	if err := errors.Join(group.Wait(), errors.Join(failures...)); err != nil {
+	err := parallel.Each(len(articles), runtime.GOMAXPROCS(0), func(i int) (err error) {
+		source := book.Sources[i]
+		articles[i] = b.articles[source.Path]
+		if !articles[i].isCurrent(source) {
+			articles[i], err = b.write(source, site.Pages[i])
+		}
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	for _, a := range articles {

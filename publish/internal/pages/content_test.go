@@ -11,6 +11,7 @@ import (
 
 func TestMarkdown(t *testing.T) {
 	f := newFixture(t)
+	f.put(t, "sub/b c.md", "")
 	for source, want := range map[string][]string{
 		`$a$, $b$`:                {"</math>,</span> <span"},
 		"| a |\n|---|\n| $|x|$ |": {`<div class="table"><table>`, `<td><span class="inline-formula">`},
@@ -23,6 +24,7 @@ func TestMarkdown(t *testing.T) {
 		"```mermaid\na-->b\n```":      {"a--&gt;b", "Mermaid diagram is shown as its source"},
 		"- [x] done":                  {`<input checked="" disabled="" type="checkbox"/>`},
 		"> [!tip]\n> Try **it**.":     {`class="callout tip"`, ">Tip</strong><p>Try <strong>", "!blockquote", "![!"},
+		"> [!NOTE] On one line":       {">Note</strong><p>On one line"},
 		"> [!OTHER]\n> x":             {"<blockquote>", "[!OTHER]"},
 		`![a](../up.png "Of $x$")`:    {"<figure><img", "<figcaption>Of <span", "!title="},
 		"<details><div><b>open":       {"</b></div></details>"},
@@ -40,6 +42,8 @@ func TestMarkdown(t *testing.T) {
 		`<meta http-equiv="refresh" content="0;url=x">`: {"!<meta"},
 
 		`[x](sub/b%20c.md#What's-λ?)`:          {`href="sub/b%20c.html#What%27s-%CE%BB%3F"`, "!warning"},
+		`[x](sub/) [y](.) [z](#top)`:           {`href="sub/b%20c.html"`, `href="index.html"`, "!warning"},
+		`[x](/sub/b%20c.md) ![](/d/e.csv)`:     {`href="sub/b%20c.html"`, `/e.csv"`, "!warning"},
 		`[x](sub/b%20c.md#whats-λ)`:            {"!warning"},
 		`[x](https://example.com/b.ipynb?$a$)`: {`href="https://example.com/b.ipynb?$a$"`},
 		`[x](<data set.csv>)`:                  {`/data%20set.csv"`, "!warning"},
@@ -118,7 +122,11 @@ func TestOutputs(t *testing.T) {
 		{object{"text/markdown": "# *x*"}, []string{"<h1><em>x"}},
 		{object{"application/json": object{"a": 1}}, []string{`class="number">1<`, "!warning"}},
 		{object{"text/html": "$x$ <span>$</span>5 <span>$</span>6"}, []string{"<mi>x", "<span>$</span>5 <span>"}},
-		{object{"text/html": "<style>td{color:#111}</style>"}, []string{`"paper rich output"><style>td{color:#111}`}},
+		{object{"text/html": "<style>td{color:#111}</style>"}, []string{`"paper rich output"><style>@scope`}},
+		{object{"text/html": "<style>html, body{top:0} tbody a{top:0}\nbody > p{top:0}</style>"},
+			[]string{"(.rich) {:scope, :scope{top:0} tbody a{top:0}\n:scope > p{"}},
+		{object{"text/html": `<style>a{background:url('../up.png')}</style><p style="background:url(lost.png)">`},
+			[]string{`url("files/`, `/up.png")`, "background:none", `"lost.png" is not shown`}},
 		{object{"text/html": "<title>T</title><svg viewBox='0 0 1 1'><title>U</title><use href='#a'/></svg>"},
 			[]string{"!>T<", `viewBox="0 0 1 1"`, "<title>U</title>", `href="#a"`, "!warning"}},
 		{object{"text/html": `<details open><summary title="t">s</summary><ul style="margin:0"><li>x`},

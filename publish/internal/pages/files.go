@@ -17,8 +17,17 @@ import (
 // maxFileBytes bounds a file that is copied into the site.
 const maxFileBytes = 100 << 20
 
-// locate returns the absolute path of a file that the source names.
-func (d *draft) locate(name string) string { return paths.Resolve(filepath.Dir(d.source.Path), name) }
+// locate returns the absolute path of a file that the source names. As on
+// GitHub, a name such as "/data/a.csv" starts at the book's folder, if it is there.
+func (d *draft) locate(name string) string {
+	if path.IsAbs(name) {
+		inBook := paths.Absolute(filepath.Join(d.source.Root, name))
+		if _, err := os.Stat(inBook); err == nil {
+			return inBook
+		}
+	}
+	return paths.Resolve(filepath.Dir(d.source.Path), name)
+}
 
 // linkedFile copies a file into the site under its own name, and returns its address.
 func (d *draft) linkedFile(name string) (string, error) {

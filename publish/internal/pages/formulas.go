@@ -11,6 +11,9 @@ import (
 	"github.com/bvtlab/bvtlab/publish/internal/mathml"
 )
 
+// symbolsAttribute holds, on a typeset formula's node, the text that JupyterLab would find in it.
+const symbolsAttribute = "symbols"
+
 // A formula waits in the tree until all of the page's labels are known.
 type formula struct {
 	markdown.Run
@@ -61,6 +64,9 @@ func (d *draft) typeset(typesetter *mathml.Typesetter) {
 			f.node.Data = `<span class="formula">` + result.Markup + "</span>"
 		default:
 			f.node.Data = `<span class="inline-formula">` + result.Markup + f.stop + "</span>"
+		}
+		if result.Symbols != "" {
+			setAttribute(f.node, symbolsAttribute, result.Symbols+f.stop)
 		}
 		d.hasMath = true
 	}

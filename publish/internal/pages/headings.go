@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/text/unicode/norm"
 )
 
 // A section is an entry in a page's own contents.
@@ -69,11 +68,7 @@ func (d *draft) anchorHeadings() {
 func jupyterAnchor(heading *html.Node) string {
 	var anchor strings.Builder
 	for n := range heading.Descendants() {
-		if n.Type == html.RawNode {
-			anchor.WriteString(norm.NFKC.String(plainLabel(template.HTML(n.Data))))
-		} else {
-			anchor.WriteString(ownText(n))
-		}
+		anchor.WriteString(cmp.Or(attribute(n, symbolsAttribute), ownText(n)))
 	}
 	return cmp.Or(strings.ReplaceAll(anchor.String(), " ", "-"), "section")
 }
@@ -88,16 +83,16 @@ func gitHubAnchor(typed string) string {
 }
 
 func brokenFragments(articles []*article) (warnings []string) {
-	byName := map[string]*article{}
+	idsOf := map[string]map[string]bool{}
 	for _, a := range articles {
-		byName[a.name] = a
+		idsOf[a.name] = a.ids
 	}
 	for _, a := range articles {
 		for _, f := range a.fragments {
-			// MathJax's own identifiers are not listed.
-			if to := byName[f.page]; !to.ids[f.id] && !strings.HasPrefix(f.id, "mjx-eqn:") {
+			// A browser knows "top", and MathJax's own identifiers are not listed.
+			if !idsOf[f.page][f.id] && f.id != "top" && !strings.HasPrefix(f.id, "mjx-eqn:") {
 				const format = "a link leads to #%s, but %s has no such heading"
-				warnings = append(warnings, a.warning(f.cellNumber, format, f.id, to.source.Path))
+				warnings = append(warnings, a.warning(f.cellNumber, format, f.id, f.page))
 			}
 		}
 	}

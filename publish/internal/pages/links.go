@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func (p *piece) destination(href string) (string, error) {
 	}
 	page, target := p.name, ""
 	if u.Path != "" {
-		page = p.pageAt(p.locate(u.Path))
+		page = p.pageOf[p.locate(u.Path)]
 		if page == "" {
 			target, err = p.linkedFile(u.Path)
 			if err != nil {
@@ -81,11 +80,6 @@ func withFragment(address, id string) string {
 		return address
 	}
 	return address + "#" + url.PathEscape(id)
-}
-
-// pageAt returns the page of a source, or of a folder's index, or "".
-func (p *plan) pageAt(file string) string {
-	return cmp.Or(p.pageOf[file], p.pageOf[filepath.Join(file, "index.md")], p.pageOf[filepath.Join(file, "index.ipynb")])
 }
 
 // embed points one address of a picture or a recording into the site. What lies

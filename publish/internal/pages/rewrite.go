@@ -37,8 +37,7 @@ func (p *piece) rewrite(clean sanitize.Result) *html.Node {
 	}
 	p.children(parent(root, nodes...), true)
 	for _, style := range clean.Styles {
-		p.warnOfLoads(style)
-		root.AppendChild(raw("<style>"+strings.ReplaceAll(style, "</", `<\/`)+"</style>", ""))
+		root.AppendChild(styleElement(p.styleAddresses(style)))
 		p.hasOwnColours = p.hasOwnColours || setsColours(style)
 	}
 	return root
@@ -61,7 +60,7 @@ func (p *piece) element(n *html.Node, findsMath bool) {
 		p.ids[attribute(n, "name")] = true
 	}
 	p.ids[attribute(n, "id")] = true
-	p.warnOfLoads(attribute(n, "style"))
+	setAttribute(n, "style", p.styleAddresses(attribute(n, "style")))
 	keepLegible(n)
 	switch {
 	case n.DataAtom == atom.Pre && p.fencedCode(n):
@@ -103,7 +102,7 @@ func (p *piece) fencedCode(pre *html.Node) bool {
 	return true
 }
 
-// callOut turns a quotation that starts with a line such as [!NOTE] into a box.
+// callOut turns a quotation that starts with a marker such as [!NOTE] into a box.
 func callOut(quote *html.Node) {
 	first := quote.FirstChild
 	for first != nil && first.Type != html.ElementNode {
@@ -112,9 +111,10 @@ func callOut(quote *html.Node) {
 	if first == nil || first.DataAtom != atom.P || first.FirstChild == nil {
 		return
 	}
-	line, rest, _ := strings.Cut(first.FirstChild.Data, "\n")
+	marker, rest, _ := strings.Cut(first.FirstChild.Data, "]")
+	rest = strings.TrimLeft(rest, " \n")
 	for _, kind := range []string{"Note", "Tip", "Important", "Warning", "Caution"} {
-		if !strings.EqualFold(strings.TrimSpace(line), "[!"+kind+"]") {
+		if !strings.EqualFold(marker, "[!"+kind) {
 			continue
 		}
 		first.FirstChild.Data = rest

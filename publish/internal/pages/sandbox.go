@@ -25,14 +25,25 @@ style="position: fixed; inset: 0; width: 100%%; height: 100%%; border: 0"></ifra
 `
 
 // sandboxStart gives an output JupyterLab's type, and tells site.js its height.
-// Content without a height of its own, such as a map, keeps the frame's.
+// Content without a height of its own, such as a map, keeps the frame's. Content
+// that follows the frame's, as with 100vh, would make it grow without end.
 const sandboxStart = `<!DOCTYPE html>
 <style>body { display: flow-root; margin: 0; font: 14px/1.5 system-ui, sans-serif }</style>
 <script>
-addEventListener("DOMContentLoaded", () => new ResizeObserver(() => {
-  const height = document.documentElement.offsetHeight;
-  if (height > 0 || !document.body.querySelector(":not(script, style)")) parent.parent.postMessage({ height }, "*");
-}).observe(document.documentElement));
+addEventListener("DOMContentLoaded", () => {
+  let width = innerWidth, isEcho = false, echoes = 0;
+  addEventListener("resize", () => {
+    isEcho = innerWidth === width;
+    width = innerWidth;
+    setTimeout(() => (isEcho = false));
+  });
+  new ResizeObserver(() => {
+    const height = document.documentElement.offsetHeight;
+    const hasHeight = height > 0 || !document.body.querySelector(":not(script, style)");
+    echoes = isEcho ? echoes + 1 : 0;
+    if (hasHeight && echoes < 2) parent.parent.postMessage({ height }, "*");
+  }).observe(document.documentElement);
+});
 </script>`
 
 // sandbox returns a frame in which markup may run scripts, but can reach neither

@@ -2,17 +2,11 @@ package publish
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"net/url"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,21 +16,7 @@ import (
 	"github.com/bvtlab/bvtlab/publish/internal/paths"
 )
 
-const (
-	settingsName = "_book.json"
-	maxTextBytes = 16 << 20
-)
-
-// settings are the content of a book's _book.json. Its paths are relative to it.
-type settings struct {
-	Title, Footer string
-	// Order lists the pages and folders that come first, and Exclude those left out.
-	Order, Exclude []string
-	// Allow lists the origins that pages may load from.
-	Allow []string
-	// Files maps a notebook to patterns of the files that go in its download.
-	Files map[string][]string
-}
+const maxTextBytes = 16 << 20
 
 // plan lists the sources of the site's book, in order. It reads none of them.
 func (site Site) plan() (pages.Book, error) {
@@ -63,16 +43,14 @@ func (site Site) plan() (pages.Book, error) {
 			return pages.Book{}, err
 		}
 		source := pages.Source{Path: file.path, Name: filepath.ToSlash(name), Root: file.root}
-		if firstMatch(s.Exclude, source.Name) < len(s.Exclude) || site.isBesideOutput(file) {
+		if s.excludes(source.Name) || site.isBesideOutput(file) {
 			book.Excluded = append(book.Excluded, file.path)
 			continue
 		}
 		source.Files = s.filesOf(source.Name, root)
 		book.Sources = append(book.Sources, source)
 	}
-	slices.SortStableFunc(book.Sources, func(a, b pages.Source) int {
-		return firstMatch(s.Order, a.Name) - firstMatch(s.Order, b.Name)
-	})
+	arrange(book.Sources, s.Order)
 	return book, nil
 }
 
@@ -95,93 +73,6 @@ func commonRoot(files []file) string {
 		}
 	}
 	return root
-}
-
-// firstMatch returns the index of the pattern that matches a name or, failing
-// that, the nearest folder around it. If there is none, it returns len(patterns).
-func firstMatch(patterns []string, name string) int {
-	for ; name != "."; name = path.Dir(name) {
-		for i, pattern := range patterns {
-			matches, _ := path.Match(path.Clean(pattern), name) // a bad pattern was refused
-			if matches || path.Clean(pattern) == name {
-				return i
-			}
-		}
-	}
-	return len(patterns)
-}
-
-func readSettings(file string) (s settings, err error) {
-	text, err := readText(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	}
-	if err != nil {
-		return s, err
-	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&s); err != nil {
-		return s, fmt.Errorf(`%w (it may set the texts "title" and "footer", the lists "order", "exclude" and "allow", `+
-			`and "files", with a list for each notebook)`, err)
-	}
-	for i, origin := range s.Allow {
-		u, err := url.Parse(strings.ToLower(strings.TrimSuffix(origin, "/")))
-		if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.String() != u.Scheme+"://"+u.Host ||
-			u.Host == "" || strings.ContainsAny(u.Host, "*;,'") {
-			return s, fmt.Errorf(`"allow" takes origins such as https://example.com, not %q`, origin)
-		}
-		s.Allow[i] = u.String()
-	}
-	return s, s.checkPatterns(filepath.Dir(file))
-}
-
-// checkPatterns refuses a name that matches nothing: a slip in "exclude" would publish a private page.
-func (s settings) checkPatterns(root string) error {
-	patterns := slices.Concat(s.Order, s.Exclude)
-	for name, files := range s.Files {
-		patterns = append(append(patterns, name), files...)
-	}
-	for _, pattern := range patterns {
-		if len(matching(root, pattern)) == 0 {
-			return fmt.Errorf("%q matches nothing in %s", pattern, root)
-		}
-	}
-	return nil
-}
-
-func matching(root, pattern string) []string {
-	if _, err := fs.Stat(os.DirFS(root), path.Clean(pattern)); err == nil {
-		return []string{path.Clean(pattern)}
-	}
-	names, _ := fs.Glob(os.DirFS(root), path.Clean(pattern)) // a bad pattern matches nothing
-	return names
-}
-
-// filesOf returns the absolute paths of the files listed for a notebook, or nil if it has no list.
-func (s settings) filesOf(name, root string) (files []string) {
-	for notebooks, patterns := range s.Files {
-		if firstMatch([]string{notebooks}, name) != 0 {
-			continue
-		}
-		files = append([]string{}, files...)
-		for _, pattern := range patterns {
-			for _, match := range matching(root, pattern) {
-				files = append(files, filesUnder(filepath.Join(root, match))...)
-			}
-		}
-	}
-	slices.Sort(files)
-	return files
-}
-
-// filesUnder returns path itself unless it is a folder that can be read.
-func filesUnder(path string) []string {
-	files, err := wantedUnder(path, selection{matches: func(string) bool { return true }})
-	if err != nil {
-		return []string{path}
-	}
-	return files
 }
 
 // readText reads UTF-8, or what a byte-order mark says.

@@ -26,7 +26,7 @@ func names(t *testing.T, site Site) string {
 func TestReadingOrder(t *testing.T) {
 	dir := t.TempDir()
 	wantError(t, Runner{}.Run(t.Context(), dir), "holds no notebooks")
-	const natural = "index.md 01-a.ipynb 2-b.md 10-c.ipynb Part/index.ipynb Part/1.ipynb part-two/x.md"
+	const natural = "index.md 01-a.ipynb 2-b.md 10-c.ipynb Part/index.ipynb Part/1.ipynb Part/2.md part-two/x.md"
 	for name := range strings.FieldsSeq(natural + " .ipynb_checkpoints/a.ipynb node_modules/x/README.md site/README.md") {
 		write(t, filepath.Join(dir, name))
 	}
@@ -34,7 +34,10 @@ func TestReadingOrder(t *testing.T) {
 	for settings, want := range map[string]string{
 		"{}": natural,
 		"\uFEFF" + `{"order": ["part-two/", "./10-c.ipynb"],
-			"exclude": ["Part", "0*"]}`: "part-two/x.md 10-c.ipynb index.md 2-b.md",
+			"exclude": ["Part", "0*"]}`: "index.md part-two/x.md 10-c.ipynb 2-b.md",
+		`{"order": ["Part", "2-b.md", "Part/2.md"], "exclude": ["0*", "1*"]}`: "index.md " +
+			"Part/index.ipynb Part/2.md Part/1.ipynb 2-b.md part-two/x.md",
+		`{"order": ["Part/2.md"], "exclude": ["[0-9]*"]}`: "index.md Part/index.ipynb Part/2.md Part/1.ipynb part-two/x.md",
 
 		`{"exclude": ["prat"]}`:                  `_book.json: "prat" matches nothing`,
 		`{"files": {"10-c.ipynb": ["*.csv"]}}`:   `"*.csv" matches nothing`,

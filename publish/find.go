@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/publish/internal/paths"
@@ -106,31 +105,4 @@ func walk(dir string, visit func(path string, entry fs.DirEntry) error) error {
 		}
 		return visit(path, entry)
 	})
-}
-
-// readingKey puts a folder's index before the rest of it, and keeps the folder together.
-func readingKey(path string) string {
-	if strings.EqualFold(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "index") {
-		path, _ = filepath.Split(path)
-	}
-	return sortKey(strings.ReplaceAll(path, string(filepath.Separator), "\x00"))
-}
-
-// sortKey puts "2-b" before "10-a", as JupyterLab's file list does, by writing
-// the length of each number before it.
-func sortKey(name string) string {
-	const digits = "0123456789"
-	var key strings.Builder
-	for name = strings.ToLower(name); name != ""; {
-		rest := strings.TrimLeft(name, digits)
-		if number := name[:len(name)-len(rest)]; number != "" {
-			number = strings.TrimLeft(number, "0")
-			key.WriteString(strconv.Itoa(100+len(number)) + number)
-			name = rest
-		} else {
-			key.WriteByte(name[0])
-			name = name[1:]
-		}
-	}
-	return key.String()
 }

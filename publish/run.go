@@ -9,7 +9,6 @@
 package publish
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,8 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/bvtlab/bvtlab/publish/internal/parallel"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
@@ -53,22 +51,18 @@ func (r Runner) Run(ctx context.Context, paths ...string) error {
 		return err
 	}
 	status := newStatus(r.Log, len(found))
-	failures := make([]error, len(found))
-	var group errgroup.Group
-	group.SetLimit(max(r.Jobs, 1))
-	for i, file := range found {
-		group.Go(func() error {
-			if ctx.Err() != nil {
-				return errInterrupted
-			}
-			failures[i] = notebook.Edit(file.path, func(nb *notebook.Notebook) error {
-				return (&execution{Runner: r, nb: nb}).runFile(ctx, file.path, status)
-			})
+	err = parallel.Each(len(found), r.Jobs, func(i int) error {
+		if ctx.Err() != nil {
 			return nil
+		}
+		return notebook.Edit(found[i].path, func(nb *notebook.Notebook) error {
+			return (&execution{Runner: r, nb: nb}).runFile(ctx, found[i].path, status)
 		})
+	})
+	if err == nil && ctx.Err() != nil {
+		return errInterrupted
 	}
-	interrupted := group.Wait()
-	return cmp.Or(errors.Join(failures...), interrupted)
+	return err
 }
 
 // RunTo executes one notebook and saves the result at out, with the time that

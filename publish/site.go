@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/publish/internal/pages"
+	"github.com/bvtlab/bvtlab/publish/internal/parallel"
 	"github.com/bvtlab/bvtlab/publish/internal/sitedir"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
@@ -39,12 +39,15 @@ func (r Runner) Publish(ctx context.Context, site Site) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(forEach(book.Sources, runtime.GOMAXPROCS(0), load)...); err != nil {
+	err = parallel.Each(len(book.Sources), runtime.GOMAXPROCS(0), func(i int) error { return load(&book.Sources[i]) })
+	if err != nil {
 		return err
 	}
 	status := newStatus(r.Log, 0)
 	if site.NoExecute {
-		warnOfCellsNeverRun(book, status)
+		for _, warning := range cellsNeverRun(book) {
+			status.say("%s", warning)
+		}
 	} else if err := r.executeAll(ctx, book, status); err != nil {
 		return err
 	}
@@ -72,21 +75,6 @@ func (site Site) checkOut() error {
 	return nil
 }
 
-// forEach calls work for every source, so many at a time, and returns each one's error.
-func forEach(sources []pages.Source, atOnce int, work func(*pages.Source) error) []error {
-	failures := make([]error, len(sources))
-	var group errgroup.Group
-	group.SetLimit(max(atOnce, 1))
-	for i := range sources {
-		group.Go(func() error {
-			failures[i] = work(&sources[i])
-			return nil
-		})
-	}
-	_ = group.Wait() // the errors are in failures
-	return failures
-}
-
 // load reads a source from its file.
 func load(source *pages.Source) (err error) {
 	if !isMarkdown(source.Path) {
@@ -103,7 +91,7 @@ func load(source *pages.Source) (err error) {
 // executeAll stops every notebook when one fails.
 func (r Runner) executeAll(ctx context.Context, book pages.Book, status *status) error {
 	notebooks := slices.DeleteFunc(slices.Clone(book.Sources), func(s pages.Source) bool { return s.Notebook == nil })
-	status.total = len(notebooks)
+	status.expect(len(notebooks))
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(max(r.Jobs, 1))
 	for _, source := range notebooks {
@@ -121,14 +109,17 @@ func (r Runner) executeForPage(ctx context.Context, nb *notebook.Notebook, path 
 	return (&execution{Runner: r, nb: nb, sliders: output.SlidersInAdvance}).runFile(ctx, path, status)
 }
 
-func warnOfCellsNeverRun(book pages.Book, status *status) {
+// cellsNeverRun warns of the first such cell in each notebook.
+func cellsNeverRun(book pages.Book) (warnings []string) {
 	for _, source := range book.Sources {
 		if source.Notebook == nil {
 			continue
 		}
 		neverRun := func(cell *notebook.Cell) bool { return runs(cell) && cell.Count == 0 && len(cell.Outputs) == 0 }
 		if i := slices.IndexFunc(source.Notebook.Cells, neverRun); i >= 0 {
-			status.say("warning: %s, cell %d: it was saved without being run, so it has no output", source.Path, i+1)
+			const format = "warning: %s, cell %d: it was saved without being run, so it has no output"
+			warnings = append(warnings, fmt.Sprintf(format, source.Path, i+1))
 		}
 	}
+	return warnings
 }

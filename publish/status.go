@@ -14,9 +14,9 @@ import (
 type status struct {
 	log      io.Writer
 	terminal bool
-	total    int
 
 	mu       sync.Mutex
+	total    int
 	finished int
 	running  []*task
 }
@@ -39,6 +39,13 @@ func newStatus(log io.Writer, notebooks int) *status {
 		s.terminal = err == nil && info.Mode()&os.ModeCharDevice != 0 && os.Getenv("TERM") != "dumb"
 	}
 	return s
+}
+
+// expect starts the count again, for so many notebooks.
+func (s *status) expect(notebooks int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.total, s.finished = notebooks, 0
 }
 
 func (s *status) start(name string, cells int) *task {

@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/bvtlab/bvtlab/publish/internal/pages"
+	"github.com/bvtlab/bvtlab/publish/internal/parallel"
 	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/internal/preview"
 	"github.com/bvtlab/bvtlab/publish/internal/sitedir"
@@ -46,23 +46,18 @@ func (r Runner) Watch(ctx context.Context, site Site, port int) error {
 		return fmt.Errorf("watching for changes: %w", err)
 	}
 	defer events.Close()
-	w := &watcher{Runner: r, site: site, server: server, disk: newDisk(events.Add), sources: map[string]*watched{}}
-	changed := make(chan struct{}, 1)
-	go w.listen(events, changed)
-	newStatus(r.Log, 0).say("serving http://%s/ (Ctrl-C stops it)", listener.Addr())
-	for {
-		w.rebuild(ctx)
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-changed:
-		}
-		time.Sleep(settle)
-		select {
-		case <-changed: // part of the same save
-		default:
-		}
+	w := &watcher{
+		Runner: r, site: site, server: server, disk: newDisk(events.Add), status: newStatus(r.Log, 0),
 	}
+	w.status.say("serving http://%s/ (Ctrl-C stops it)", listener.Addr())
+	for changed := changes(events); ctx.Err() == nil; {
+		w.rebuild(ctx)
+		w.await(ctx, changed)
+	}
+	if w.batch != nil {
+		<-w.batch.done
+	}
+	return nil
 }
 
 // A watcher keeps what one build of a watch leaves for the next.
@@ -71,60 +66,79 @@ type watcher struct {
 	site    Site
 	server  *preview.Server
 	disk    *disk
+	status  *status
 	builder pages.Builder
 	sources map[string]*watched // by Source.Path
-	// running maps the absolute path of each notebook that is running to its *run.
-	running sync.Map
-	// restless counts the builds in a row whose runs ended up out of date.
-	restless int
+	// batch holds the runs that are under way, or is nil.
+	batch  *batch
+	unrest unrest
 	// said holds the warnings and errors of the last build.
 	said []string
 	// unwritten says that site.Out is behind the server.
 	unwritten bool
 }
 
-func (w *watcher) listen(events *fsnotify.Watcher, changed chan<- struct{}) {
-	for {
-		select {
-		case event, open := <-events.Events:
-			if !open {
-				return
+// changes returns a channel that holds a value after any number of events.
+func changes(events *fsnotify.Watcher) <-chan struct{} {
+	changed := make(chan struct{}, 1)
+	go func() {
+		for open := true; open; {
+			select {
+			case _, open = <-events.Events:
+			case _, open = <-events.Errors: // events were lost, and a build looks at everything anyway
 			}
-			w.stopIfOutdated(event.Name)
-		case <-events.Errors: // events were lost, and a build looks at everything anyway
+			select {
+			case changed <- struct{}{}:
+			default:
+			}
 		}
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
+	}()
+	return changed
+}
+
+// await returns when there is cause to build again, or ctx ends.
+func (w *watcher) await(ctx context.Context, changed <-chan struct{}) {
+	var ran <-chan struct{}
+	if w.batch != nil {
+		ran = w.batch.done
+	}
+	select {
+	case <-ctx.Done():
+	case <-ran:
+	case <-changed:
+		time.Sleep(settle)
+	}
+	select {
+	case <-changed: // part of the same save
+	default:
 	}
 }
 
 // rebuild shows every failure, and keeps the last good page of the source that has it.
 func (w *watcher) rebuild(ctx context.Context) {
-	status := newStatus(w.Log, 0)
-	warnings, err := w.build(ctx, status)
+	warnings, err := w.build(ctx)
 	if ctx.Err() != nil {
 		return
 	}
-	if err == nil && w.unwritten && w.restless == 0 {
+	if err == nil && w.unwritten && w.batch == nil {
 		err = sitedir.Write(w.site.Out, w.server.Files())
 		w.unwritten = err != nil
 	}
-	w.server.SetError(err)
+	w.server.SetStatus(err, w.batch != nil)
 	if err != nil {
 		warnings = append(warnings, "error: "+err.Error())
 	}
 	for _, message := range warnings {
 		if !slices.Contains(w.said, message) {
-			status.say("%s", message)
+			w.status.say("%s", message)
 		}
 	}
 	w.said = warnings
 }
 
-func (w *watcher) build(ctx context.Context, status *status) (warnings []string, err error) {
+func (w *watcher) build(ctx context.Context) (warnings []string, err error) {
 	w.disk.forget()
+	w.collectRuns()
 	watchErr := w.watchPaths()
 	book, err := w.site.plan()
 	if err != nil {
@@ -135,19 +149,25 @@ func (w *watcher) build(ctx context.Context, status *status) (warnings []string,
 	for _, source := range book.Sources {
 		w.sources[source.Path] = cmp.Or(previous[source.Path], &watched{})
 	}
-	failures := forEach(book.Sources, runtime.GOMAXPROCS(0), w.reload)
-	if !w.site.NoExecute {
-		failures = append(failures, w.executeOutdated(ctx, book.Sources, status)...)
+	reload := func(i int) error { return w.reload(&book.Sources[i]) }
+	failures := []error{watchErr, parallel.Each(len(book.Sources), runtime.GOMAXPROCS(0), reload)}
+	if w.site.NoExecute {
+		warnings = cellsNeverRun(book)
+	} else {
+		failures = append(failures, w.supplyOutputs(ctx, book.Sources)...)
+	}
+	if w.batch != nil && w.server.Files() == nil { // the first site waits for its outputs
+		return nil, errors.Join(failures...)
 	}
 	built, err := w.builder.Build(book)
-	if err != nil || ctx.Err() != nil {
+	if err != nil {
 		return nil, err
 	}
 	if w.server.Show(built.Files, built.Pages) {
 		w.unwritten = w.site.Out != ""
-		status.say("updated the site")
+		w.status.say("updated the site")
 	}
-	return built.Warnings, errors.Join(append(failures, watchErr)...)
+	return append(warnings, built.Warnings...), errors.Join(failures...)
 }
 
 // watchPaths makes sure that a new page is noticed, wherever it appears.

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -136,22 +135,4 @@ func (d *disk) add(to snapshot, path string) bool {
 	}
 	to[path] = d.files[path].digest
 	return true
-}
-
-// plainWrite matches a call such as os.WriteFile("a.txt", %%writefile a.txt or a
-// shell's >a.txt, up to the end of the name.
-var plainWrite = sync.OnceValue(func() *regexp.Regexp {
-	const call = `\.(?:WriteFile|WriteCSV|Create|OpenFile|Save)\([^"\x60()\n]*["\x60]`
-	return regexp.MustCompile(`(?m)(?:` + call + `|^%%writefile (?:-a )?|^!.*> ?)([^"\x60\n]+)`)
-})
-
-// adoptWrites takes from the snapshot after a run those files that the code
-// plainly writes. Any other change may be the author's, and calls for a new run.
-func (s snapshot) adoptWrites(after snapshot, code, dir string) {
-	for _, match := range plainWrite().FindAllStringSubmatch(code, -1) {
-		path := paths.Resolve(dir, strings.TrimSpace(match[1]))
-		if digest, ok := after[path]; ok {
-			s[path] = digest
-		}
-	}
 }

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -10,13 +9,10 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/publish/internal/pages"
+	"github.com/bvtlab/bvtlab/publish/internal/parallel"
 	"github.com/bvtlab/bvtlab/publish/internal/paths"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
-
-// maxRestless is how many builds in a row may be outdated by changes during
-// their own runs. After that the notebooks must be making the changes themselves.
-const maxRestless = 3
 
 // A watched is what a watcher knows of one source.
 type watched struct {
@@ -25,7 +21,7 @@ type watched struct {
 	// stamp is that of the file at the last attempt to read it, and err how that went.
 	stamp paths.Stamp
 	err   error
-	// run is the notebook's latest, or nil.
+	// run is the notebook's latest that came to its end, or nil.
 	run *run
 	// shown is the last good notebook with its outputs, made of shownFrom and shownRun.
 	shown, shownFrom *notebook.Notebook
@@ -34,12 +30,22 @@ type watched struct {
 
 // A run is an execution of a notebook, with all that it depended on.
 type run struct {
+	source pages.Source
 	code   string
-	inputs snapshot
+	ctx    context.Context
 	cancel context.CancelFunc
 
+	inputs snapshot
+	// executed is nil if the run was cancelled.
 	executed *notebook.Notebook
 	err      error
+}
+
+// A batch runs notebooks in the background, so that edits to prose show meanwhile.
+// The results of its runs may be read once done is closed.
+type batch struct {
+	runs []*run
+	done chan struct{}
 }
 
 // reload fills in a source, and reads its file only if that has changed.
@@ -67,97 +73,111 @@ func codeOf(nb *notebook.Notebook) string {
 	return code.String()
 }
 
-// isOutdated reports whether the source is a notebook that must run.
-func (w *watcher) isOutdated(source pages.Source) bool {
-	s := w.sources[source.Path]
-	if s.loaded.Notebook == nil {
-		return false
+// supplyOutputs starts the runs that are due, and gives every notebook its
+// outputs. One that is waiting for a run, or has failed, keeps its last good page.
+func (w *watcher) supplyOutputs(ctx context.Context, sources []pages.Source) (failures []error) {
+	var due []pages.Source
+	for i := range sources {
+		s := w.sources[sources[i].Path]
+		switch {
+		case s.loaded.Notebook == nil:
+			continue
+		case w.isOutdated(s):
+			due = append(due, s.loaded)
+		case s.run.err != nil:
+			failures = append(failures, s.run.err)
+		case s.shownFrom != s.loaded.Notebook || s.shownRun != s.run:
+			s.shown, s.shownFrom, s.shownRun = withOutputs(s.loaded.Notebook, s.run.executed), s.loaded.Notebook, s.run
+		}
+		// Without a good run the page is bare, as the saved outputs may be stale.
+		sources[i].Notebook = s.shown
 	}
-	return s.run == nil || s.run.code != codeOf(s.loaded.Notebook) || !maps.Equal(s.run.inputs, w.disk.inputs(s.loaded))
+	switch {
+	case w.batch != nil:
+		w.cancelObsoleteRuns()
+	case len(due) > 0:
+		w.startRuns(ctx, due)
+	}
+	return failures
 }
 
-// executeOutdated gives every notebook its outputs, from a new run where the last will not do.
-func (w *watcher) executeOutdated(ctx context.Context, sources []pages.Source, status *status) []error {
-	outdated := func() []pages.Source {
-		return slices.DeleteFunc(slices.Clone(sources), func(s pages.Source) bool { return !w.isOutdated(s) })
-	}
-	due := outdated()
-	status.total = len(due)
-	if len(due) > 0 {
-		w.server.SetBusy(true)
-		defer w.server.SetBusy(false)
-	}
-	forEach(due, w.Jobs, func(source *pages.Source) error {
-		w.execute(ctx, w.sources[source.Path], status)
-		return nil
-	})
-	// A file that changed meanwhile has also called for the next build.
-	w.restless++
-	if len(due) == 0 || len(outdated()) == 0 {
-		w.restless = 0
-	}
-	if w.restless == maxRestless {
-		status.say("warning: files change on every run, so the notebooks are taken to write them, and do not run again")
-		w.acceptInputs()
-	}
-	return forEach(sources, 1, func(source *pages.Source) error { return w.sources[source.Path].show(source) })
+func (w *watcher) isOutdated(s *watched) bool {
+	return s.run == nil || !s.hasCodeOf(s.run) || !maps.Equal(s.run.inputs, w.disk.inputs(s.loaded))
 }
 
-func (w *watcher) acceptInputs() {
-	w.restless = 0
-	for _, s := range w.sources {
-		if s.run != nil {
-			s.run.inputs = w.disk.inputs(s.loaded)
+func (s *watched) hasCodeOf(r *run) bool {
+	return s != nil && s.loaded.Notebook != nil && codeOf(s.loaded.Notebook) == r.code
+}
+
+// cancelObsoleteRuns does not wait for old code, since the change may be the cure for an endless loop.
+func (w *watcher) cancelObsoleteRuns() {
+	for _, r := range w.batch.runs {
+		if !w.sources[r.source.Path].hasCodeOf(r) {
+			r.cancel()
 		}
 	}
 }
 
-func (w *watcher) execute(ctx context.Context, s *watched, status *status) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	r := &run{code: codeOf(s.loaded.Notebook), inputs: w.disk.inputs(s.loaded), cancel: cancel}
-	r.executed = s.loaded.Notebook.Clone()
-	path := paths.Absolute(s.loaded.Path)
-	w.running.Store(path, r)
-	defer w.running.Delete(path)
-	s.run = nil
-	if ctx.Err() == nil {
-		r.err = w.executeForPage(ctx, r.executed, s.loaded.Path, status)
+func (w *watcher) startRuns(ctx context.Context, due []pages.Source) {
+	b := &batch{done: make(chan struct{})}
+	for _, source := range due {
+		r := &run{source: source, code: codeOf(source.Notebook)}
+		r.ctx, r.cancel = context.WithCancel(ctx)
+		b.runs = append(b.runs, r)
+		if w.unrest.batches == 0 {
+			w.unrest.edited = append(w.unrest.edited, w.rewrittenInputs(w.sources[source.Path])...)
+		}
 	}
-	w.disk.forget()
-	if ctx.Err() == nil {
-		r.inputs.adoptWrites(w.disk.inputs(s.loaded), r.code, filepath.Dir(path))
-		s.run = r
-	}
+	w.batch = b
+	w.status.expect(len(due))
+	go func() {
+		defer close(b.done)
+		_ = parallel.Each(len(b.runs), w.Jobs, func(i int) error { // each run keeps its own error
+			w.execute(b.runs[i])
+			return nil
+		})
+	}()
 }
 
-// stopIfOutdated ends the run of a notebook whose code has just been changed,
-// since the change may be the cure for an endless loop.
-func (w *watcher) stopIfOutdated(path string) {
-	r, ok := w.running.Load(path)
-	if !ok {
+func (w *watcher) execute(r *run) {
+	defer r.cancel()
+	if r.ctx.Err() != nil {
 		return
 	}
-	if nb, err := notebook.Read(path); err == nil && codeOf(nb) != r.(*run).code {
-		r.(*run).cancel()
+	r.inputs = w.disk.inputs(r.source)
+	executed := r.source.Notebook.Clone()
+	r.err = w.executeForPage(r.ctx, executed, r.source.Path, w.status)
+	w.disk.forget()
+	if r.ctx.Err() == nil {
+		r.inputs.adoptWrites(w.disk.inputs(r.source), r.code, filepath.Dir(r.source.Path))
+		r.executed = executed
 	}
 }
 
-// show puts the notebook with its outputs in source: after a failure, the last good one.
-func (s *watched) show(source *pages.Source) (err error) {
-	switch {
-	case s.loaded.Notebook == nil:
-		return nil
-	case s.run == nil:
-		err = errors.New(source.Path + ": it changed while it ran")
-	case s.run.err != nil:
-		err = s.run.err
-	case s.shownFrom != s.loaded.Notebook || s.shownRun != s.run:
-		s.shown, s.shownFrom, s.shownRun = withOutputs(s.loaded.Notebook, s.run.executed), s.loaded.Notebook, s.run
+// collectRuns takes over the results of the batch, if it has ended.
+func (w *watcher) collectRuns() {
+	if w.batch == nil {
+		return
 	}
-	// Without a good run the page is bare, as the saved outputs may be stale.
-	source.Notebook = s.shown
-	return err
+	select {
+	case <-w.batch.done:
+	default:
+		return
+	}
+	wasEdited := false
+	for _, r := range w.batch.runs {
+		if s := w.sources[r.source.Path]; r.executed != nil && s.hasCodeOf(r) {
+			s.run = r
+		} else {
+			wasEdited = true
+		}
+	}
+	w.batch = nil
+	if wasEdited {
+		w.unrest = unrest{}
+	} else {
+		w.endUnrest()
+	}
 }
 
 // withOutputs returns a copy of nb with the outputs of another that has the same code.

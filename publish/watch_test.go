@@ -118,10 +118,12 @@ func TestWatchRunsOnlyWhatIsOutdated(t *testing.T) {
 	w.await(w.shownError, "undefined: missing")
 	wantText(t, page(), "read two", "!Third")
 
-	// Mending an endless loop must not wait for it.
+	// Neither prose elsewhere nor the cure may wait for an endless loop.
 	started := filepath.Join(t.TempDir(), "started")
 	write(t, path, fmt.Sprintf("os.WriteFile(%q, []byte(`yes`), 0o666)\ntime.Sleep(time.Hour)", started))
 	w.await(fileText(started), "yes")
+	put(t, filepath.Join(dir, "new", "b.md"), "# Meanwhile")
+	w.await(w.page("new/b.html"), "Meanwhile")
 	write(t, path, "# Mended")
 	w.await(page, "Mended")
 	w.await(w.shownError, "[]")
@@ -181,6 +183,26 @@ func TestWatchSettlesWhenEveryRunChangesAFile(t *testing.T) {
 	if runs := strings.Count(w.logged(), "running "); runs != maxRestless {
 		t.Errorf("there were %d runs", runs)
 	}
+}
+
+func TestWatchFollowsEditsDuringEveryRun(t *testing.T) {
+	needsKernel(t)
+	dir, signals := t.TempDir(), t.TempDir()
+	data, seen, resume := filepath.Join(dir, "data"), filepath.Join(signals, "seen"), filepath.Join(signals, "resume")
+	put(t, data, "0")
+	put(t, resume, "0")
+	write(t, filepath.Join(dir, "a.ipynb"),
+		fmt.Sprintf(`!n=$(cat data); echo $n >%s; until grep -q $n %s; do sleep 0.02; done; echo "read $n"`, seen, resume))
+	w := startWatch(t, Site{Paths: []string{dir}})
+	w.await(w.page("a.html"), "read 0")
+	const last = maxRestless + 2
+	put(t, data, "1")
+	for n := 1; n < last; n++ {
+		w.await(fileText(seen), fmt.Sprint(n))
+		put(t, data, fmt.Sprint(n+1))
+		put(t, resume, fmt.Sprint(n, last))
+	}
+	w.await(w.page("a.html"), fmt.Sprint("read ", last))
 }
 
 func TestWatchKeepsTheLastGoodSite(t *testing.T) {

@@ -79,18 +79,16 @@ func (s *Server) Files() map[string][]byte {
 	return s.files
 }
 
-// SetError shows err over every page, or nothing if it is nil.
-func (s *Server) SetError(err error) {
+// SetStatus shows err over every page, unless it is nil, and says whether newer
+// outputs are on their way.
+func (s *Server) SetStatus(err error, busy bool) {
 	s.update(func() {
-		s.state.Error = ""
+		s.state.Error, s.state.Busy = "", busy
 		if err != nil {
 			s.state.Error = err.Error()
 		}
 	})
 }
-
-// SetBusy says whether newer outputs are on their way.
-func (s *Server) SetBusy(busy bool) { s.update(func() { s.state.Busy = busy }) }
 
 func (s *Server) update(change func()) {
 	s.mu.Lock()

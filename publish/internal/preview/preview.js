@@ -19,8 +19,8 @@
     events.onmessage = ({ data }) => {
       const state = JSON.parse(data);
       if (state.version !== version) location.reload();
-      notice.textContent = state.busy ? "Running the cells…" : state.error;
-      notice.style.background = state.busy ? "#0b62a4" : "#8f2410";
+      notice.textContent = state.error || (state.busy ? "Running the cells…" : "");
+      notice.style.background = state.error ? "#8f2410" : "#0b62a4";
       notice.hidden = !notice.textContent;
     };
   }

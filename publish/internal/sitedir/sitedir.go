@@ -19,10 +19,14 @@ import (
 	"slices"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/sync/errgroup"
+
+	"github.com/bvtlab/bvtlab/publish/internal/parallel"
 )
 
 const manifestName = ".bvtlab-site.json"
+
+// writers is how many files are written at once, to overlap the waits as each is synced.
+const writers = 16
 
 // A manifest maps each file's name to the checksums of what was written to it.
 // It has two during an update, which may be cut short at any point.
@@ -131,14 +135,14 @@ func (u *update) apply() (err error) {
 		}
 	}()
 	// Nothing in the old site leads to an added file, so those need not wait.
-	err = inParallel(u.added, func(_ int, name string) error { return u.write(name, u.files[name]) })
+	err = parallel.Each(len(u.added), writers, func(i int) error { return u.write(u.added[i], u.files[u.added[i]]) })
 	for i := 0; i < len(staged) && err == nil; i++ {
 		staged[i], err = u.stage(u.replaced[i], u.files[u.replaced[i]])
 	}
 	if err != nil {
 		return errors.Join(err, u.removeAllBut(during, u.before), u.record(u.before))
 	}
-	err = inParallel(u.replaced, func(i int, _ string) error { return staged[i].CloseAtomicallyReplace() })
+	err = parallel.Each(len(staged), writers, func(i int) error { return staged[i].CloseAtomicallyReplace() })
 	if err != nil {
 		return err
 	}
@@ -146,16 +150,6 @@ func (u *update) apply() (err error) {
 		return err
 	}
 	return u.record(u.after)
-}
-
-// inParallel overlaps the waits for the disk, as each file is synced.
-func inParallel(names []string, work func(i int, name string) error) error {
-	var group errgroup.Group
-	group.SetLimit(16)
-	for i, name := range names {
-		group.Go(func() error { return work(i, name) })
-	}
-	return group.Wait()
 }
 
 // removeAllBut removes the files of a manifest that are still as written and

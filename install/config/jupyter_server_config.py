@@ -8,6 +8,7 @@ file of settings has been read and before the server listens.
 import os
 from typing import Any
 
+from jupyter_server.gateway.gateway_client import GatewayClient
 from jupyter_server.serverapp import ServerApp
 
 server = ServerApp.instance()
@@ -20,10 +21,20 @@ def make_parts_and_overrule() -> None:
         setattr(server, name, server.trait_defaults(name))
     server.ip = server.cli_config.ServerApp.ip
     server.root_dir = server.cli_config.ServerApp.root_dir
+    server.preferred_dir = server.root_dir
+    forget("preferred_dir", server.config)  # the server will not start with one outside its root
+    GatewayClient.instance(parent=server).url = None  # a gateway would run the kernels elsewhere
     make_parts()
     # On the command line, other users could read the token.
     server.identity_provider.token = os.environ["JUPYTER_TOKEN"]
     add_style_sheet(server.starter_app)
+
+
+def forget(setting: str, section: dict[str, Any]) -> None:
+    section.pop(setting, None)
+    for inner in section.values():
+        if isinstance(inner, type(section)):
+            forget(setting, inner)
 
 
 def overrule_and_listen() -> None:
@@ -39,7 +50,7 @@ def keep_kernels_off_tcp(kernels: Any) -> None:
     make_manager = kernels.kernel_manager_factory
 
     def make_ipc_manager(*args: Any, **settings: Any) -> Any:
-        manager = make_manager(*args, **settings | {"transport": "ipc"})
+        manager = make_manager(*args, **settings | {"transport": "ipc", "cache_ports": False})
         manager.ip = manager.trait_defaults("ip")  # a path in the private runtime folder
         return manager
 

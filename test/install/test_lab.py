@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import urllib.error
 import urllib.parse
 import urllib.request
@@ -17,7 +18,10 @@ c.ServerApp.ip = '127.0.0.2'
 c.ServerApp.token = c.IdentityProvider.token = c.PasswordIdentityProvider.token = ''
 c.ServerApp.PasswordIdentityProvider.token = ''
 c.FileContentsManager.root_dir = c.AsyncLargeFileManager.root_dir = c.MappingKernelManager.root_dir = '/'
+c.ServerApp.preferred_dir = c.FileContentsManager.preferred_dir = '/tmp'
 c.ServerKernelManager.transport = 'tcp'
+c.KernelManager.cache_ports = True
+c.GatewayClient.url = 'http://127.0.0.1:{gateway_port}'
 c.KernelManager.ip = '127.0.0.2'
 """
 # Settings are programs, and one that tries hard enough can open any server.
@@ -44,7 +48,15 @@ def test_lab_stops_a_server_that_answers_without_a_token(student, bvtlab):
     assert "JupyterLab is running" not in said
 
 
-def test_lab(student, bvtlab):
+@pytest.fixture
+def closed_port():
+    """A port that is ours, and refuses every connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+def test_lab(student, bvtlab, closed_port):
     folder = student.home / "my lessons"
     student.run(bvtlab, "lessons", folder, PATH="/nonexistent")  # with no Jupyter to trust them
     edited = folder / "00-go-in-a-notebook.ipynb"
@@ -55,7 +67,8 @@ def test_lab(student, bvtlab):
     edited.write_text(json.dumps(notebook))
 
     command = (bvtlab, "lab", folder, "--no-browser", "--port", str(free_port()))
-    with student.start(*command, JUPYTER_CONFIG_DIR=configure(student, CARELESS)) as lab:
+    settings = configure(student, CARELESS.format(gateway_port=closed_port))
+    with student.start(*command, JUPYTER_CONFIG_DIR=settings) as lab:
         try:
             address = next(line.strip() for line in lab.stdout if line.strip().startswith("http://"))
             url = urllib.parse.urlsplit(address)

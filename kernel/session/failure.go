@@ -44,7 +44,7 @@ func (r *run) explain(err error) *Error {
 	if !ok || len(problems) == 0 {
 		return newError("error", err.Error())
 	}
-	advice := r.adviseOnMissingNames(problems)
+	problems, advice := r.blameUnrunCells(problems)
 	traceback := r.front.cells.Problems(problems)
 	if advice != "" {
 		traceback = append(traceback, "", advice)

@@ -1,11 +1,9 @@
 package session
 
 import (
-	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/token"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,70 +11,79 @@ import (
 
 	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
-// adviseOnMissingNames returns one line for names that are missing because cells have not
-// run, or "". It takes any other advice off the problems that this explains.
-func (r *run) adviseOnMissingNames(problems syntax.Problems) string {
+// blameUnrunCells looks for names that are missing because cells have not run. It returns
+// one line of advice about them, or "", and the problems with only the first of theirs.
+func (r *run) blameUnrunCells(problems syntax.Problems) (syntax.Problems, string) {
 	if !slices.ContainsFunc(problems, func(p syntax.Problem) bool { return p.Undefined != "" }) {
-		return ""
+		return problems, ""
 	}
-	cells, found := r.savedCells()
-	if !found && len(r.ran) == 0 {
-		return "No code has run since the kernel started. If other cells declare what is missing, run them first."
+	saved, err := notebook.Read(r.notebookFile())
+	if err != nil && len(r.ran) == 0 {
+		return problems, "No code has run since the kernel started. If other cells declare what is missing, run them first."
 	}
-	declared := map[string]bool{}
-	for _, text := range cells {
-		if !r.front.cells.Has(text) {
-			for _, name := range declaredNames(text) {
-				declared[name] = true
-			}
-		}
+	if err != nil {
+		return problems, ""
 	}
+	declared := r.namesOfUnrunCells(saved)
+	var kept syntax.Problems
 	var names []string
-	for i, p := range problems {
-		if declared[p.Undefined] {
-			problems[i].Advice, names = "", append(names, p.Undefined)
+	for _, p := range problems {
+		if !declared[p.Undefined] {
+			kept = append(kept, p)
+			continue
 		}
+		if names == nil {
+			p.Advice = "" // it would name a package
+			kept = append(kept, p)
+		}
+		names = append(names, p.Undefined)
+	}
+	if names == nil {
+		return problems, ""
 	}
 	slices.Sort(names)
-	names = slices.Compact(names)
-	if len(names) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("A cell of this notebook that has not run declares %s. Run the cells above this one first "+
-		"(in JupyterLab: Run, Run All Above Selected Cell).", listOf(names))
+	return kept, fmt.Sprintf("A cell of this notebook that has not run declares %s. Run the cells above this one first "+
+		"(in JupyterLab: Run, Run All Above Selected Cell).", listOf(slices.Compact(names)))
 }
 
-// savedCells returns the code cells in the notebook's file, which Jupyter names in the kernel's environment.
-func (r *run) savedCells() (cells []string, found bool) {
+// notebookFile returns the path that Jupyter gives in the kernel's environment.
+func (r *run) notebookFile() string {
 	var name string
 	for _, entry := range r.env {
 		if value, ok := strings.CutPrefix(entry, "JPY_SESSION_NAME="); ok {
 			name = value
 		}
 	}
-	if !filepath.IsAbs(name) { // it is then relative to the server's root, and the kernel starts beside the file
-		name = filepath.Join(r.config.Dir, filepath.Base(name))
+	if filepath.IsAbs(name) {
+		return name
 	}
-	var notebook struct {
-		Cells []struct {
-			Type   string          `json:"cell_type"`
-			Source json.RawMessage `json:"source"`
+	// It is then relative to the server's root, and the kernel starts beside the file.
+	return filepath.Join(r.config.Dir, filepath.Base(name))
+}
+
+// namesOfUnrunCells returns what other cells declare that failed, or have not run
+// since the kernel started or was reset.
+func (r *run) namesOfUnrunCells(saved *notebook.Notebook) map[string]bool {
+	done := map[string]bool{syntax.Clean(r.Code): true}
+	for _, earlier := range r.ran {
+		if cell := r.front.cells[earlier.Start.Filename]; cell != nil && !earlier.Failed {
+			done[cell.Text] = true
 		}
 	}
-	data, err := os.ReadFile(name)
-	if err != nil || json.Unmarshal(data, &notebook) != nil {
-		return nil, false
-	}
-	for _, cell := range notebook.Cells {
-		lines := make([]string, 1) // the source is one text, or a list of lines
-		readable := json.Unmarshal(cell.Source, &lines[0]) == nil || json.Unmarshal(cell.Source, &lines) == nil
-		if readable && cell.Type == "code" {
-			cells = append(cells, syntax.Clean(strings.Join(lines, "")))
+	declared := map[string]bool{}
+	for _, cell := range saved.Cells {
+		text := syntax.Clean(cell.Source)
+		if cell.Type != notebook.Code || done[text] {
+			continue
+		}
+		for _, name := range declaredNames(text) {
+			declared[name] = true
 		}
 	}
-	return cells, true
+	return declared
 }
 
 // declaredNames lists what a cell declares or imports.

@@ -36,16 +36,6 @@ func (cs Cells) Add(count int, text string) *syntax.Cell {
 	return cell
 }
 
-// Has reports whether some execution had this text.
-func (cs Cells) Has(text string) bool {
-	for _, cell := range cs {
-		if cell.Text == text {
-			return true
-		}
-	}
-	return false
-}
-
 // Heading styles the first line of a traceback. It has no colour, since front ends
 // put errors on red, where red text is too faint in a dark theme.
 func Heading(text string) string { return "\x1b[1m" + text + "\x1b[0m" }

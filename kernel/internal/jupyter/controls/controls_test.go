@@ -159,7 +159,8 @@ func TestANewKernelPutsOldPanelsToSleep(t *testing.T) {
 	p.want(p.states[sharedColumn]["display"], "flex")
 
 	saved := filepath.Join(t.TempDir(), "a.ipynb")
-	file := `{"cells":[{},{"outputs":[{"text":[]},{"data":{"` + widgetView + `":{"model_id":"saved"}}}]}]}`
+	file := `{"nbformat":4,"cells":[{"cell_type":"raw"},{"cell_type":"code","outputs":[{"text":[]},{"data":{"` +
+		widgetView + `":{"model_id":"saved"}}}]}]}`
 	if err := os.WriteFile(saved, []byte(file), 0o600); err != nil {
 		t.Fatal(err)
 	}

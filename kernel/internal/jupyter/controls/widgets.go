@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/kernel/internal/jupyter/wire"
 	"github.com/bvtlab/bvtlab/kernel/session"
+	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
 // This file speaks version 2.1 of the ipywidgets protocol: a widget is a comm
@@ -162,27 +162,18 @@ func update(id string, state object) session.Message {
 
 // savedBoxes lists the panels that a notebook's file shows. A page that opens
 // the file looks for each, and would show an error if the kernel did not know it.
-func savedBoxes(notebook string) []string {
-	var file struct {
-		Cells []struct {
-			Outputs []struct {
-				Data struct {
-					View struct {
-						ID string `json:"model_id"`
-					} `json:"application/vnd.jupyter.widget-view+json"`
-				}
-			}
-		}
-	}
-	data, err := os.ReadFile(notebook)
-	if err != nil || json.Unmarshal(data, &file) != nil {
+func savedBoxes(path string) (boxes []string) {
+	saved, err := notebook.Read(path)
+	if err != nil {
 		return nil // a console has no file, and its page shows nothing saved
 	}
-	var boxes []string
-	for _, cell := range file.Cells {
+	for _, cell := range saved.Cells {
 		for _, o := range cell.Outputs {
-			if o.Data.View.ID != "" {
-				boxes = append(boxes, o.Data.View.ID)
+			var view struct {
+				ID string `json:"model_id"`
+			}
+			if json.Unmarshal(o.Data[widgetView], &view) == nil {
+				boxes = append(boxes, view.ID)
 			}
 		}
 	}

@@ -52,6 +52,16 @@ def test_jupyter_executes_and_converts_it(lesson, tmp_path):
     assert copy.with_suffix(".html").read_text().count("data:image/svg+xml") >= figures(lesson)
 
 
+def test_an_assignment_takes_its_data_and_overwrites_nothing(binary, tmp_path):
+    command = (binary, "assignment", ROOT / "notebooks" / "10-your-own-data.ipynb", tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "flats-for-sale.csv").write_text("mine")
+    run(*command)
+    assert (tmp_path / "data" / "flats-for-sale.csv").read_text() == "mine"
+    assert "A-1001" in (tmp_path / "data" / "flats-sold.csv").read_text()
+    assert "may hold your edits" in subprocess.run(command, capture_output=True, text=True, check=False).stderr
+
+
 def test_homework_from_release_to_marks(binary, tmp_path):
     """Follow docs/exercises.md, with its own configuration."""
     lesson = ROOT / "notebooks" / "03-degrees-1-2-4.ipynb"

@@ -55,6 +55,12 @@ type Cell struct {
 // object is a JSON object whose values are left as they were written.
 type object = map[string]json.RawMessage
 
+// ID returns the cell's identifier, or "" in a notebook older than nbformat 4.5.
+func (c *Cell) ID() (id string) {
+	_ = json.Unmarshal(c.fields["id"], &id) // it stays empty
+	return id
+}
+
 // HasTag reports whether the cell's metadata lists the tag.
 func (c *Cell) HasTag(tag string) bool { return slices.Contains(c.tags, tag) }
 

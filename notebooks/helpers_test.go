@@ -1,7 +1,6 @@
 package notebooks_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -28,34 +27,24 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// A lesson is a saved notebook, with the id of each cell.
+// A lesson is a saved notebook.
 type lesson struct {
 	*notebook.Notebook
 	name string
-	file []byte
-	ids  []string
 }
 
 func eachLesson(t *testing.T, test func(t *testing.T, l lesson)) {
 	for _, name := range must(fs.Glob(notebooks.FS, "*.ipynb")) {
 		t.Run(strings.TrimSuffix(name, ".ipynb"), func(t *testing.T) {
 			t.Parallel()
-			test(t, parseLesson(t, name, must(notebooks.FS.ReadFile(name))))
+			test(t, lesson{must(notebook.Parse(must(notebooks.FS.ReadFile(name)))), name})
 		})
 	}
 }
 
-func parseLesson(t *testing.T, name string, file []byte) lesson {
-	t.Helper()
-	l := lesson{Notebook: must(notebook.Parse(file)), name: name, file: file}
-	var stored struct{ Cells []struct{ ID string } }
-	if err := json.Unmarshal(file, &stored); err != nil {
-		t.Fatal(err)
-	}
-	for _, cell := range stored.Cells {
-		l.ids = append(l.ids, cell.ID)
-	}
-	return l
+// index returns the position of the cell with an id, or -1.
+func (l lesson) index(id string) int {
+	return slices.IndexFunc(l.Cells, func(cell *notebook.Cell) bool { return cell.ID() == id })
 }
 
 // copyOfCourse keeps what lessons write out of the checkout.
@@ -102,9 +91,9 @@ type exercise struct {
 func (l lesson) exercises(t *testing.T) []exercise {
 	t.Helper()
 	var all []exercise
-	for n := 1; slices.Contains(l.ids, fmt.Sprint("exercise-", n)); n++ {
+	for n := 1; l.index(fmt.Sprint("exercise-", n)) >= 0; n++ {
 		cell := func(role string) *notebook.Cell {
-			i := slices.Index(l.ids, fmt.Sprint(role, "-", n))
+			i := l.index(fmt.Sprint(role, "-", n))
 			if i < 0 {
 				t.Fatalf("exercise %d lacks a %s", n, role)
 			}

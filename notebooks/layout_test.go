@@ -2,7 +2,7 @@ package notebooks_test
 
 import (
 	"fmt"
-	"slices"
+	"io/fs"
 	"strings"
 	"testing"
 
@@ -13,8 +13,8 @@ import (
 
 func TestLayout(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l lesson) {
-		if len(l.file) >= 1_000_000 {
-			t.Errorf("the file has %d bytes, want under 1 MB", len(l.file))
+		if size := must(fs.Stat(notebooks.FS, l.name)).Size(); size >= 1_000_000 {
+			t.Errorf("the file has %d bytes, want under 1 MB", size)
 		}
 		if !strings.HasPrefix(l.Cells[0].Source, "# ") {
 			t.Error("the first cell is not a title")
@@ -30,8 +30,8 @@ func TestLayout(t *testing.T) {
 		if n := len(seedLine.FindAllString(l.source(notebook.Code), -1)); n != 1 && !strings.HasPrefix(l.name, "00") {
 			t.Errorf("seed is set %d times, want once", n)
 		}
-		for i, id := range l.ids {
-			if id == "" || slices.Index(l.ids, id) != i {
+		for i, cell := range l.Cells {
+			if id := cell.ID(); id == "" || l.index(id) != i {
 				t.Errorf("cell %d has a missing or repeated id %q", i+1, id)
 			}
 		}
@@ -40,9 +40,9 @@ func TestLayout(t *testing.T) {
 
 func TestCodeIsFormatted(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l lesson) {
-		for i, cell := range l.Cells {
+		for _, cell := range l.Cells {
 			if cell.Type == notebook.Code && !cell.HasTag("raises-exception") {
-				checkFormat(t, l.ids[i], cell.Source)
+				checkFormat(t, cell.ID(), cell.Source)
 			}
 		}
 		for _, e := range l.exercises(t) {
@@ -66,12 +66,12 @@ func checkFormat(t *testing.T, id, source string) {
 
 func TestAnAssignmentHasNoSolutions(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l lesson) {
-		set := parseLesson(t, l.name, must(notebooks.Assignment(l.file)))
+		set := lesson{must(notebooks.Assignment(l.Notebook)), l.name}
 		exercises := l.exercises(t)
 		if len(set.Cells) != len(l.Cells)-len(exercises) || strings.Contains(set.source(notebook.Markdown), "<details>") {
-			t.Errorf("of %d cells, it kept %v", len(l.Cells), set.ids)
+			t.Errorf("of %d cells, it kept %d", len(l.Cells), len(set.Cells))
 		}
-		if points := strings.Count(string(set.file), `"points": 1`); points != len(exercises) {
+		if points := strings.Count(string(must(set.Marshal())), `"points": 1`); points != len(exercises) {
 			t.Errorf("%d cells have a point, want %d", points, len(exercises))
 		}
 		for _, e := range exercises {
@@ -83,13 +83,8 @@ func TestAnAssignmentHasNoSolutions(t *testing.T) {
 }
 
 func TestAnAssignmentNeedsExercises(t *testing.T) {
-	for file, want := range map[string]string{
-		`# Notes`:                          "not a notebook",
-		`null`:                             "no exercises",
-		`{"cells":[1,{"id":"check-one"}]}`: "no exercises",
-	} {
-		if _, err := notebooks.Assignment([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", file, err, want)
-		}
+	plain := must(notebook.Parse([]byte(`{"nbformat": 4, "cells": [{"cell_type": "code", "id": "check-one"}]}`)))
+	if _, err := notebooks.Assignment(plain); err == nil || !strings.Contains(err.Error(), "no exercises") {
+		t.Errorf("got %v", err)
 	}
 }

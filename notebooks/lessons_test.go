@@ -3,15 +3,13 @@ package notebooks_test
 import (
 	"flag"
 	"fmt"
-	"io/fs"
+	"math"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/bvtlab/bvtlab/notebooks"
+	"github.com/bvtlab/bvtlab/internal/output"
 	"github.com/bvtlab/bvtlab/publish"
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
@@ -56,8 +54,11 @@ type attempt struct {
 	want          string
 }
 
-// TestLessons runs each lesson once for each seed, and in the same kernel its
-// claims and then every answer to its exercises.
+// everyFrame has panels draw all their frames, as for a published page.
+var everyFrame = fmt.Sprintf("os.Setenv(%q, %q)\n", output.SlidersVariable, output.SlidersInAdvance)
+
+// TestLessons runs each lesson once for each seed, with every frame of its panels,
+// and in the same kernel its claims and then every answer to its exercises.
 func TestLessons(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs a compiler")
@@ -71,13 +72,15 @@ func TestLessons(t *testing.T) {
 }
 
 func runLesson(t *testing.T, saved lesson, seed int) {
-	l := parseLesson(t, saved.name, saved.file)
+	l := lesson{saved.Clone(), saved.name}
 	exercises := l.exercises(t)
 	inOrder := slices.Clone(l.Cells)
-	l.Cells = l.Cells[:slices.Index(l.ids, "exercise-1")]
+	l.Cells = l.Cells[:l.index("exercise-1")]
 	for _, cell := range l.Cells {
 		cell.Source = seedLine.ReplaceAllString(cell.Source, fmt.Sprint("seed := ", seed))
 	}
+	first := l.Cells[slices.IndexFunc(l.Cells, func(cell *notebook.Cell) bool { return cell.Type == notebook.Code })]
+	first.Source = everyFrame + first.Source
 	claims := l.AddCode(strings.Replace(claimsCell, "CLAIMS", l.section(t, "claims"), 1))
 	attempts := addAttempts(t, l, exercises)
 
@@ -86,11 +89,12 @@ func runLesson(t *testing.T, saved lesson, seed int) {
 	}
 
 	l.Cells = inOrder
+	for _, cell := range l.Cells {
+		checkOutputs(t, cell, withFrames(cell.Outputs, math.MaxInt))
+		cell.Outputs = withFrames(cell.Outputs, 1)
+	}
 	if err := notebook.Stale(saved.Notebook, l.Notebook); err != nil && seed == 1 {
 		t.Errorf("%v\nIf the change is meant: go run . run notebooks/%s", err, l.name)
-	}
-	for i, cell := range l.Cells {
-		checkOutputs(t, l.ids[i], cell)
 	}
 	if failures := claims.Text(); failures != "" {
 		t.Errorf("the run does not bear out the text:\n%s", failures)
@@ -122,11 +126,25 @@ func addAttempts(t *testing.T, l lesson, exercises []exercise) (attempts []attem
 	return attempts
 }
 
+// withFrames puts the outputs of a panel's first frames, up to a limit, in its place.
+func withFrames(outputs []output.Output, limit int) (flat []output.Output) {
+	for _, o := range outputs {
+		if o.Frames == nil {
+			flat = append(flat, o)
+			continue
+		}
+		for _, frame := range (*o.Frames)[:min(limit, len(*o.Frames))] {
+			flat = append(flat, frame.Outputs...)
+		}
+	}
+	return flat
+}
+
 // checkOutputs looks for the faults that do not stop a cell.
-func checkOutputs(t *testing.T, id string, cell *notebook.Cell) {
+func checkOutputs(t *testing.T, cell *notebook.Cell, outputs []output.Output) {
 	t.Helper()
-	failed := false
-	for _, o := range cell.Outputs {
+	id, failed := cell.ID(), false
+	for _, o := range outputs {
 		text := o.Plain()
 		_, isFigure := o.Form("image/svg+xml")
 		switch {
@@ -147,29 +165,15 @@ func checkOutputs(t *testing.T, id string, cell *notebook.Cell) {
 	}
 }
 
-// On a page, a figure that could not be drawn is a block of text.
-var undrawn = regexp.MustCompile(`<pre class=[^<]*\nbvt: .*`)
-
-// TestPublish covers what only the site has: every frame of each panel, links
-// between lessons, and typeset formulas.
+// TestPublish covers what only the site has: links between lessons, and typeset formulas.
 func TestPublish(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs a compiler")
-	}
 	t.Parallel()
-	site := t.TempDir()
 	var log strings.Builder
-	runner := publish.Runner{Sources: os.DirFS(".."), Jobs: 2, Log: &log}
-	if err := runner.Publish(t.Context(), publish.Site{Paths: []string{copyOfCourse(t)}, Out: site}); err != nil {
+	site := publish.Site{Paths: []string{copyOfCourse(t)}, Out: t.TempDir(), NoExecute: true}
+	if err := (publish.Runner{Log: &log}).Publish(t.Context(), site); err != nil {
 		t.Fatal(err)
 	}
 	if strings.Contains(log.String(), "warning") {
 		t.Error(log.String())
-	}
-	for _, name := range must(fs.Glob(notebooks.FS, "*.ipynb")) {
-		page := must(os.ReadFile(filepath.Join(site, strings.TrimSuffix(name, ".ipynb")+".html")))
-		for _, fault := range undrawn.FindAll(page, -1) {
-			t.Errorf("%s could not draw a figure: %s", name, fault)
-		}
 	}
 }

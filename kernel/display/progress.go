@@ -79,8 +79,8 @@ func (b *Bar) redraw() {
 		mimeHTML:  fmt.Sprintf("<label>%s <progress%s></progress> %s</label>", html.EscapeString(b.label), attributes, count),
 	}}
 	if b.view == nil {
-		b.view = Live(out)
-	} else {
-		b.view.Update(out)
+		// A client that cannot update a display would keep the bar for ever, so it gets none.
+		b.view = Live("")
 	}
+	b.view.Update(out)
 }

@@ -90,11 +90,6 @@ func (c Category) counts(rows [][]float64) []int {
 	return counts
 }
 
-func (c Category) unseenError(level string) error {
-	return fmt.Errorf("%s is %q, a category that no training row has; leave such rows out, "+
-		"or fit with a step for them, as in bvt.Prepare(learner, bvt.PoolRare{})", c.Name, level)
-}
-
 // categoriesAmong returns the categories that stay whole if only the given
 // features are kept, in that order.
 func categoriesAmong(categories []Category, features []int) []Category {

@@ -62,18 +62,11 @@ func (d Dataset) featuresLike(train Dataset, takesUnseen bool) ([][]float64, err
 	if !byPosition && (!sameCoding || !slices.Equal(d.Features, train.Features)) {
 		return d.recoded(train, takesUnseen)
 	}
-	if takesUnseen || d.resampled {
+	unseen := findUnseen(train.Categories, levelCounts(train.Categories, train.X), d.X)
+	if unseen.count == 0 || takesUnseen || d.resampled && unseen.byChance(d.Len()) {
 		return d.X, nil
 	}
-	for _, c := range train.Categories {
-		trained := c.counts(train.X)
-		for level, count := range c.counts(d.X) {
-			if count > 0 && trained[level] == 0 {
-				return nil, fmt.Errorf("bvt: %w", c.unseenError(c.Levels[level]))
-			}
-		}
-	}
-	return d.X, nil
+	return nil, fmt.Errorf("bvt: %w", unseen.first)
 }
 
 func (d Dataset) checkTimeFeatures(train Dataset) error {

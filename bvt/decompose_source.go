@@ -77,6 +77,7 @@ func (d Dataset) experiment(o options) (*experiment, error) {
 		return nil, err
 	}
 	e.n = train.Len()
+	train = train.withRowsAsGroups()
 	e.sample = func(d *draw) (Dataset, error) { return d.bootstrap(train), nil }
 	return e, nil
 }

@@ -75,10 +75,7 @@ type weighted interface {
 func newFitted(l Learner, f fits, data Dataset) *Fitted {
 	fitted := &Fitted{
 		Name: Describe(l), Data: data.withNames(), Model: newModel(l, f, data), Converged: f.converged(0),
-		takesUnseen: takesUnseen(l),
-	}
-	for _, c := range data.Categories {
-		fitted.levelCounts = append(fitted.levelCounts, c.counts(data.X))
+		learner: l, levelCounts: levelCounts(data.Categories, data.X),
 	}
 	inner, seen := fitted.innermost()
 	if w, ok := inner.(weighted); ok {
@@ -141,13 +138,8 @@ func (f *Fitted) fits() fits {
 	return foreign{f.Model, len(f.Data.Classes)}
 }
 
-func (f *Fitted) takesGaps() bool {
-	own, ok := f.Model.(model)
-	return ok && own.gaps
-}
-
 func (f *Fitted) checkRows(rows [][]float64) error {
-	gaps := f.takesGaps()
+	gaps := takesGaps(f.learner)
 	for i, row := range rows {
 		if len(row) != f.Data.Width() {
 			return fmt.Errorf("bvt: the model was fitted to %s, but row %d has %d",
@@ -165,15 +157,11 @@ func (f *Fitted) checkRows(rows [][]float64) error {
 
 // checkInput is checkRows for rows that come bare, and so were not matched by name.
 func (f *Fitted) checkInput(rows [][]float64) error {
-	if err := f.checkRows(rows); err != nil || f.takesUnseen || f.Data.resampled {
+	if err := f.checkRows(rows); err != nil || takesUnseen(f.learner) || f.Data.resampled {
 		return err
 	}
-	for k, c := range f.Data.Categories[:min(len(f.Data.Categories), len(f.levelCounts))] {
-		for i, row := range rows {
-			if level := c.Level(row); level >= 0 && f.levelCounts[k][level] == 0 {
-				return fmt.Errorf("bvt: row %d: %w", i, c.unseenError(c.Levels[level]))
-			}
-		}
+	if unseen := findUnseen(f.Data.Categories, f.levelCounts, rows); unseen.count > 0 {
+		return fmt.Errorf("bvt: row %d: %w", unseen.firstRow, unseen.first)
 	}
 	return nil
 }

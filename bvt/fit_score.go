@@ -48,7 +48,7 @@ func (f *Fitted) Residuals(data Dataset) ([]float64, error) {
 
 // against returns test coded as the training data is, and the predictions for it.
 func (f *Fitted) against(ctx context.Context, test Dataset, probabilities bool) (Dataset, *Predictions, error) {
-	test, err := test.matching(f.Data, f.takesUnseen)
+	test, err := test.matching(f.Data, takesUnseen(f.learner))
 	if err != nil {
 		return Dataset{}, nil, err
 	}

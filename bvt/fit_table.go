@@ -53,10 +53,10 @@ func (f *Fitted) fillVariable(rows [][]float64, v variable, t Table) error {
 	}
 	gaps := indexesWhere(t.Len(), c.missing)
 	switch {
-	case gaps != nil && !f.takesGaps():
+	case gaps != nil && !takesGaps(f.learner):
 		return t.cellErrorf(c, gaps[0], "the value is missing, which %s cannot take; %s", f.Name, imputeAdvice)
 	case v.category != nil:
-		if i, err := v.category.code(rows, c.text, f.Data.X, f.takesUnseen); err != nil {
+		if i, err := v.category.code(rows, c.text, f.Data.X, takesUnseen(f.learner)); err != nil {
 			return t.errorf("%s: %w", t.place(i), err)
 		}
 		return nil

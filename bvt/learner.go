@@ -5,6 +5,9 @@ import "context"
 // A Learner turns training data into a Model. Learners are immutable values,
 // and Fit may be called from several goroutines at once. It must not change
 // the data.
+//
+// A learner of your own is given gaps, as NaN, only if it has a method
+// TakesGaps() bool that returns true.
 type Learner interface {
 	Fit(ctx context.Context, train Dataset) (Model, error)
 }

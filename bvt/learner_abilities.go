@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 )
 
 // A builtin is a learner of this package. The rest of the package knows it only
@@ -87,8 +88,37 @@ func allOf[T any](learners []Learner, shares func(first, other T) bool) ([]T, bo
 
 // takesGaps reports whether a learner takes features that are NaN as they are.
 func takesGaps(l Learner) bool {
-	able, ok := ability[interface{ takesGaps() bool }](l)
-	return ok && able.takesGaps()
+	if own, ok := ability[interface{ takesGaps() bool }](l); ok {
+		return own.takesGaps()
+	}
+	users, ok := plain(l).(interface{ TakesGaps() bool })
+	return ok && users.TakesGaps()
+}
+
+// firstRefusingGaps returns the first learner that cannot take gaps, or nil.
+func firstRefusingGaps(learners []Learner) Learner {
+	for _, l := range learners {
+		if !takesGaps(l) {
+			return l
+		}
+	}
+	return nil
+}
+
+// takesUnseen reports whether a learner may be given a row with [UnseenLevel].
+func takesUnseen(l Learner) bool {
+	able, ok := ability[interface{ takesUnseen() bool }](l)
+	return ok && able.takesUnseen()
+}
+
+func allTakeUnseen(learners []Learner) bool {
+	return !slices.Contains(collect(learners, takesUnseen), false)
+}
+
+// choosesByTarget reports whether a learner looks at the targets to pick its terms or settings.
+func choosesByTarget(l Learner) bool {
+	able, ok := ability[interface{ choosesByTarget() bool }](l)
+	return ok && able.choosesByTarget()
 }
 
 // fewestRows returns the size of the smallest training set worth giving a learner.

@@ -33,6 +33,7 @@ func (b Bagging) check(loss Loss) error {
 }
 
 func (b Bagging) takesGaps() bool    { return takesGaps(b.base()) }
+func (b Bagging) takesUnseen() bool  { return takesUnseen(b.base()) }
 func (b Bagging) fewestRows() int    { return fewestRows(b.base()) }
 func (b Bagging) stiffness() float64 { return stiffness(b.base()) }
 
@@ -50,6 +51,7 @@ func (b Bagging) batch(learners []Learner) batch {
 	}
 	base, counts := newBatch([]Learner{b.base()}), collect(all, func(b Bagging) int { return cmp.Or(b.Bags, 50) })
 	return fitter(func(ctx context.Context, train Dataset) (fits, error) {
+		train = train.withRowsAsGroups()
 		return fitEnsemble(ctx, "bagging", counts, train, b.Seed, func(ctx context.Context, d *draw) (fits, error) {
 			return base.fit(ctx, d.bootstrap(train))
 		})

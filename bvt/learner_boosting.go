@@ -28,7 +28,7 @@ type Boosting struct {
 	Subsample float64 // the share of the rows, drawn anew, that each round sees; 0 means all
 	// Patience turns on early stopping. A tenth of the rows is held out, the fit ends once
 	// so many rounds have not lowered their loss, and the best round is kept; see
-	// [Fitted.TreeCount].
+	// [Fitted.TreeCount]. They are whole groups, or the latest rows, if the data has those.
 	Patience int
 	Seed     int // as in Bagging, for Subsample and Patience
 }
@@ -87,9 +87,30 @@ func (b Boosting) plan(rounds int, train Dataset) boost.Settings {
 	return boost.Settings{
 		Rounds: rounds, Rate: cmp.Or(b.Rate, 0.1), Leaves: cmp.Or(b.Leaves, 31),
 		Limits:    tree.Limits{Depth: depthLimit(b.Depth), MinLeaf: minLeaf},
-		Subsample: cmp.Or(b.Subsample, 1), Patience: b.Patience,
+		Subsample: cmp.Or(b.Subsample, 1), Patience: b.Patience, Held: b.heldRows(train),
 		Rand: newDraw(seedFor(b.Seed, train), streamBags, 0).Rand,
 	}
+}
+
+// heldRows returns the rows for Patience to watch, or nil if any will do. Near copies of the
+// training rows would go on improving long after new rows have stopped.
+func (b Boosting) heldRows(train Dataset) []int {
+	var splitter Splitter
+	switch {
+	case b.Patience == 0:
+		return nil
+	case train.Groups != nil:
+		splitter = ByGroup{Seed: seedFor(b.Seed, train)}
+	case train.inTimeOrder():
+		splitter = Forward{K: 1, TestRows: max(train.Len()/10, 1)}
+	default:
+		return nil
+	}
+	p, err := splitter.plan(train)
+	if err != nil { // the rows are all of one group, or nearly all of one time
+		return nil
+	}
+	return p.tests[len(p.tests)-1]
 }
 
 // boostedFits are one model, stopped after each of some numbers of rounds.

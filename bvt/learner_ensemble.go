@@ -19,14 +19,15 @@ const maxMembers = 100_000
 // TreeCounts is the family of a Forest, Boosting or Bagging with each number of trees
 // or bags. It costs one fit, of the largest.
 func TreeCounts(l Learner, counts ...int) Family {
-	able, ok := ability[interface{ withMembers(int) Learner }](l)
+	inner, withSteps := withoutSteps(l)
+	able, ok := ability[interface{ withMembers(int) Learner }](inner)
 	switch {
 	case !ok:
-		return Family{err: fmt.Errorf("bvt: %s has no number of trees; Forest, Boosting and Bagging have", Describe(l))}
+		return Family{err: fmt.Errorf("bvt: %s has no number of trees; Forest, Boosting and Bagging have", Describe(inner))}
 	case slices.Contains(counts, 0):
 		return Family{err: errors.New("bvt: TreeCounts must each be 1 or more, not 0")}
 	}
-	return Vary("trees", counts, able.withMembers).namedAfter(l)
+	return Vary("trees", counts, func(n int) Learner { return withSteps(able.withMembers(n)) }).namedAfter(l)
 }
 
 // seedFor mixes a learner's seed with its training targets, so that refits to new

@@ -81,17 +81,19 @@ func Neighbors(ks ...int) Family {
 }
 
 // Lambdas is the family of a penalised learner with each Lambda, or of an
-// ElasticNet with each L1. The learner's other settings stay as they are.
+// ElasticNet with each L1. The learner's other settings, and its steps, stay.
 func Lambdas(l Learner, lambdas []float64) Family {
-	able, ok := ability[interface{ withLambda(float64) Learner }](l)
+	inner, withSteps := withoutSteps(l)
+	able, ok := ability[interface{ withLambda(float64) Learner }](inner)
 	if !ok {
-		return Family{err: fmt.Errorf("bvt: %s has no λ; penalised learners such as Ridge and Logistic have", Describe(l))}
+		err := fmt.Errorf("bvt: %s has no λ; penalised learners such as Ridge and Logistic have", Describe(inner))
+		return Family{err: err}
 	}
-	f := Vary("λ", lambdas, able.withLambda).namedAfter(l)
-	if other, ok := ability[interface{ lambdaName() string }](l); ok {
-		f.Setting.Name = other.lambdaName()
+	setting := "λ"
+	if other, ok := ability[interface{ lambdaName() string }](inner); ok {
+		setting = other.lambdaName()
 	}
-	return f
+	return Vary(setting, lambdas, func(v float64) Learner { return withSteps(able.withLambda(v)) }).namedAfter(l)
 }
 
 // namedAfter gives a family the name that Named gave to l, if any.

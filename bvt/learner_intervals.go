@@ -40,6 +40,9 @@ func (f *Fitted) Intervals(level float64) (*Intervals, error) {
 	if !ok {
 		return nil, fmt.Errorf("bvt: %s is not least squares, so it has no intervals", f.Name)
 	}
+	if choosesByTarget(f.learner) || chosenByTarget(linear.features) {
+		return nil, fmt.Errorf("bvt: %s has no intervals: its terms were chosen for how well they fit these very rows", f.Name)
+	}
 	v := &Intervals{Name: f.Name, Level: level}
 	if err := parallel.Guard(func() error { return v.measure(linear, train.withNames()) }); err != nil {
 		return nil, fmt.Errorf("bvt: %s has no intervals: %w", f.Name, err)
@@ -67,13 +70,12 @@ func (v *Intervals) measure(f *linearFits, train Dataset) error {
 	switch {
 	case fit.penalty != penalized.Penalty{}:
 		return errors.New("a penalty biases the weights")
-	case chosenByTarget(f.features):
-		return errors.New("its terms were chosen for how well they fit these very rows")
 	case count >= train.Len():
 		return fmt.Errorf("%s leave none of the %s to measure the noise",
 			counted(count, "coefficient"), counted(train.Len(), "row"))
 	case fit.rank < count:
-		return errors.New("some terms are combinations of the others, so the rows do not settle their weights")
+		return errors.New("some terms are combinations of the others, so the rows do not settle their weights; " +
+			"if a category has levels without rows, call DropUnused on the data")
 	}
 	rows, err := new(rowBuffer).expand(f.expansion, train.X)
 	if err != nil {

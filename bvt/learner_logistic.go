@@ -30,7 +30,8 @@ func (l Logistic) Fit(ctx context.Context, train Dataset) (Model, error) {
 
 func (l Logistic) check(loss Loss) error {
 	if loss != ZeroOneLoss {
-		return errors.New("it predicts classes, but the target is numeric; set the dataset's Classes")
+		return errors.New("it predicts classes, but the target is numeric; " +
+			"mark it with Table.Categorical, or set the dataset's Classes")
 	}
 	return notNegative("Lambda", l.Lambda)
 }

@@ -93,10 +93,13 @@ func hasFixedSpan(features Features) bool {
 	return false
 }
 
-// chosenByTarget reports whether the terms depend on the training targets.
-func chosenByTarget(features Features) bool {
-	_, chosen := features.(Strongest)
-	return chosen
+// chosenByTarget reports whether the terms of Features, or of a Step, depend on the training targets.
+func chosenByTarget(terms any) bool {
+	switch terms.(type) {
+	case Strongest, *Strongest:
+		return true
+	}
+	return false
 }
 
 // fixedTerms returns the terms of a design, or nil if its targets would choose them.

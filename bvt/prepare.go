@@ -1,7 +1,6 @@
 package bvt
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -46,8 +45,6 @@ type Transform struct {
 type Prepared struct {
 	Learner Learner
 	Steps   []Step
-
-	err error
 }
 
 // Prepare returns the learner with steps before it, in the order given.
@@ -74,7 +71,7 @@ func (p Prepared) check(loss Loss) error {
 	if k := slices.IndexFunc(p.Steps, func(s Step) bool { return isNil(s) }); k >= 0 {
 		return fmt.Errorf("step %d is nil", k+1)
 	}
-	return cmp.Or(p.err, checkLearner(p.Learner, loss))
+	return checkLearner(p.Learner, loss)
 }
 
 // takesGaps is true since a step may fill them. What is left is found row by row.
@@ -90,17 +87,19 @@ func (p Prepared) nonlinear() bool { return nonlinear(p.Learner) }
 
 func (p Prepared) stiffness() float64 { return stiffness(p.Learner) }
 
-func (p Prepared) withLambda(lambda float64) Learner {
-	family := Lambdas(p.Learner, []float64{lambda})
-	if family.err != nil {
-		p.err = unprefixed(family.err)
-		return p
-	}
-	p.Learner = family.Learners[0]
-	return p
+func (p Prepared) choosesByTarget() bool {
+	return slices.ContainsFunc(p.Steps, func(s Step) bool { return chosenByTarget(s) }) || choosesByTarget(p.Learner)
 }
 
-func (p Prepared) lambdaName() string { return cmp.Or(Lambdas(p.Learner, nil).Setting.Name, "λ") }
+// withoutSteps returns the learner inside any steps, and how to put them before another.
+func withoutSteps(l Learner) (inner Learner, withSteps func(Learner) Learner) {
+	p, ok := ability[Prepared](l)
+	if !ok {
+		return l, func(other Learner) Learner { return other }
+	}
+	inner, withInnerSteps := withoutSteps(p.Learner)
+	return inner, func(other Learner) Learner { return Prepared{withInnerSteps(other), p.Steps} }
+}
 
 func (p Prepared) batch(learners []Learner) batch {
 	all, ok := allOf(learners, func(a, b Prepared) bool { return reflect.DeepEqual(a.Steps, b.Steps) })
@@ -141,30 +140,7 @@ func (p Prepared) learn(ctx context.Context, train Dataset) (preparation, Datase
 	return learnt, train, nil
 }
 
-// firstRefusingGaps returns the first learner that cannot take gaps, or nil.
-func firstRefusingGaps(learners []Learner) Learner {
-	for _, l := range learners {
-		if !takesGaps(l) {
-			return l
-		}
-	}
-	return nil
-}
-
 func stepTakesUnseen(s Step) bool {
 	able, ok := s.(interface{ TakesUnseen() bool })
 	return ok && able.TakesUnseen()
-}
-
-// takesUnseen reports whether a learner may be given a row with [UnseenLevel].
-func takesUnseen(l Learner) bool {
-	if bagging, ok := ability[Bagging](l); ok {
-		return takesUnseen(bagging.Learner)
-	}
-	able, ok := ability[interface{ takesUnseen() bool }](l)
-	return ok && able.takesUnseen()
-}
-
-func allTakeUnseen(learners []Learner) bool {
-	return !slices.Contains(collect(learners, takesUnseen), false)
 }

@@ -25,8 +25,9 @@ type draw struct {
 	*rand.Rand
 	state rand.PCG
 
-	fresh rowBuffer   // for new rows
-	x     [][]float64 // for rows picked from a dataset
+	fresh rowBuffer // for new rows
+	rows  []int     // of a dataset, which x and y then hold
+	x     [][]float64
 	y     []float64
 	taken map[int]int
 }
@@ -58,20 +59,20 @@ func scramble(v uint64) uint64 {
 // pick returns n rows of data, each chosen by row. Like every sample, it is valid
 // until the draw's next.
 func (d *draw) pick(data Dataset, n int, row func(k int) int) Dataset {
+	d.rows = linalg.Sized(d.rows, n)
 	d.x, d.y = linalg.Sized(d.x, n), linalg.Sized(d.y, n)
+	for k := range n {
+		i := row(k)
+		d.rows[k], d.x[k], d.y[k] = i, data.X[i], data.Y[i]
+	}
 	picked := data
 	picked.X, picked.Y, picked.Groups, picked.Times = d.x, d.y, nil, nil
 	picked.resampled = true
-	hasGroups, hasTimes := len(data.Groups) == data.Len(), len(data.Times) == data.Len()
-	for k := range n {
-		i := row(k)
-		d.x[k], d.y[k] = data.X[i], data.Y[i]
-		if hasGroups {
-			picked.Groups = append(picked.Groups, data.Groups[i])
-		}
-		if hasTimes {
-			picked.Times = append(picked.Times, data.Times[i])
-		}
+	if len(data.Groups) == data.Len() {
+		picked.Groups = pick(data.Groups, d.rows)
+	}
+	if len(data.Times) == data.Len() {
+		picked.Times = pick(data.Times, d.rows)
 	}
 	return picked
 }

@@ -16,7 +16,7 @@ type Fitted struct {
 	// as unpenalised Logistic must on classes that a plane separates.
 	Converged bool
 
-	takesUnseen bool
+	learner     Learner
 	levelCounts [][]int // of each of Data.Categories
 	weightsFor  string  // the target of the coefficients, which a step may have transformed
 }
@@ -174,7 +174,7 @@ type Validation struct {
 	// Unconverged counts the fits whose solver stopped short.
 	Unconverged int
 	// Unseen counts the held-out rows with a category that their fold's training rows
-	// lack, unless the learner has a step for those.
+	// lack, unless the learner has a step for those. More than a few are an error.
 	Unseen int
 
 	accuracy float64      // if the metric is another

@@ -211,29 +211,3 @@ func (t Table) checkCategories(c tableColumn, firstRows []int) error {
 	}
 	return nil
 }
-
-// timeNames are what a column of numbers that counts time is called.
-var timeNames = []string{"t", "time", "timestamp", "date", "hour", "day", "week", "month", "quarter", "year", "period"}
-
-// rowTimes returns the column that says when each row was observed: one that the
-// rows are in order of, or else the first that holds times. Numbers count if they
-// are named like a time, are in order, and have enough values to cut into periods.
-func (t Table) rowTimes(target int) (times []float64, name string) {
-	const periods = 20
-	for j, c := range t.columns {
-		isTime := c.Kind == column.Times
-		countsTime := c.Kind == column.Numbers && slices.Contains(timeNames, looseName(c.Name))
-		if j == target || !isTime && !countsTime {
-			continue
-		}
-		values, err := t.featureValues(c)
-		switch {
-		case err != nil:
-		case inOrder(values) && (isTime || c.distinct() >= min(periods, t.Len())):
-			return values, c.Name
-		case isTime && times == nil:
-			times, name = values, c.Name
-		}
-	}
-	return times, name
-}

@@ -78,6 +78,7 @@ type validator struct {
 	fit      fitter
 	plan     plan
 	metric   Metric
+	unseen   int // held-out rows; see Validation.Unseen
 	scores
 }
 
@@ -90,14 +91,20 @@ func newValidator(name string, learners []Learner, data Dataset, s Splitter, m M
 	if err != nil {
 		return nil, err
 	}
-	if p.unseen != nil && !allTakeUnseen(learners) {
+	unseen := p.findUnseen()
+	switch {
+	case allTakeUnseen(learners):
+	case p.unseen != nil:
 		return nil, p.unseen
+	case !data.resampled && !unseen.byChance(p.heldOutRows()):
+		return nil, fmt.Errorf("bvt: %d of %s have a category that their fold lacks: %w",
+			unseen.count, counted(p.heldOutRows(), "held-out row"), unseen.first)
 	}
 	m, err = m.forClasses(p.data.Classes)
 	if err != nil {
 		return nil, fmt.Errorf("bvt: %w", err)
 	}
-	v := &validator{name: name, learners: learners, fit: fit, plan: p, metric: m}
+	v := &validator{name: name, learners: learners, fit: fit, plan: p, metric: m, unseen: unseen.count}
 	if p.single { // training is scored on one fit to all rows
 		return v, v.resetScores(1)
 	}

@@ -68,7 +68,8 @@ func (e *examination) measure(ctx context.Context) (err error) {
 		return err
 	}
 	trainRows := int(slices.Max(e.Curve.Setting.Values))
-	e.rivals, err = validateRows(ctx, "the standard learners", rivalsFor(e.data, trainRows), e.data, folds, e.metric)
+	rivals := collect(rivalsFor(e.data, trainRows), e.prepareRival)
+	e.rivals, err = validateRows(ctx, "the standard learners", rivals, e.data, folds, e.metric)
 	if err != nil {
 		return err
 	}
@@ -130,12 +131,18 @@ func rivalsFor(data Dataset, trainRows int) []Learner {
 	if n >= 500 && width > 2 && len(data.Classes) <= 10 {
 		rivals = append(rivals, Boosting{Leaves: min(n/100, 31), Trees: 60, Rate: 0.15})
 	}
-	if row, _ := data.firstGap(); row >= 0 {
-		for k, rival := range rivals {
-			if !takesGaps(rival) {
-				rivals[k] = Named(Describe(rival)+", gaps filled", Prepare(rival, Impute{Marker: true}))
-			}
-		}
-	}
 	return rivals
+}
+
+// prepareRival lets a rival take whatever gaps and unseen levels the learner does.
+func (e *examination) prepareRival(rival Learner) Learner {
+	name := Describe(rival)
+	if row, _ := e.data.firstGap(); row >= 0 && !takesGaps(rival) {
+		name += ", gaps filled"
+		rival = Prepare(rival, Impute{Marker: true})
+	}
+	if takesUnseen(e.learner) {
+		rival = Prepare(rival, PoolRare{MinRows: 1})
+	}
+	return Named(name, rival)
 }

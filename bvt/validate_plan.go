@@ -1,6 +1,7 @@
 package bvt
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 )
@@ -90,32 +91,38 @@ func (p plan) overlap() float64 {
 	return (1 + float64(len(p.tests))*tested/trained) / float64(max(p.repeats, 1))
 }
 
-// countUnseen counts the held-out rows with a category that their fold's training rows lack.
-func (p plan) countUnseen() int {
-	type heldRow struct{ fold, row int }
-	unseen := map[heldRow]bool{}
-	for _, c := range p.data.Categories {
-		all := c.counts(p.data.X)
-		for fold, test := range p.tests {
-			trained := p.trainingCounts(c, fold, all)
-			for _, i := range test {
-				if level := c.Level(p.data.X[i]); level >= 0 && trained[level] == 0 {
-					unseen[heldRow{fold, i}] = true
-				}
-			}
-		}
+// heldOutRows counts a row as often as it is held out.
+func (p plan) heldOutRows() (count int) {
+	for _, test := range p.tests {
+		count += len(test)
 	}
-	return len(unseen)
+	return count
 }
 
-// trainingCounts returns how many of a fold's training rows have each level.
-func (p plan) trainingCounts(c Category, fold int, all []int) []int {
-	if p.trains != nil {
-		return c.counts(pick(p.data.X, p.trains[fold]))
+// findUnseen finds the held-out rows with a level that their fold's training rows lack.
+func (p plan) findUnseen() (all unseenRows) {
+	if len(p.data.Categories) == 0 {
+		return all
 	}
-	counts := c.counts(pick(p.data.X, p.tests[fold]))
-	for level, held := range counts {
-		counts[level] = all[level] - held
+	whole := levelCounts(p.data.Categories, p.data.X)
+	for fold, test := range p.tests {
+		unseen := findUnseen(p.data.Categories, p.trainingCounts(fold, whole), pick(p.data.X, test))
+		all.count += unseen.count
+		all.first = cmp.Or(all.first, unseen.first)
+	}
+	return all
+}
+
+// trainingCounts returns the levelCounts of a fold's training rows, given those of all rows.
+func (p plan) trainingCounts(fold int, whole [][]int) [][]int {
+	if p.trains != nil {
+		return levelCounts(p.data.Categories, pick(p.data.X, p.trains[fold]))
+	}
+	counts := levelCounts(p.data.Categories, pick(p.data.X, p.tests[fold]))
+	for k, held := range counts {
+		for level := range held {
+			held[level] = whole[k][level] - held[level]
+		}
 	}
 	return counts
 }

@@ -163,7 +163,7 @@ func meanLosses(ctx context.Context, f fits, count int, data Dataset, withSquare
 // validations sums up the scores. It may call a user's metric.
 func (v *validator) validations() ([]*Validation, error) {
 	return guarded(func() ([]*Validation, error) {
-		pooled, unseen := v.held != nil && !v.scoreFolds(), v.plan.countUnseen()
+		pooled := v.held != nil && !v.scoreFolds()
 		steps := make([]*Validation, len(v.learners))
 		overlap := v.plan.overlap()
 		for l, learner := range v.learners {
@@ -173,7 +173,7 @@ func (v *validator) validations() ([]*Validation, error) {
 				return nil, fmt.Errorf("bvt: %s: %w", steps[l].Name, v.metric.undefinedError(v.held[l]))
 			}
 			if !takesUnseen(learner) {
-				steps[l].Unseen = unseen
+				steps[l].Unseen = v.unseen
 			}
 		}
 		return steps, nil

@@ -38,7 +38,8 @@ func (t Tuned) check(loss Loss) error {
 	if err := t.Family.check(); err != nil {
 		return unprefixed(err)
 	}
-	if _, ok := t.Splitter.(Folds); ok {
+	switch t.Splitter.(type) {
+	case Folds, *Folds:
 		return errors.New("given Folds number the rows of one dataset, but each fit has other rows; use KFold or ByGroup")
 	}
 	for _, l := range t.Family.Learners {
@@ -51,11 +52,11 @@ func (t Tuned) check(loss Loss) error {
 
 func (t Tuned) batch(learners []Learner) batch { return alone(learners, fitter(t.fit)) }
 
-func (t Tuned) takesGaps() bool {
-	return !slices.Contains(collect(t.Family.Learners, takesGaps), false)
-}
+func (t Tuned) takesGaps() bool { return firstRefusingGaps(t.Family.Learners) == nil }
 
 func (Tuned) nonlinear() bool { return true }
+
+func (Tuned) choosesByTarget() bool { return true }
 
 func (t Tuned) takesUnseen() bool { return allTakeUnseen(t.Family.Learners) }
 
@@ -69,6 +70,7 @@ func (t Tuned) fit(ctx context.Context, train Dataset) (fits, error) {
 	if splitter == nil {
 		splitter = train.usualFolds(5, 0)
 	}
+	train.resampled = true // levels that an inner fold lacks hinder every learner alike
 	curve, err := ValidationCurve(ctx, t.Family, train, splitter, t.Metric)
 	if err != nil {
 		return nil, unprefixed(err)

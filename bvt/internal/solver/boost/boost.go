@@ -29,9 +29,10 @@ type Settings struct {
 	Leaves int
 	tree.Limits
 	Subsample float64 // the share of the rows that a round sees
-	// Patience, if not 0, holds out a tenth of the rows, and ends the fit once so many
-	// rounds have not lowered their loss.
+	// Patience, if not 0, ends the fit once so many rounds have not lowered the loss of the
+	// rows in Held, which it does not learn from. They are in order; nil draws a tenth.
 	Patience int
+	Held     []int
 	Rand     *rand.Rand
 }
 
@@ -127,7 +128,16 @@ func (t *trainer) holdOut() {
 		all[i] = int32(i)
 	}
 	t.train = all
-	if t.Patience > 0 {
+	switch {
+	case t.Held != nil:
+		for _, row := range t.Held {
+			t.held = append(t.held, int32(row))
+		}
+		t.train = slices.DeleteFunc(all, func(row int32) bool {
+			_, held := slices.BinarySearch(t.held, row)
+			return held
+		})
+	case t.Patience > 0:
 		t.held, t.train = t.draw(all, len(all)/10, nil, nil)
 	}
 	t.bag, t.rest = slices.Clone(t.train), slices.Clone(t.held)

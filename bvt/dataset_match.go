@@ -24,7 +24,7 @@ func (d Dataset) matching(train Dataset, takesUnseen bool) (Dataset, error) {
 			"if they are the same thing, say so with Named(%[1]q)", train.TargetName(), d.TargetName())
 	case d.loss() != train.loss():
 		return Dataset{}, errors.New("bvt: of the training and the test data, " +
-			"one has classes and the other a numeric target")
+			"one has classes and the other a numeric target; mark it in both with Table.Categorical")
 	}
 	x, err := d.featuresLike(train, takesUnseen)
 	if err != nil {

@@ -1,9 +1,9 @@
 package bvt
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
@@ -15,9 +15,13 @@ var timeWords = []string{
 	"second", "seconds", "minute", "hour", "day", "days", "week", "month", "quarter", "year",
 }
 
+// wordPattern finds the words of "day_number", "DayNumber" and "DAY NUMBER".
+var wordPattern = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
+
 func namesTime(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(timeWords, word) })
+	return slices.ContainsFunc(wordPattern.FindAllString(name, -1), func(word string) bool {
+		return slices.Contains(timeWords, strings.ToLower(word))
+	})
 }
 
 // rowTimes returns the column that says when each row was observed: one that the

@@ -14,6 +14,7 @@ import (
 var wave = bvt.World{Truth: sine, Min: -1, Max: 1, N: 25, Sigma: 0.4, FixedX: true}
 
 func TestSimulationAgreesWithTheClosedForm(t *testing.T) {
+	slow(t)
 	family := bvt.Compare(bvt.Constant{}, bvt.Polynomial{Degree: 1}, bvt.Polynomial{Degree: 7},
 		bvt.Ridge{Lambda: 2, Features: bvt.Powers(6)}, bvt.KNN{K: 4})
 	points := bvt.TestPoints(40)
@@ -114,6 +115,7 @@ func TestKeptFitsExplainTheDecomposition(t *testing.T) {
 }
 
 func TestZeroOnePartsAddUp(t *testing.T) {
+	slow(t)
 	two := bvt.World{N: 30, Min: -1, Max: 1, Chance: func(x []float64) float64 { return 0.5 + 0.4*sine(2*x[0]) }}
 	for _, world := range []bvt.World{two, blobs(30, 2)} {
 		family := bvt.Neighbors(1, 15)

@@ -30,6 +30,14 @@ func agree(t testing.TB, what string, got, want []float64, tolerance float64) {
 	}
 }
 
+// slow marks a test of statistics that takes many fits.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("takes many fits")
+	}
+}
+
 func errorOf[T any](_ T, err error) error { return err }
 
 func refuses(t testing.TB, err error, cause string) {

@@ -135,9 +135,7 @@ func TestEnsemblesDoAsWellAsTheirPeers(t *testing.T) {
 		}
 		return
 	}
-	if testing.Short() {
-		t.Skip("grows thousands of trees")
-	}
+	slow(t)
 	var peers map[string]struct{ MeanTarget, Forest, Boosting float64 }
 	if err := json.Unmarshal(bvt.Must(os.ReadFile("testdata/ensembles.json")), &peers); err != nil {
 		t.Fatal(err)

@@ -84,6 +84,7 @@ func TestLeaveOneOutRidgeOnManyRows(t *testing.T) {
 }
 
 func TestLeaveOneOutNeighboursOnManyRows(t *testing.T) {
+	slow(t)
 	for name, data := range map[string]bvt.Dataset{
 		"numbers":      bvt.Must(plane(500, 3).Sample(0)),
 		"ties":         bvt.Must(bvt.Cars().Dataset("mpg", "horsepower", "year")),

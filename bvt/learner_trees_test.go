@@ -91,6 +91,7 @@ func TestOutOfBagEstimatesTheTestError(t *testing.T) {
 }
 
 func TestEarlyStoppingEndsOverfitting(t *testing.T) {
+	slow(t)
 	for _, world := range []bvt.World{plane(600, 4), blobs(600, 4)} {
 		train, test := bvt.Must(world.Sample(0)), bvt.Must(world.Sample(1))
 		stopped := bvt.Must(bvt.Fit(t.Context(), bvt.Boosting{Trees: 100_000, Patience: 10}, train))
@@ -147,4 +148,45 @@ func TestLongFitsStopWhenCancelled(t *testing.T) {
 		}
 		cancel()
 	}
+}
+
+// Each patient's visits are alike, and their targets are noise, so no tree helps with a new one.
+func TestEarlyStoppingHoldsOutGroupsAndLaterRows(t *testing.T) {
+	patients := bvt.Must(bvt.World{Surface: func([]float64) float64 { return 0 }, Features: 3, N: 100, Sigma: 1}.Sample(0))
+	var rows []int
+	for i := range 5 * patients.Len() {
+		rows = append(rows, i/5)
+	}
+	alone := bvt.Must(patients.Rows(rows...))
+	grouped, timed := alone, alone
+	for _, patient := range rows {
+		grouped.Groups, timed.Times = append(grouped.Groups, fmt.Sprint(patient)), append(timed.Times, float64(patient))
+	}
+	trees := func(data bvt.Dataset) int {
+		return bvt.Must(bvt.Must(bvt.Fit(t.Context(), bvt.Boosting{Patience: 5}, data)).TreeCount())
+	}
+	if trees(alone) < 90 || trees(grouped) > 20 || trees(timed) > 20 {
+		t.Errorf("it keeps %d trees, %d by group and %d by time", trees(alone), trees(grouped), trees(timed))
+	}
+}
+
+func TestBoostingIsNotMisledByManyLevelsThatMeanNothing(t *testing.T) {
+	slow(t)
+	without := bvt.Must(plane(4000, 3).Sample(0))
+	code := bvt.Category{Name: "code", First: 3}
+	for level := range 100 {
+		code.Levels = append(code.Levels, fmt.Sprint(level))
+	}
+	row := 0
+	with := rebuilt(without, func(x []float64) []float64 {
+		x = append(x, make([]float64, code.Width())...)
+		code.SetLevel(x, row%100)
+		row++
+		return x
+	})
+	with.Categories = []bvt.Category{code}
+	loss := func(data bvt.Dataset) float64 {
+		return bvt.Must(bvt.CrossValidate(t.Context(), bvt.Boosting{}, data, bvt.HoldOut{Test: 0.5})).Mean
+	}
+	within(t, "the error with the levels, over that without", loss(with)/loss(without), 1, 0.07)
 }

@@ -1,12 +1,15 @@
 package bvt_test
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/bvtlab/bvtlab/bvt"
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 )
 
@@ -257,4 +260,69 @@ func TestPredictTableReadsEveryKindOfColumn(t *testing.T) {
 	refuses(t, errorOf(zones.Loss(bvt.Must(tableOf("zone,y west,1").Dataset("y")))), "categories in the test data")
 	part := bvt.Must(bvt.Fit(t.Context(), bvt.Linear{}, bvt.Must(data.Select("zone=3"))))
 	agree(t, "y from one level", predictedY(part, fresh), []float64{210}, 1e-8)
+}
+
+// shops has 40 rows from each of three shops, which are its groups and one of its features.
+func shops() bvt.Table {
+	text := "shop,x,y"
+	for i := range 120 {
+		text += fmt.Sprintf(" %c,%d,%d", 'a'+i/40, i%7, i%7+i/40)
+	}
+	return tableOf(text)
+}
+
+func TestManyUnseenLevelsAreNoChance(t *testing.T) {
+	ctx, data := t.Context(), bvt.Must(shops().Dataset("y"))
+	data.Groups = bvt.Must(shops().Texts("shop"))
+	pooled := bvt.Prepare(bvt.Linear{}, bvt.PoolRare{})
+	for _, s := range []bvt.Splitter{bvt.ByGroup{}, bvt.Forward{}, bvt.KFold{K: 3, Ordered: true}} {
+		refuses(t, errorOf(bvt.CrossValidate(ctx, bvt.Linear{}, data, s)), "a category that their fold lacks: shop is")
+		bvt.Must(bvt.CrossValidate(ctx, pooled, data, s))
+	}
+	bvt.Must(bvt.Diagnose(ctx, pooled, data))
+	bvt.Must(bvt.Fit(ctx, bvt.Tuned{Family: bvt.Depths(1, 2)}, data))
+
+	first := bvt.Must(bvt.Fit(ctx, bvt.Linear{}, bvt.Must(data.Rows(bvt.Range(0, 39)...))))
+	refuses(t, errorOf(first.Loss(bvt.Must(data.Split(bvt.HoldOut{})).Test)), `shop is "b"`)
+}
+
+// gapCounter predicts how many gaps a row has.
+type gapCounter struct{}
+
+func (gapCounter) TakesGaps() bool { return true }
+
+func (gapCounter) Fit(context.Context, bvt.Dataset) (bvt.Model, error) {
+	return bvt.ModelFunc(func(x []float64) float64 { return float64(floats.Count(math.IsNaN, x)) }), nil
+}
+
+func TestALearnerOfYourOwnMayTakeGaps(t *testing.T) {
+	table := tableOf(holes).KeepMissing()
+	for _, l := range []bvt.Learner{
+		gapCounter{}, bvt.Named("mine", &gapCounter{}), bvt.Bagging{Learner: gapCounter{}},
+		bvt.Prepare(gapCounter{}, bvt.Scale{}),
+	} {
+		agree(t, bvt.Describe(l), predictedY(fitTo(t, l, table, "y"), table), []float64{0, 0, 1, 1, 0, 1}, 0)
+	}
+}
+
+func TestTreeCountsReachThroughSteps(t *testing.T) {
+	ctx, data := t.Context(), bvt.Must(bvt.Cars().Dataset("mpg", "weight"))
+	logged := func(trees int) bvt.Learner {
+		return bvt.Prepare(bvt.Prepare(bvt.Boosting{Trees: trees}, bvt.LogTarget{}), bvt.Scale{})
+	}
+	curve := bvt.Must(bvt.ValidationCurve(ctx, bvt.TreeCounts(logged(0), 2, 9), data, bvt.HoldOut{}))
+	for k, trees := range []int{2, 9} {
+		want := bvt.Must(bvt.CrossValidate(ctx, logged(trees), data, bvt.HoldOut{}))
+		within(t, want.Name, curve.Steps[k].Mean, want.Mean, 1e-12)
+	}
+}
+
+func TestTermsChosenByTheTargetsHaveNoIntervals(t *testing.T) {
+	data := bvt.Must(plane(40, 6).Sample(0))
+	for _, l := range []bvt.Learner{
+		bvt.Prepare(bvt.Linear{}, bvt.Strongest(2)), bvt.Linear{Features: new(bvt.Strongest(2))},
+		bvt.Prepare(bvt.Tuned{Family: bvt.Degrees(1, 2)}, bvt.FirstFeatures(1)),
+	} {
+		refuses(t, errorOf(bvt.Must(bvt.Fit(t.Context(), l, data)).Intervals(0.95)), "chosen for how well they fit")
+	}
 }

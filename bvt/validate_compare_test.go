@@ -10,6 +10,7 @@ import (
 
 // The two learners each see one of two equally good features, so neither is better.
 func TestComparisonsRarelyFindWhatIsNotThere(t *testing.T) {
+	slow(t)
 	world := bvt.World{Surface: func(x []float64) float64 { return 0.3 * (x[0] + x[1]) }, Features: 2, N: 60, Sigma: 1}
 	only := func(j int) bvt.Learner {
 		return bvt.Prepare(bvt.KNN{K: 3}, bvt.FeatureFunc(func(x []float64) []float64 { return x[j : j+1] }))
@@ -32,6 +33,7 @@ func TestComparisonsRarelyFindWhatIsNotThere(t *testing.T) {
 }
 
 func TestComparisonsFindWhatIsThere(t *testing.T) {
+	slow(t)
 	data, l := leaning(300, 0), bvt.Logistic{Lambda: 1}
 	for _, s := range []bvt.Splitter{bvt.KFold{}, bvt.HoldOut{Test: 0.5}, bvt.LeaveOneOut{}, bvt.Forward{}} {
 		for _, m := range []bvt.Metric{bvt.Brier, bvt.AUC} {

@@ -94,6 +94,7 @@ func (c knownCase) rightAnswers(t *testing.T, firstSeed, samples int) (verdicts,
 }
 
 func TestDiagnoseKnownCases(t *testing.T) {
+	slow(t)
 	wrong := 0
 	for _, c := range knownCases() {
 		if c.world.N > 300 {
@@ -111,9 +112,7 @@ func TestDiagnoseKnownCases(t *testing.T) {
 }
 
 func TestFaintAndRareSignalsAreFound(t *testing.T) {
-	if testing.Short() {
-		t.Skip("validates on thousands of rows")
-	}
+	slow(t)
 	for _, c := range knownCases() {
 		if c.world.N < 1000 || c.verdict != bvt.GoodFit {
 			continue
@@ -193,6 +192,7 @@ func daily(seed int, walk bool) bvt.Table {
 }
 
 func TestShuffledFoldsDoNotVouchForATimeSeries(t *testing.T) {
+	slow(t)
 	for seed := range 4 {
 		walk := daily(seed, true)
 		numbered := bvt.Must(bvt.Must(walk.Without("date")).With("day", bvt.Range(1, walk.Len())))
@@ -232,6 +232,7 @@ func TestDiagnoseHoldsOutWholeGroups(t *testing.T) {
 }
 
 func TestALearnerWithoutProbabilitiesIsJudgedOnItsErrors(t *testing.T) {
+	slow(t)
 	world := bvt.World{N: 400, Chance: func(x []float64) float64 { return 1 / (1 + math.Exp(-2*x[0])) }}
 	for threshold, want := range map[float64]bvt.Verdict{0: bvt.GoodFit, 1.2: bvt.Underfitting} {
 		rule := bvt.LearnerFunc(func(bvt.Dataset) bvt.ModelFunc {

@@ -34,7 +34,7 @@ func (p *Predictions) Figure() Figure {
 	}
 	target := cmp.Or(p.Target, "y")
 	points := Points(p.Predicted, p.Actual, Orange)
-	if p.Len() > 300 {
+	if p.Len() > 1000 {
 		points = points.Style(Faint)
 	}
 	return Plot(points, diagonal(floats.Min(p.Predicted), floats.Max(p.Predicted))).

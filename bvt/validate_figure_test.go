@@ -11,9 +11,7 @@ import (
 
 // With BVTLAB_SAVE_FIGURES set to a folder, this saves each figure there to be looked at.
 func TestFiguresOfJudgements(t *testing.T) {
-	if testing.Short() {
-		t.Skip("draws many figures")
-	}
+	slow(t)
 	ctx, folds, logistic := t.Context(), bvt.KFold{K: 5}, bvt.Logistic{Lambda: 1}
 	two, three := leaning(600, -1), bvt.Must(blobs(300, 2).Sample(0))
 	houses := bvt.World{Truth: func(x float64) float64 { return 180_000 + 70_000*x }, N: 100, Sigma: 30_000}

@@ -29,6 +29,7 @@ func TestARegressionHasNoAccuracy(t *testing.T) {
 }
 
 func TestCurvesChooseByTheirMetric(t *testing.T) {
+	slow(t)
 	data, family := leaning(300, 0), bvt.Neighbors(1, 3, 15, 41, 81, 260)
 	opposite := bvt.Metric{Name: "1 − AUC", Func: func(p *bvt.Predictions) float64 {
 		defer slices.Sort(p.Actual) // p is a copy

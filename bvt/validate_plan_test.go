@@ -1,10 +1,13 @@
 package bvt_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/bvtlab/bvtlab/bvt"
 	"gonum.org/v1/gonum/stat"
@@ -61,4 +64,32 @@ func TestGroupsAndTimesNeverLeak(t *testing.T) {
 		neverLeaks(r, data, bvt.ByGroup{K: k, Seed: small}, func(a, b int) bool { return keys[a] == keys[b] })
 		neverLeaks(r, data, bvt.Forward{K: k, Gap: small, Window: small}, func(a, b int) bool { return keys[a] >= keys[b] })
 	})
+}
+
+func TestWhichRowsAreInOrderOfTime(t *testing.T) {
+	date := func(day int) string { return time.Date(2020, 1, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) }
+	for _, c := range []struct {
+		name    string
+		cell    func(row int) string
+		inOrder bool
+	}{
+		{"trading_day", strconv.Itoa, true},
+		{"TimeStep", strconv.Itoa, true},
+		{"weight", strconv.Itoa, false},
+		{"hour", func(row int) string { return strconv.Itoa(row % 24) }, false},
+		{"panel", func(row int) string { return date(row % 30) }, true},
+		{"late", func(row int) string { return date(row - 3*(row%30/29)) }, true},
+		{"gaps", func(row int) string { return date(row)[:10*min(row%30, 1)] }, true},
+		{"shuffled", func(row int) string { return date(row * 37 % 90) }, false},
+	} {
+		text := c.name + ",x,y"
+		for row := range 90 {
+			text += fmt.Sprintf(" %s,%d,%d", c.cell(row), row%5, row%7)
+		}
+		data := bvt.Must(tableOf(text).Dataset("y", "x"))
+		curve, _, _ := bvt.Must(bvt.Fit(t.Context(), bvt.Tuned{Family: bvt.Degrees(0, 1)}, data)).Tuning()
+		if method := curve.Steps[0].Method; strings.Contains(method, "forward") != c.inOrder {
+			t.Errorf("%s is validated by %s", c.name, method)
+		}
+	}
 }

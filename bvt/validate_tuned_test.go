@@ -70,3 +70,14 @@ func TestATunedFitShowsItsChoice(t *testing.T) {
 	agree(t, "weights", fit.Weights, bvt.Must(bvt.Fit(t.Context(), choice.Learner, data)).Weights, 1e-12)
 	refuses(t, errorOf(bvt.Fit(t.Context(), bvt.Tuned{}, data)), "Tuned: the family has no learners")
 }
+
+// In a bootstrap sample, the nearest neighbour of most rows is a copy of the row.
+func TestTuningIsNotMisledByBootstrapCopies(t *testing.T) {
+	data := bvt.Must(bvt.World{Truth: func(float64) float64 { return 0 }, N: 200, Sigma: 1}.Sample(0))
+	refits := bvt.Must(bvt.Refit(t.Context(), bvt.Tuned{Family: bvt.Neighbors(1, 40)}, data, bvt.Rounds(5)))
+	for _, fit := range refits.Fits {
+		if _, choice, err := fit.Tuning(); err != nil || choice.Value != 40 {
+			t.Errorf("on noise it chooses %v (%v)", choice, err)
+		}
+	}
+}

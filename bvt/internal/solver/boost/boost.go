@@ -205,6 +205,10 @@ type root struct {
 	moved     float64
 }
 
+// leastCurvature is the least sum of p(1 − p) in a leaf. Below it the model is all but sure of
+// every row, and more splits would only make it surer than the rows warrant.
+const leastCurvature = 0.01
+
 // tally sets the tallies of the bag for score k.
 func (t *trainer) tally(k int) (r root) {
 	var gradients, curvatures [maxParts]float64
@@ -213,6 +217,7 @@ func (t *trainer) tally(k int) (r root) {
 	weightUnit := 1.0
 	if t.chances != nil {
 		weightUnit = max(floats.Sum(curvatures[:])/weightTotal, 1e-300)
+		t.leastWeight = leastCurvature / weightUnit
 	}
 	var totals [maxParts]tally
 	t.inParts(t.bag, func(part int, rows []int32) {

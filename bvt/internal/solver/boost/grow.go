@@ -42,6 +42,8 @@ type grower struct {
 	tallies []tally     // by row
 	cuts    [][2]cut    // by feature, for each of two new leaves
 	free    []histogram // from leaves that are done with them
+	// leastWeight is that of a leaf, however many rows it has.
+	leastWeight float64
 	// carries says that every leaf must have a histogram, for carry.
 	carries bool
 }
@@ -114,7 +116,8 @@ func (g *grower) grow(ctx context.Context, bag []int32, total tally, h histogram
 // open readies the search of a leaf that has its rows.
 func (g *grower) open(l *leaf, total tally) {
 	rowWeight := total.weight() / float64(l.size())
-	l.search = search{total, rowWeight, int64(math.Ceil(min(float64(g.MinLeaf)-0.5, maxRows) * rowWeight))}
+	ofMinLeaf := (float64(g.MinLeaf) - 0.5) * rowWeight
+	l.search = search{total, rowWeight, int64(math.Ceil(min(max(ofMinLeaf, g.leastWeight), 2*weightTotal)))}
 }
 
 func (g *grower) canSplit(l *leaf) bool {

@@ -66,12 +66,7 @@ type search struct {
 // best returns the best cut of a feature that gains more than toBeat.
 func (s search) best(f *feature, bins []tally, toBeat float64) cut {
 	if f.levels != nil {
-		var ordered [MaxBins]tally
-		order := s.levelOrder(bins)
-		for k, bin := range order {
-			ordered[k] = bins[bin]
-		}
-		return s.scan(ordered[:len(order)], toBeat)
+		return s.bestOfLevels(bins, toBeat)
 	}
 	best := s.scan(bins, toBeat)
 	if bins[0] == 0 {
@@ -106,16 +101,37 @@ func (s search) scan(bins []tally, toBeat float64) (best cut) {
 	return best
 }
 
+// doubtRows is how many rows at the leaf's mean each level is taken to have besides its own.
+const doubtRows = 15
+
+// bestOfLevels is best for a category. Levels are put in order by the very rows that the cut
+// is then measured on, so many small levels would gain much from noise alone. The gain is
+// therefore that of means drawn to the leaf's, as in levelOrder.
+func (s search) bestOfLevels(bins []tally, toBeat float64) cut {
+	var ordered [MaxBins]tally
+	order := s.levelOrder(bins)
+	for k, bin := range order {
+		ordered[k] = bins[bin]
+	}
+	trust := 1.0
+	if len(order) > 2 {
+		rowsEach := s.total.weight() / s.rowWeight / float64(len(order))
+		trust = rowsEach / (rowsEach + doubtRows)
+	}
+	best := s.scan(ordered[:len(order)], toBeat/(trust*trust))
+	best.gain *= trust * trust
+	return best
+}
+
 // levelOrder returns the bins that have rows, by their mean gradient. Each mean is
-// drawn to the leaf's, as if by some more rows, so that rare levels do not lead.
+// drawn to the leaf's, so that rare levels do not lead.
 func (s search) levelOrder(bins []tally) (order []int) {
-	const extraRows = 10
 	var means [MaxBins]float64
 	mean := s.total.gradient() / s.total.weight()
 	for bin, t := range bins {
 		if t != 0 {
 			order = append(order, bin)
-			means[bin] = (t.gradient() - mean*t.weight()) / (t.weight() + extraRows*s.rowWeight)
+			means[bin] = (t.gradient() - mean*t.weight()) / (t.weight() + doubtRows*s.rowWeight)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(means[a], means[b]) })

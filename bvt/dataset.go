@@ -329,12 +329,13 @@ func (d Dataset) loss() Loss {
 	return SquaredLoss
 }
 
-// clone returns a copy whose X and Y may be changed.
+// clone returns a copy whose rows may be changed.
 func (d Dataset) clone() Dataset {
 	x := newRows(d.Len(), d.Width())
 	for i, row := range d.X {
 		copy(x[i], row)
 	}
 	d.X, d.Y = x, slices.Clone(d.Y)
+	d.Groups, d.Times = slices.Clone(d.Groups), slices.Clone(d.Times)
 	return d
 }

@@ -41,7 +41,8 @@ func (f *Fitted) Intervals(level float64) (*Intervals, error) {
 		return nil, fmt.Errorf("bvt: %s is not least squares, so it has no intervals", f.Name)
 	}
 	if choosesByTarget(f.learner) || chosenByTarget(linear.features) {
-		return nil, fmt.Errorf("bvt: %s has no intervals: its terms were chosen for how well they fit these very rows", f.Name)
+		const cause = "its terms were chosen for how well they fit these very rows"
+		return nil, fmt.Errorf("bvt: %s has no intervals: %s", f.Name, cause)
 	}
 	v := &Intervals{Name: f.Name, Level: level}
 	if err := parallel.Guard(func() error { return v.measure(linear, train.withNames()) }); err != nil {

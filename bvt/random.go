@@ -25,11 +25,11 @@ type draw struct {
 	*rand.Rand
 	state rand.PCG
 
-	fresh rowBuffer // for new rows
-	rows  []int     // of a dataset, which x and y then hold
-	x     [][]float64
-	y     []float64
-	taken map[int]int
+	fresh    rowBuffer   // for new rows
+	x        [][]float64 // these are for rows picked from a dataset
+	y, times []float64
+	groups   []string
+	taken    map[int]int
 }
 
 var draws = sync.Pool{New: func() any { return new(draw) }}
@@ -59,20 +59,28 @@ func scramble(v uint64) uint64 {
 // pick returns n rows of data, each chosen by row. Like every sample, it is valid
 // until the draw's next.
 func (d *draw) pick(data Dataset, n int, row func(k int) int) Dataset {
-	d.rows = linalg.Sized(d.rows, n)
-	d.x, d.y = linalg.Sized(d.x, n), linalg.Sized(d.y, n)
-	for k := range n {
-		i := row(k)
-		d.rows[k], d.x[k], d.y[k] = i, data.X[i], data.Y[i]
-	}
+	hasGroups, hasTimes := len(data.Groups) == data.Len(), len(data.Times) == data.Len()
 	picked := data
+	d.x, d.y = linalg.Sized(d.x, n), linalg.Sized(d.y, n)
 	picked.X, picked.Y, picked.Groups, picked.Times = d.x, d.y, nil, nil
 	picked.resampled = true
-	if len(data.Groups) == data.Len() {
-		picked.Groups = pick(data.Groups, d.rows)
+	if hasGroups {
+		d.groups = linalg.Sized(d.groups, n)
+		picked.Groups = d.groups
 	}
-	if len(data.Times) == data.Len() {
-		picked.Times = pick(data.Times, d.rows)
+	if hasTimes {
+		d.times = linalg.Sized(d.times, n)
+		picked.Times = d.times
+	}
+	for k := range n {
+		i := row(k)
+		d.x[k], d.y[k] = data.X[i], data.Y[i]
+		if hasGroups {
+			d.groups[k] = data.Groups[i]
+		}
+		if hasTimes {
+			d.times[k] = data.Times[i]
+		}
 	}
 	return picked
 }

@@ -29,7 +29,8 @@ func randomLoop(random *rand.Rand, depth int) string {
 	}
 	header := pick("for i := 0; i < N; i++ {", "for i := 1; i <= N; i++ {", "for i := N; i > 0; i-- {",
 		"for i := 0; i < N; i += small {",
-		"for i := range N {", "for i := -2; i < N; i++ {", "count = 0; for count < N { count++; i := count;")
+		"for i := range N {", "for i := -2; i < N; i++ {", "for i := 0; i < N && sum >= 0; i++ {",
+		"count = 0; for count < N { count++; i := count;")
 	endless := strings.Contains(header, "--") && strings.Contains(body, "i += 2")
 	if endless || depth > 0 && strings.HasPrefix(header, "count") {
 		header = "for i := range N {"
@@ -48,16 +49,19 @@ func TestLoopsAgreeWithGo(t *testing.T) {
 	)
 	random := rand.New(rand.NewPCG(7, 7))
 	n := newNotebook(t)
-	var program, functions, closures, topLevel string
+	var program, functions, closures, topLevel, pending string
 	for i := range 40 {
 		loop := randomLoop(random, 0)
 		body := fmt.Sprintf("() {\n%sdefer func() { _ = recover(); %s }()\n%s\n}\n", setUp, report, loop)
 		program += fmt.Sprintf("func%s()\n", strings.TrimSpace(body))
 		functions += fmt.Sprintf("func f%d%sf%[1]d()\n", i, body)
 		closures += fmt.Sprintf("g%d := func%sg%[1]d()\n", i, body)
-		n.execute(helper+setUp+loop, &outputs{})
-		topLevel += n.run(report) + "\n"
+		// Each cell starts with the report on the one before, which may have panicked.
+		out := &outputs{}
+		n.execute(pending+"\n"+helper+setUp+loop, out)
+		topLevel, pending = topLevel+out.shown(), report
 	}
+	topLevel += n.run(report)
 	file := filepath.Join(t.TempDir(), "main.go")
 	program = "package main\nimport \"fmt\"\n" + helper + "func main() {\n" + program + "}"
 	if err := os.WriteFile(file, []byte(program), 0o600); err != nil {

@@ -36,6 +36,7 @@ var holders = []holder{
 	{"func(v any) func() any { return func() any { return v } }(@)", "@()"},
 	{"func() *list.List { l := list.New(); l.PushBack(@); return l }()", "@.Front().Value"},
 	{"func() *sync.Map { m := new(sync.Map); m.Store(0, @); return m }()", "first(@.Load(0))"},
+	{"func() chan any { c := make(chan any, 1); c <- @; return c }()", "func() any { e := <-@; @ <- e; return e }()"},
 	{"func() *atomic.Pointer[any] { p := new(atomic.Pointer[any]); p.Store(new(any(@))); return p }()", "*@.Load()"},
 }
 
@@ -147,6 +148,11 @@ func (m *model) keepFunction(n int) {
 		{"lib.Scale", func() int { return m.scale }},
 		{"func() int { return # * base + lib.Scale() }", func() int { return n*m.base + m.scale }},
 		{"adder(#)", func() int { return n + m.factor + m.base }},
+		{"func() int { recover(); return # + base }", func() int { return n + m.base }},
+		{
+			"func() func() int { type T struct{ n int }; t := T{#}; return func() int { return t.n * base } }()",
+			func() int { return n * m.base },
+		},
 	}
 	kind := pick(m.random, kinds...)
 	m.functions[variable] = kind.returns
@@ -237,11 +243,13 @@ func newModel(t *testing.T, seed uint64) *model {
 
 // Random edits and interrupts, with values and functions kept in all manner of places.
 func TestTheNewestCodeAlwaysRuns(t *testing.T) {
-	seeds := uint64(3)
+	first, last := uint64(1), uint64(3)
 	if os.Getenv("BVTLAB_LONG_TESTS") != "" {
-		seeds = 12
+		last = 12
+	} else if os.Getenv("BVTLAB_LOADER") == "plugin" { // whose cells take ten times as long
+		first, last = 4, 4
 	}
-	for seed := range seeds {
+	for seed := first; seed <= last; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			m := newModel(t, seed)

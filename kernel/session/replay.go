@@ -19,6 +19,7 @@ type execution struct {
 func (r *run) noteExecution(err error) {
 	if len(r.ran) == 0 { // what came before the first Go code, or before a %reset, is not missed
 		r.executed = nil
+		return
 	}
 	r.executed = append(r.executed, execution{r.cell, err != nil})
 }

@@ -3,7 +3,9 @@ package worker
 import (
 	"context"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -91,17 +93,15 @@ func (w *walk) about(t reflect.Type) typeFacts {
 }
 
 func reachesInterface(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if kind := t.Kind(); seen[t] || kind == reflect.Interface || kind == reflect.Func || kind == reflect.Chan {
-		return kind == reflect.Interface
+	if t.Kind() == reflect.Interface || t == reflect.TypeFor[sync.Map]() {
+		return true
+	}
+	if seen[t] || t.Kind() == reflect.Func {
+		return false
 	}
 	seen[t] = true
 	_, all := parts(t)
-	for _, part := range all {
-		if reachesInterface(part, seen) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(all, func(part reflect.Type) bool { return reachesInterface(part, seen) })
 }
 
 func (w *walk) firstVisit(v reflect.Value) bool {
@@ -122,12 +122,7 @@ func (w *walk) retype(v reflect.Value) (changed bool) {
 	case reflect.Interface:
 		return w.retypeInterface(v)
 	case reflect.Struct:
-		if v.Type().PkgPath() == "sync/atomic" && strings.HasPrefix(v.Type().Name(), "Pointer[") {
-			return w.retype(viewAs(v.Type().Field(0).Type.Elem(), v)) // that field is a [0]*T
-		}
-		for i := range v.NumField() {
-			changed = w.retype(v.Field(i)) || changed
-		}
+		return w.retypeStruct(v)
 	case reflect.Array:
 		for i := range v.Len() {
 			changed = w.retype(v.Index(i)) || changed
@@ -142,8 +137,60 @@ func (w *walk) retype(v reflect.Value) (changed bool) {
 		if w.firstVisit(v) {
 			w.retypeMap(copyOf(v))
 		}
+	case reflect.Chan:
+		w.retypeSlice(bufferOf(v))
 	}
 	return changed
+}
+
+func (w *walk) retypeStruct(v reflect.Value) (changed bool) {
+	switch t := v.Type(); {
+	case t == reflect.TypeFor[sync.Map]():
+		w.retypeSyncMap((*sync.Map)(v.Addr().UnsafePointer()))
+	case t.PkgPath() == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer["):
+		w.retype(viewAs(t.Field(0).Type.Elem(), v)) // that field is a [0]*T
+	default:
+		for i := range v.NumField() {
+			changed = w.retype(v.Field(i)) || changed
+		}
+	}
+	return changed
+}
+
+// channelHeader is the start of the runtime's own record of a channel, runtime.hchan.
+type channelHeader struct {
+	length, capacity int
+	buffer           unsafe.Pointer
+}
+
+// bufferOf views a channel's buffer as a slice, which is empty under a Go that lays channels out in another way.
+func bufferOf(c reflect.Value) reflect.Value {
+	header := (*channelHeader)(c.UnsafePointer())
+	if c.Len() == 0 || header.length != c.Len() || header.capacity != c.Cap() {
+		return reflect.SliceAt(c.Type().Elem(), nil, 0)
+	}
+	return reflect.SliceAt(c.Type().Elem(), header.buffer, c.Cap())
+}
+
+// retypeSyncMap goes by the map's methods. They cannot block, since no goroutine waits while it holds one of its locks.
+func (w *walk) retypeSyncMap(m *sync.Map) {
+	if !w.firstVisit(reflect.ValueOf(unsafe.Pointer(m))) {
+		return
+	}
+	for old := range m.Range {
+		w.todo = append(w.todo, func() bool {
+			key := old
+			elem, present := m.Load(old)
+			keyChanged, elemChanged := w.retype(reflect.ValueOf(&key).Elem()), w.retype(reflect.ValueOf(&elem).Elem())
+			if present && (keyChanged || elemChanged) {
+				m.Store(key, elem)
+				if key != old {
+					m.Delete(old)
+				}
+			}
+			return false
+		})
+	}
 }
 
 func (w *walk) retypeSlice(v reflect.Value) {

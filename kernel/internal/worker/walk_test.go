@@ -42,17 +42,25 @@ func TestWalkReachesEveryKindOfHolder(t *testing.T) {
 		ByKey   map[any]any
 		Boxed   any
 		hidden  atomic.Pointer[any]
+		shared  sync.Map
+		queue   chan any
 	}
 	h := &holders{
 		Direct: before{1}, Table: before{2}, Pointer: &before{3}, List: []any{[1]any{before{4}}},
 		ByKey: map[any]any{before{5}: before{6}}, Boxed: struct{ V any }{before{7}},
 	}
 	h.hidden.Store(new(any(before{8})))
+	h.shared.Store(before{9}, []any{before{10}})
+	h.queue = make(chan any, 2)
+	h.queue <- before{11}
 	declare(t, &h)
 	addVersion()
 	retypeVariables(t.Context())
 	got := fmt.Sprint(h.Direct, h.Table, h.Pointer, h.List, h.ByKey[after{5}], len(h.ByKey), h.Boxed, *h.hidden.Load())
-	if want := "new1 new2 new3 [[new4]] new6 1 {new7} new8"; got != want {
+	for key, elem := range h.shared.Range {
+		got += fmt.Sprint(" ", key, elem, <-h.queue)
+	}
+	if want := "new1 new2 new3 [[new4]] new6 1 {new7} new8 new9 [new10] new11"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -166,7 +166,7 @@ func (g *generator) waits(n ast.Node) bool {
 	case *ast.SendStmt, *ast.SelectStmt:
 		return true
 	case *ast.UnaryExpr:
-		return n.Op == token.ARROW && !g.awaitsContext(n)
+		return n.Op == token.ARROW
 	case *ast.RangeStmt:
 		switch g.Info.TypeOf(n.X).Underlying().(type) {
 		case *types.Chan, *types.Signature, *types.Interface:
@@ -185,12 +185,19 @@ func (g *generator) waits(n ast.Node) bool {
 	return false
 }
 
-// awaitsContext reports whether n receives from a context. What follows that is meant to run after an interrupt.
-func (g *generator) awaitsContext(n ast.Node) bool {
-	return n != nil && find(n, func(n ast.Node) bool {
-		call, ok := n.(*ast.CallExpr)
-		return ok && g.Callee(call) != nil && g.Callee(call).FullName() == "(context.Context).Done"
-	})
+// stopAfter chooses the test that follows a wait. What follows a wait for a context is
+// meant to run after an interrupt, and gets time to.
+func (g *generator) stopAfter(wait ast.Node) stop {
+	if s, ok := wait.(*ast.ExprStmt); ok {
+		wait = s.X
+	}
+	if receive, ok := wait.(*ast.UnaryExpr); ok {
+		call, _ := receive.X.(*ast.CallExpr)
+		if call != nil && g.Callee(call) != nil && g.Callee(call).FullName() == "(context.Context).Done" {
+			return lateStop
+		}
+	}
+	return wakeStop
 }
 
 func isPrompt(f *types.Func) bool {

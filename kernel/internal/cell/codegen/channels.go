@@ -16,7 +16,7 @@ func (g *generator) unary(e *ast.UnaryExpr) {
 	pair, withOK := g.Info.TypeOf(e).(*types.Tuple)
 	ownBool := withOK && !types.AssignableTo(types.Typ[types.Bool], pair.At(1).Type()) // which no function can return
 	switch {
-	case e.Op != token.ARROW || g.inCommunication(e) || !g.isChannel(e.X) || ownBool:
+	case e.Op != token.ARROW || g.inCommunication(e) || ownBool:
 		g.splice(e, g.node)
 	case g.topLevel && withOK:
 		g.print(hook, "ReceiveOK(", g.text(e.X), ")")
@@ -24,10 +24,8 @@ func (g *generator) unary(e *ast.UnaryExpr) {
 		g.print(hook, "Receive(", g.text(e.X), ")")
 	case withOK && !g.testFollows(e):
 		g.awaited(e, func() { g.print(hook, "Pair(", g.text(e.X), ")") })
-	case g.waits(e):
-		g.awaited(e, func() { g.splice(e, g.node) })
 	default:
-		g.splice(e, g.node)
+		g.awaited(e, func() { g.splice(e, g.node) })
 	}
 }
 
@@ -54,8 +52,8 @@ func (g *generator) rangeStmt(s *ast.RangeStmt) {
 
 // selectOpening returns the code that goes first in a select's body or clause.
 func (g *generator) selectOpening(s *ast.SelectStmt, block ast.Node) string {
-	if clause, ok := block.(*ast.CommClause); ok && clause.Comm != nil && !g.topLevel && !g.awaitsContext(clause.Comm) {
-		return g.stopTest(wakeStop, s)
+	if clause, ok := block.(*ast.CommClause); ok && clause.Comm != nil && !g.topLevel {
+		return g.stopTest(g.stopAfter(clause.Comm), s)
 	}
 	if !g.topLevel {
 		return ""

@@ -81,6 +81,11 @@ func (h *History) Generate(u *scope.Unit, entry string) *Program {
 		g.steps(entry)
 		g.print("}", hidden)
 	})
+	for _, m := range g.members {
+		if m.Item.Kind == syntax.Type {
+			delete(g.helpers, g.objectName(g.Object(m))) // a local type's twin has declared it
+		}
+	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "package main\nimport _ \"unsafe\"\nimport %shooks %q\n", mark, hooks.Path)
 	imports := slices.Sorted(maps.Keys(g.packages))

@@ -31,7 +31,8 @@ func (g *generator) roundCost(loop ast.Stmt) int {
 		}
 		return g.cost(s.Body, false)
 	}
-	return g.cost(bodyOf(loop), false) + g.cost(loop.(*ast.ForStmt).Cond, false)
+	s := loop.(*ast.ForStmt)
+	return g.cost(s.Body, false) + g.cost(s.Cond, false) + g.cost(s.Post, false)
 }
 
 // cost bounds the cost of code that has no loop. In a callee, it also refuses what could move a loop's bound.

@@ -44,7 +44,7 @@ func passingOn(receiverType types.Type, sig *types.Signature, speller scope.Spel
 
 // withoutReceiver returns the method's own part of a call.
 func (c callText) withoutReceiver() callText {
-	return callText{c.parameters[1:], c.arguments[1:], c.results}
+	return callText{parameters: c.parameters[1:], arguments: c.arguments[1:], results: c.results}
 }
 
 // methodSlot returns the slot that calls the newest method of a name.
@@ -77,15 +77,18 @@ func (g *generator) hasStub(m *scope.Member) bool {
 }
 
 func (g *generator) needsDirectCall(m *scope.Member) bool {
-	return g.recovers(m.Item.Node.(*ast.FuncDecl).Body) || strings.Contains(m.Item.Doc, "//go:uintptrescapes")
+	return g.recovers(m.Item.Node.(*ast.FuncDecl).Body) != nil || strings.Contains(m.Item.Doc, "//go:uintptrescapes")
 }
 
-// recovers reports whether a body calls recover, which works only in the function that was deferred.
-func (g *generator) recovers(body *ast.BlockStmt) bool {
-	return find(body, func(n ast.Node) bool {
-		id, _ := n.(*ast.Ident)
-		return id != nil && g.Info.Uses[id] == types.Universe.Lookup("recover")
+// recovers returns where code calls recover, which works only in the function that was deferred.
+func (g *generator) recovers(code ast.Node) (all []ast.Node) {
+	find(code, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && g.Info.Uses[id] == types.Universe.Lookup("recover") {
+			all = append(all, id)
+		}
+		return false
 	})
+	return all
 }
 
 func stubParameters(parameters []*types.TypeParam) map[*types.TypeParam]string {

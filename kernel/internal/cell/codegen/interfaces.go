@@ -12,8 +12,8 @@ import (
 )
 
 // Adding or removing a method gives a type a new runtime type, and a value in an
-// interface carries the old one. The worker retypes what variables hold. What a closure,
-// a channel or a library holds is retyped when notebook code asserts, compares or passes it.
+// interface carries the old one. The worker retypes what variables hold. What a closure, a
+// goroutine or a library holds is retyped when notebook code asserts, compares or passes it.
 
 // A knownType is one that the worker has been told of.
 type knownType struct {
@@ -111,13 +111,32 @@ func (g *generator) binary(e *ast.BinaryExpr) {
 
 // operand writes a value that is compared, or passed to code that may not know its older versions.
 func (g *generator) operand(n ast.Node) {
-	tv := g.Info.Types[n.(ast.Expr)]
-	_, generic := types.Unalias(tv.Type).(*types.TypeParam)
-	if g.hasVersions() && tv.IsValue() && !generic && types.IsInterface(tv.Type) {
+	if g.hasVersions() && g.isInterfaceValue(n.(ast.Expr)) {
 		g.print(hook, "Retyped(")
 		defer g.print(")")
 	}
 	g.node(n)
+}
+
+func (g *generator) isInterfaceValue(e ast.Expr) bool {
+	tv := g.Info.Types[e]
+	_, generic := types.Unalias(tv.Type).(*types.TypeParam)
+	return tv.IsValue() && !generic && types.IsInterface(tv.Type)
+}
+
+// readsCapturedInterface reports whether id hands on an interface value that a stored
+// closure has captured, where no walk can see it.
+func (g *generator) readsCapturedInterface(id *ast.Ident) bool {
+	obj := g.Info.Uses[id]
+	if g.keptLiteral == nil || !g.isLocalName(obj) || within(obj, g.keptLiteral) || !g.isInterfaceValue(id) {
+		return false
+	}
+	switch parent := g.parent(1).(type) {
+	case *ast.SelectorExpr, *ast.TypeAssertExpr, *ast.ParenExpr:
+		return false
+	default:
+		return !slices.Contains(scope.Changed(parent), ast.Expr(id))
+	}
 }
 
 func (g *generator) assertion(e *ast.TypeAssertExpr) {

@@ -39,6 +39,8 @@ type surroundings struct {
 	notebook []string
 	// depends says that a redefinition can change the body, and stuck that it cannot be lifted.
 	depends, stuck bool
+	// recovers holds the body's own uses of recover.
+	recovers []ast.Node
 }
 
 // function writes a literal or a declaration. If it is a value that may be kept, it gets a guard.
@@ -47,17 +49,25 @@ func (g *generator) function(n ast.Node, f function, kept bool) {
 	g.topLevel, g.entry = false, ""
 	g.outlivesCell = g.outlivesCell || kept
 	if kept && !g.neverRuns && !g.member.Frozen() {
-		g.entry = g.guardOf(f)
+		g.keptLiteral, g.entry = n, g.guardOf(f)
 	}
-	// Recursion through values, and a library's loop over a callback, pass no other test.
-	if _, literal := n.(*ast.FuncLit); g.entry != "" || (literal || kept) && find(f.body, g.callsThroughValue) {
-		g.entry = stopTest(lateStop) + g.entry
-	}
-	if g.entry != "" {
-		g.entry = "/*line " + mark + ":1:1*/" + g.entry + syntax.Directive(g.Fset.Position(f.body.Lbrace+1))
+	if kept || g.testsOnEntry(n) {
+		g.entry = "/*line " + mark + ":1:1*/" + stopTest(lateStop) + g.entry
+		g.entry += syntax.Directive(g.Fset.Position(f.body.Lbrace + 1))
 	}
 	g.splice(n, g.node)
 	g.writer = outer
+}
+
+// testsOnEntry reports whether a library's loop, or recursion through values, could
+// otherwise call a function for ever without passing a stop test.
+func (g *generator) testsOnEntry(function ast.Node) bool {
+	lit, ok := function.(*ast.FuncLit)
+	if !ok {
+		return g.member.Item.Kind == syntax.Method && !g.hasStub(g.member)
+	}
+	call, _ := g.parent(1).(*ast.CallExpr)
+	return call != nil && call.Fun != lit || find(lit.Body, g.callsThroughValue)
 }
 
 func (g *generator) guardOf(f function) string {
@@ -86,7 +96,8 @@ func (g *generator) isLocalName(obj types.Object) bool {
 }
 
 func (g *generator) surroundings(f function) (s surroundings) {
-	s.stuck = g.recovers(f.body) || !g.canSpell(types.NewSignatureType(nil, nil, nil, nil, f.signature.Results(), false))
+	s.recovers = g.recovers(f.body)
+	s.stuck = !g.canSpell(types.NewSignatureType(nil, nil, nil, nil, f.signature.Results(), false))
 	s.depends = g.changeable(f.signature)
 	for todo := []ast.Node{f.body}; len(todo) > 0; todo = todo[1:] {
 		for n := range ast.Preorder(todo[0]) {
@@ -144,18 +155,31 @@ func appendNew[T comparable](list []T, v T) []T {
 	return append(list, v)
 }
 
+// liftedRecover is the parameter that stands for recover.
+const liftedRecover = "recover" + mark + "0"
+
 // liftedName returns what a variable is called as a parameter of the lifted function,
 // and whether that parameter is its address. The body may declare a captured name again.
 func (g *generator) liftedName(f function, v *types.Var) (name string, byAddress bool) {
 	if within(v, f.header) {
 		return v.Name(), false
 	}
-	_, isArray := v.Type().Underlying().(*types.Array)
-	_, mayBeArray := types.Unalias(v.Type()).(*types.TypeParam)
-	if g.changed[v] || isArray || mayBeArray {
+	if g.changed[v] || g.mayComeToChange(v.Type()) {
 		return v.Name() + mark + mark, true // which tells a debugger to follow the pointer
 	}
 	return v.Name() + mark, false
+}
+
+// mayComeToChange reports whether code that leaves a variable of type t alone could change it when it is
+// compiled again, as it does once a method that it calls takes a pointer.
+func (g *generator) mayComeToChange(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Array, *types.TypeParam:
+		return true
+	case *types.Named, *types.Struct:
+		return !types.IsInterface(t) && g.changeable(t) || isSequence(t)
+	}
+	return false
 }
 
 func (g *generator) liftedCall(f function, s surroundings, speller scope.Speller) (c callText) {
@@ -167,6 +191,12 @@ func (g *generator) liftedCall(f function, s surroundings, speller scope.Speller
 		}
 		spelled, _ := speller.Spell(t)
 		c.parameters, c.arguments = append(c.parameters, name+" "+spelled), append(c.arguments, argument)
+	}
+	if s.recovers != nil {
+		// Only the function that was deferred can recover, so it does, and lends what it gets.
+		c.first = markedf("§caught := %sCaught{Value: recover()}; defer §caught.Resume();", hook)
+		c.parameters = append(c.parameters, liftedRecover+" func() interface{}")
+		c.arguments = append(c.arguments, mark+"caught.Recover")
 	}
 	for result := range f.signature.Results().Variables() {
 		spelled, _ := speller.Spell(result.Type())
@@ -196,10 +226,12 @@ func (g *generator) lift(f function, s surroundings, speller scope.Speller) stri
 	for n := range ast.Preorder(f.body) {
 		id, _ := n.(*ast.Ident)
 		v, _ := g.Info.Uses[id].(*types.Var)
-		if !slices.Contains(s.variables, v) {
+		name, byAddress := liftedRecover, false
+		if slices.Contains(s.variables, v) {
+			name, byAddress = g.liftedName(f, v)
+		} else if !slices.Contains(s.recovers, n) {
 			continue
 		}
-		name, byAddress := g.liftedName(f, v)
 		if byAddress {
 			name = "(*" + name + ")"
 		}

@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
@@ -39,28 +38,42 @@ func (g *generator) loop(loop ast.Stmt) {
 		g.node(loop)
 		return
 	}
-	plain, _ := loop.(*ast.ForStmt)
-	switch count := g.counter(loop); {
-	case count != nil:
+	if count := g.counter(loop); count != nil {
 		g.print("if ", g.isShort(count, rounds), " {")
 		g.withoutTest(loop, func() { g.placed(loop) })
 		g.print("} else {")
 		g.inStretches(loop, count, rounds)
 		g.print("}")
-	case plain != nil && plain.Init == nil && plain.Post == nil && plain.Cond != nil:
-		const left = mark + "left"
-		g.print("for ", left, " := 0; ", left, " == 0; {", g.stopTest(loopStop, loop))
-		g.withoutTest(loop, func() {
-			g.print("for ", left, " = ", strconv.Itoa(rounds), "; ", left, " != 0 && (")
-			g.placed(plain.Cond)
-			g.print("); ", left, "-- ")
-			g.body(loop)
-		})
-		g.print("}")
-	default:
-		g.node(loop)
+	} else {
+		g.withCountdown(loop, rounds)
 	}
 	g.place(loop.End())
+}
+
+// withCountdown writes a loop of unknown length with a test after so many rounds. The test
+// leads back to the loop's start, so that the compiler does not take it as part of the loop.
+func (g *generator) withCountdown(loop ast.Stmt, rounds int) {
+	s, ok := loop.(*ast.ForStmt)
+	// Each round has its own variables, which only their addresses could tell.
+	if !ok || s.Cond == nil || find(s, func(n ast.Node) bool { return g.addressed(n) != nil }) {
+		g.node(loop)
+		return
+	}
+	part := func(n ast.Node) string {
+		if n == nil {
+			return ""
+		}
+		return g.capture(func() { g.spliceRange(s, n.Pos(), n.End(), g.placed) })
+	}
+	const format = "{%s; %s: for §left := %d; ; %s { if §left == 0 { %s goto %[2]s }; §left--; if !(%[6]s) { break };"
+	at := g.Fset.Position(s.Pos())
+	label := fmt.Sprint(mark, "again", at.Line, mark, at.Column)
+	g.print(markedf(format, part(s.Init), label, rounds, part(s.Post), g.stopTest(loopStop, s), part(s.Cond)))
+	outer := g.untested
+	g.untested = loop
+	g.body(loop)
+	g.untested = outer
+	g.print("}}")
 }
 
 func (g *generator) body(loop ast.Stmt) {
@@ -76,9 +89,10 @@ func (g *generator) withoutTest(loop ast.Stmt, write func()) {
 	g.untested = outer
 }
 
-func (g *generator) isNatural(e ast.Expr) bool {
+// isSmallNatural reports whether e is a constant from which counting up takes ages to overflow.
+func (g *generator) isSmallNatural(e ast.Expr) bool {
 	value := g.Info.Types[e].Value
-	return value != nil && constant.Sign(value) >= 0
+	return value != nil && constant.Sign(value) >= 0 && constant.BitLen(constant.ToInt(value)) < 32
 }
 
 // A counter describes a loop that counts between bounds that it does not change.
@@ -200,15 +214,22 @@ func (g *generator) isShort(c *counter, rounds int) string {
 	} else if c.overData {
 		high = "len" + high
 	}
-	const format = "§low, §high, §step := %[1]s(%[2]s), %[1]s(%[3]s), %[1]s(%[4]s); " +
+	format := "§low, §high, §step := %[1]s(%[2]s), %[1]s(%[3]s), %[1]s(%[4]s); " +
 		"§step > 0 && (§high < §low || uint64(§high-§low)/%[5]d < uint64(§step))"
+	// A counter that overflows in its last step starts again.
+	if c.down {
+		format += " && §low-§step < §low"
+	} else if c.closed || c.step != nil {
+		format += " && §high+§step > §high"
+	}
 	return markedf(format, name, low, high, g.textOf(c.step, "1"), rounds)
 }
 
 // inStretches writes a long counting loop, after isShort.
 func (g *generator) inStretches(loop ast.Stmt, c *counter, stretch int) {
-	if c.overData || c.down || c.step != nil || c.from != nil && !g.isNatural(c.from) || find(loop, isBreak) {
-		g.placed(loop)
+	if c.overData || c.down || c.step != nil || c.from != nil && !g.isSmallNatural(c.from) || find(loop, isBreak) {
+		g.place(loop.Pos())
+		g.withCountdown(loop, stretch)
 		return
 	}
 	below := " < "

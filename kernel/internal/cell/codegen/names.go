@@ -20,8 +20,6 @@ type names struct {
 	functions map[types.Object]string
 	// embedded maps an embedded field to the type that gives it its name.
 	embedded map[*types.Var]types.Object
-	// localTypes tells each local type from all others, by its function's text and its place there.
-	localTypes map[types.Object]string
 	// shadows holds the members that use a declaration named like a predeclared type,
 	// and whose stored code could therefore not name that type.
 	shadows map[*scope.Member]bool
@@ -33,8 +31,8 @@ type names struct {
 func newNames(u *scope.Unit) names {
 	n := names{
 		packages: map[string]string{}, types: map[*types.TypeName]string{}, functions: map[types.Object]string{},
-		embedded: map[*types.Var]types.Object{}, localTypes: map[types.Object]string{},
-		shadows: map[*scope.Member]bool{}, stubs: map[*scope.Member]bool{}, slotOf: map[*scope.Member]*slot{},
+		embedded: map[*types.Var]types.Object{},
+		shadows:  map[*scope.Member]bool{}, stubs: map[*scope.Member]bool{}, slotOf: map[*scope.Member]*slot{},
 	}
 	for i, m := range u.Calls {
 		if f := u.Object(m); f.Name() == "init" {
@@ -50,15 +48,8 @@ func newNames(u *scope.Unit) names {
 func (n names) noteDefinitions(u *scope.Unit, m *scope.Member) {
 	for node := range ast.Preorder(m.Item.Node) {
 		id, _ := node.(*ast.Ident)
-		switch obj := u.Info.Defs[id].(type) {
-		case *types.Var:
-			if obj.Embedded() {
-				n.embedded[obj] = u.Info.Uses[id]
-			}
-		case *types.TypeName:
-			if obj.Parent() != u.Package.Scope() {
-				n.localTypes[obj] = fmt.Sprint(m.Item.Fingerprint, m.Item.Offset(id.Pos()))
-			}
+		if field, ok := u.Info.Defs[id].(*types.Var); ok && field.Embedded() {
+			n.embedded[field] = u.Info.Uses[id]
 		}
 		if used := u.Info.Uses[id]; used != nil && used.Parent() == u.Package.Scope() && isPredeclaredType(id.Name) {
 			n.shadows[m] = true
@@ -100,7 +91,7 @@ func (g *generator) typeName(root *types.TypeName) string {
 	for i := 0; i < len(reached); i++ {
 		t := reached[i]
 		layout, _ := speller.Spell(t.Type().Underlying())
-		_, _ = fmt.Fprintln(hash, g.Identity(t), g.localTypes[t], layout) // a hash cannot fail
+		_, _ = fmt.Fprintln(hash, g.Identity(t), layout) // a hash cannot fail
 		if owner := g.Owner(t); owner != nil {
 			for _, method := range owner.Methods {
 				_, _ = fmt.Fprintln(hash, g.methodKey(method, speller))
@@ -111,8 +102,12 @@ func (g *generator) typeName(root *types.TypeName) string {
 	if h.typeNames[digest] == "" {
 		h.typeNames[digest] = fmt.Sprint(syntax.Unmark(root.Name()), mark, "0", len(h.typeNames)+1)
 	}
-	g.types[root] = h.typeNames[digest]
-	return g.types[root]
+	name := h.typeNames[digest]
+	g.types[root] = name
+	if g.HasTwin(root) { // only at package level are the two one runtime type
+		g.helpers[name] = "type " + name + " " + g.spell(root.Type().Underlying())
+	}
+	return name
 }
 
 // methodKey is what a method adds to its runtime type. Without a stub, that is all of its code.
@@ -166,7 +161,9 @@ func (g *generator) objectName(obj types.Object) string {
 
 // speller writes types for the program, at the place being written.
 func (g *generator) speller() scope.Speller {
-	return scope.Speller{Home: g.Package, PackageName: g.packageName, TypeName: g.typeName, Arguments: g.parameterNames}
+	return scope.Speller{
+		Home: g.Package, PackageName: g.packageName, TypeName: g.typeName, NamesLocal: g.HasTwin, Arguments: g.parameterNames,
+	}
 }
 
 func (g *generator) spell(t types.Type) string {
@@ -186,8 +183,8 @@ func (g *generator) canSpell(list ...types.Type) bool {
 func (g *generator) changeable(t types.Type) (is bool) {
 	scope.Speller{
 		Home: g.Package,
-		TypeName: func(name *types.TypeName) string {
-			is = is || g.Owner(name) != nil
+		TypeName: func(*types.TypeName) string {
+			is = true
 			return ""
 		},
 		PackageName: func(p *types.Package) string {

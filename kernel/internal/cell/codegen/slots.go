@@ -216,11 +216,15 @@ func (g *generator) store(o origin, text string) string {
 func guard(pointer string, c callText) string {
 	call := fmt.Sprintf("(*%sf)(%s)", mark, commas(c.arguments))
 	const format = "if §s := %s; §s.Filled() { if §f := (*func%s)(§s.Code()); §f != nil { %s } };"
-	return markedf(format, pointer, c.signature(), c.returning(call))
+	return markedf(format, pointer, c.signature(), c.first+c.returning(call))
 }
 
 // A callText holds the parts of a function's header, and of a call that passes on its parameters.
-type callText struct{ parameters, arguments, results []string }
+type callText struct {
+	parameters, arguments, results []string
+	// first holds any statements that the arguments need.
+	first string
+}
 
 func (c callText) signature() string {
 	return "(" + commas(c.parameters) + ") (" + commas(c.results) + ")"

@@ -13,25 +13,29 @@ import (
 func (g *generator) block(n ast.Node, open token.Pos) {
 	g.spliceRange(n, n.Pos(), open, g.node)
 	g.print(g.opening(n))
-	woke, recurs := false, is[*ast.FuncDecl](g.parent(1)) && g.recursive[g.member]
+	var waited ast.Stmt
+	recurs := is[*ast.FuncDecl](g.parent(1)) && g.recursive[g.member]
 	g.spliceRange(n, open, n.End(), func(child ast.Node) {
 		stmt := child.(ast.Stmt)
 		if is[*ast.CaseClause](stmt) || is[*ast.CommClause](stmt) {
 			g.node(stmt)
 			return
 		}
-		if woke && !is[*ast.DeferStmt](stmt) { // that releases what the statement before took
-			g.print(g.stopTest(wakeStop, stmt))
-			woke = false
+		if waited != nil && !is[*ast.DeferStmt](stmt) { // that releases what the statement before took
+			g.print(g.stopTest(g.stopAfter(waited), stmt))
+			waited = nil
 		}
 		if recurs && g.usesFunction(stmt) { // after the base case, where half the calls end
 			g.print(g.stopTest(loopStop, stmt))
 			recurs = false
 		}
 		g.statement(stmt)
-		woke = woke || g.mayBlock(stmt)
-		if loop, ok := g.parent(2).(*ast.ForStmt); ok && woke && loop.Post != nil && stmt == last(loop.Body.List) {
-			g.print(";", g.stopTest(wakeStop, loop))
+		if g.mayBlock(stmt) {
+			waited = stmt
+		}
+		loop, _ := g.parent(2).(*ast.ForStmt)
+		if waited != nil && loop != nil && loop.Post != nil && stmt == last(loop.Body.List) {
+			g.print(";", g.stopTest(g.stopAfter(waited), loop))
 		}
 	})
 }
@@ -87,6 +91,20 @@ func (g *generator) statement(stmt ast.Stmt) {
 	}
 }
 
+// simpleStatement writes a call, a send or a receive. If that waits in the header of
+// another statement, where nothing can follow it, it shares a function with its stop test.
+func (g *generator) simpleStatement(stmt ast.Stmt, write func()) {
+	parent := g.parent(1)
+	inHeader := parent != nil && !standsInList(stmt, parent) && !is[*ast.CommClause](parent)
+	if !inHeader || !g.mayBlock(stmt) || g.recovers(stmt) != nil {
+		write()
+		return
+	}
+	g.print("func() {")
+	write()
+	g.print(";", g.stopTest(g.stopAfter(stmt), stmt), "}()")
+}
+
 // awaited writes a call or a receive that can wait. Unless a stop test comes before
 // anything can use its values, they pass through one.
 func (g *generator) awaited(e ast.Expr, write func()) {
@@ -103,7 +121,7 @@ func (g *generator) awaited(e ast.Expr, write func()) {
 		parameters[i], names[i] = "T"+strconv.Itoa(i), temporary(i)
 		typed[i] = names[i] + " " + parameters[i]
 	}
-	test := g.stopTest(wakeStop, e)
+	test := g.stopTest(g.stopAfter(e), e)
 	helper := fmt.Sprint(mark, "awaited", values, mark, len(test))
 	g.helpers[helper] = fmt.Sprintf("func %s[%s interface{}](%s) (%[2]s) { %[4]s return %[5]s }",
 		helper, commas(parameters), commas(typed), test, commas(names))

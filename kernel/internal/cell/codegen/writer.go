@@ -22,6 +22,8 @@ type writer struct {
 	topLevel bool
 	// outlivesCell says that it may run after its cell has ended.
 	outlivesCell bool
+	// keptLiteral is the innermost function around it that is stored as a value, or nil.
+	keptLiteral ast.Node
 	// immovable says that it is in a body that cannot be lifted.
 	immovable bool
 	// neverRuns says that it only gives a variable its type.
@@ -101,6 +103,8 @@ func (g *generator) plainNode(n ast.Node) {
 	case *ast.FuncDecl:
 		f := g.Info.Defs[n.Name].(*types.Func)
 		g.function(n, function{n.Name.Name, n.Type, n.Body, f.Signature()}, n.Recv == nil && g.escapes[f])
+	case *ast.TypeSpec:
+		g.typeSpec(n)
 	case *ast.BinaryExpr:
 		g.binary(n)
 	case *ast.CallExpr:
@@ -111,8 +115,10 @@ func (g *generator) plainNode(n ast.Node) {
 		g.assertion(n)
 	case *ast.GoStmt:
 		g.goStmt(n)
+	case *ast.ExprStmt:
+		g.simpleStatement(n, func() { g.splice(n, g.node) })
 	case *ast.SendStmt:
-		g.send(n)
+		g.simpleStatement(n, func() { g.send(n) })
 	case *ast.RangeStmt:
 		g.rangeStmt(n)
 	case *ast.BlockStmt:
@@ -161,6 +167,17 @@ func children(n ast.Node) (all []ast.Node) {
 	return all
 }
 
+// typeSpec blanks the name of a local type that typeName declares at package level.
+func (g *generator) typeSpec(spec *ast.TypeSpec) {
+	t := g.Info.Defs[spec.Name].(*types.TypeName)
+	if t.IsAlias() || !g.HasTwin(t) {
+		g.splice(spec, g.node)
+		return
+	}
+	g.print("_") // what the declaration mentions stays in use
+	g.spliceRange(spec, spec.Name.End(), spec.End(), g.node)
+}
+
 func (g *generator) ident(id *ast.Ident) {
 	obj := g.Info.Uses[id]
 	if obj == nil {
@@ -183,6 +200,8 @@ func (g *generator) ident(id *ast.Ident) {
 		g.print(variableName(v))
 	case obj.Pkg() != g.Package && obj.Parent() == obj.Pkg().Scope() && (sel == nil || sel.Sel != id):
 		g.print(g.packageName(obj.Pkg()), ".", id.Name) // from a dot import
+	case g.readsCapturedInterface(id):
+		g.print(hook, "Retyped(", g.objectName(obj), ")")
 	case g.hasStub(g.Owner(obj)) && (sel == nil || g.callsBody(sel)):
 		g.print(bodyName(id.Name))
 	default:

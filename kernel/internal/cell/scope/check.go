@@ -249,6 +249,7 @@ func (c *checker) importDecl() *ast.GenDecl {
 func (c *checker) link() {
 	u := c.unit
 	u.owners, u.variables = map[types.Object]*Member{}, map[types.Object]*Variable{}
+	u.localTypes = map[*types.TypeName]localType{}
 	for _, m := range u.Members {
 		for _, id := range m.Item.Names {
 			if obj := u.Info.Defs[id]; obj != nil {

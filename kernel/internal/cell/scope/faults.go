@@ -15,9 +15,9 @@ import (
 const maxProblems = 10
 
 // memberAt returns the member that holds pos, or nil.
-func (c *checker) memberAt(pos token.Pos) *Member {
-	file := c.fset.File(pos)
-	for _, m := range c.unit.Members {
+func (u *Unit) memberAt(pos token.Pos) *Member {
+	file := u.Fset.File(pos)
+	for _, m := range u.Members {
 		if file != nil && file.Base() <= int(m.Item.Node.Pos()) && int(m.Item.Node.Pos()) <= file.Base()+file.Size() {
 			return m
 		}
@@ -42,7 +42,7 @@ func (c *checker) relevant(faults []types.Error) (kept []types.Error) {
 			continue
 		case strings.HasPrefix(f.Msg, "initialization cycle") && !untyped && !c.code.Program:
 			// Steps run as written, so a function may use the variable that it initialises.
-			if m := c.memberAt(f.Pos); m != nil && m.Item.Kind != syntax.Const {
+			if m := c.unit.memberAt(f.Pos); m != nil && m.Item.Kind != syntax.Const {
 				continue
 			}
 		}
@@ -87,7 +87,7 @@ func (c *checker) blame(faults []types.Error) (problems syntax.Problems) {
 	used := Reach(slices.DeleteFunc(slices.Clone(c.unit.Members), func(m *Member) bool { return !m.Fresh }), Variables)
 	var earlier syntax.Problems
 	for _, f := range faults {
-		m := c.memberAt(f.Pos)
+		m := c.unit.memberAt(f.Pos)
 		switch p := c.problem(f); {
 		case m == nil || m.Fresh:
 			problems = append(problems, p)
@@ -122,7 +122,7 @@ func (c *checker) failing(faults []types.Error) map[*Member]syntax.Problem {
 	}
 	own, all := map[*Member]syntax.Problem{}, map[*Member]syntax.Problem{}
 	for _, f := range slices.Backward(faults) {
-		own[c.memberAt(f.Pos)] = c.problem(f)
+		own[c.unit.memberAt(f.Pos)] = c.problem(f)
 	}
 	for _, m := range c.unit.Members {
 		for _, used := range slices.Backward(Reach([]*Member{m}, Variables)) {

@@ -18,6 +18,7 @@
 //	live     what a name means now
 //	retired  a type that was redefined, and that variables may still have
 //	frozen   a copy of a declaration that keeps the meaning of all its names
+//	twin     a frozen copy, at package level, of a type that a function declares
 //	pinned   a reference that no later cell can rebind
 //	step     a statement or a declaration of variables, at top level
 //	stored   code that the worker holds after its cell has ended
@@ -93,7 +94,7 @@ func New(fset *token.FileSet) *Scope {
 		identities: map[string]identity{}, imports: map[string]string{}, lost: map[string]bool{},
 	}
 	ctx := &Variable{Name: "ctx", Type: "context.Context"}
-	ctx.decl = s.synthetic("ctx "+s.packageName("context", "context")+".Context", contextName, nil)
+	ctx.decl = s.synthetic(syntax.Var, "ctx "+s.packageName("context", "context")+".Context", contextName)
 	s.numbered[contextName] = ctx
 	return s
 }

@@ -13,6 +13,8 @@ type Speller struct {
 	Home        *types.Package
 	TypeName    func(*types.TypeName) string
 	PackageName func(*types.Package) string
+	// NamesLocal, if set, reports whether TypeName can name a type that one of Home's functions declares.
+	NamesLocal func(*types.TypeName) bool
 	// Origin, if set, chooses the package by which another package's type is written.
 	Origin func(*types.TypeName) *types.Package
 	// Arguments holds the text for type parameters. One that it lacks cannot be spelled.
@@ -164,7 +166,8 @@ func (s Speller) named(t *types.Named) {
 		}
 		s.write(s.PackageName(pkg), ".", obj.Name())
 	}
-	if !s.visible(obj) || obj.Pkg() != nil && obj.Parent() != obj.Pkg().Scope() {
+	local := obj.Pkg() != nil && obj.Parent() != obj.Pkg().Scope()
+	if !s.visible(obj) || local && (obj.Pkg() != s.Home || s.NamesLocal == nil || !s.NamesLocal(obj)) {
 		*s.spellable = false
 	}
 	if t.TypeArgs().Len() > 0 {

@@ -86,7 +86,7 @@ func (m *Member) assigns() bool {
 // names again. It reports whether there was any.
 func (c *checker) stopAssigning(faults []types.Error) (found bool) {
 	for _, f := range faults {
-		if m := c.memberAt(f.Pos); m != nil && m.assigns() {
+		if m := c.unit.memberAt(f.Pos); m != nil && m.assigns() {
 			c.redeclaring[m.Item], found = true, true
 		}
 	}

@@ -34,6 +34,7 @@ type Unit struct {
 
 	owners       map[types.Object]*Member
 	variables    map[types.Object]*Variable
+	localTypes   map[*types.TypeName]localType
 	before, next *Scope
 }
 
@@ -96,6 +97,9 @@ func (u *Unit) VariableOf(obj types.Object) *Variable { return u.variables[obj] 
 // Identity returns the name under which the notebook knows one definition of a
 // type for ever.
 func (u *Unit) Identity(t *types.TypeName) string {
+	if u.isLocal(t) {
+		return u.localType(t).identity
+	}
 	if u.next.liveDecl(t.Name()) != nil {
 		return u.next.identities[syntax.Unmark(t.Name())].name
 	}
@@ -116,7 +120,7 @@ func (u *Unit) Permanent(t types.Type) (text string, spellable bool) {
 // PermanentSpeller returns the Speller behind Permanent.
 func (u *Unit) PermanentSpeller(canonical bool) Speller {
 	return Speller{
-		Home: u.Package, Canonical: canonical, TypeName: u.Identity,
+		Home: u.Package, Canonical: canonical, TypeName: u.Identity, NamesLocal: u.HasTwin,
 		Origin:      func(t *types.TypeName) *types.Package { return u.next.origin(t) },
 		PackageName: func(p *types.Package) string { return u.next.packageName(p.Path(), p.Name()) },
 	}

@@ -90,7 +90,7 @@ func (u *Unit) variableDecl(b *Binding) *decl {
 	name, it := b.Variable.checkName(), b.Step.Item
 	if !b.Variable.Unspellable {
 		text, _ := u.PermanentSpeller(false).Spell(u.Info.Defs[b.ident()].Type())
-		return u.next.synthetic(name+" "+text, name, nil)
+		return u.next.synthetic(syntax.Var, name+" "+text, name)
 	}
 	pinned, f := map[string]string{}, u.next.freezer()
 	for i, ref := range it.Refs {
@@ -101,20 +101,19 @@ func (u *Unit) variableDecl(b *Binding) *decl {
 		}
 	}
 	text := Redeclare(it, b.Index, name, func(n ast.Node) string { return it.Slice(n.Pos(), n.End()) })
-	d := u.next.synthetic(text, name, pinned)
+	d := u.next.synthetic(syntax.Var, text, name)
+	maps.Copy(d.pinned, pinned)
 	// A reloaded package may give the expression another type.
 	d.fallback = &decl{Item: d.Item, pinned: d.pinned, fixedNames: d.fixedNames, frozen: true}
 	return d
 }
 
-// synthetic makes the declaration of a variable from text. References that
-// pinned lacks are check names already.
-func (a *archive) synthetic(text, name string, pinned map[string]string) *decl {
-	d := &decl{Item: a.parse(syntax.Var, text), pinned: map[string]string{}}
+// synthetic makes a declaration from text whose references are check names.
+func (a *archive) synthetic(kind syntax.Kind, text, name string) *decl {
+	d := &decl{Item: a.parse(kind, text), pinned: map[string]string{}}
 	for _, ref := range d.Refs {
 		d.pinned[ref.Name] = ref.Name
 	}
-	maps.Copy(d.pinned, pinned)
 	for _, id := range d.Names {
 		if id.Name == "_" {
 			d.fixedNames = append(d.fixedNames, "_")

@@ -60,27 +60,21 @@ func Newest[F any](s *Slot, own F) F {
 	return own
 }
 
-// Retyped returns what an interface holds under its newest runtime type.
-func Retyped[I any](v I) I {
-	if retyped, ok := Version(v, 0).(I); ok {
-		return retyped
-	}
-	return v
+// Caught holds a panic that a deferred function has recovered for the code in its slot.
+type Caught struct{ Value any }
+
+// Recover stands for recover in that code.
+func (c *Caught) Recover() (value any) {
+	value, c.Value = c.Value, nil
+	return value
 }
 
-// Asserted returns the operand of an assertion under the runtime type that the
-// assertion expects, or else under the newest.
-func Asserted[I any](v I, expects func(any) bool) I {
-	if !HasVersions.Load() || expects(v) {
-		return v
+// Resume is deferred, and goes on with the panic if the code has neither recovered it nor raised another.
+func (c *Caught) Resume() {
+	if another := recover(); another != nil {
+		c.Value = another
 	}
-	for n := 0; ; n++ {
-		other := Version(v, n)
-		if other == nil {
-			return Retyped(v)
-		}
-		if retyped, ok := other.(I); ok && expects(other) {
-			return retyped
-		}
+	if c.Value != nil {
+		panic(c.Value)
 	}
 }

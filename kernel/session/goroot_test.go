@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,6 +15,9 @@ import (
 // their own stack or symbols.
 var beyondCells = regexp.MustCompile(`"os/exec"|os\.StartProcess|import "C"|"runtime/cgo"|` +
 	`runtime\.(Caller|Callers|Stack|FuncForPC|CallersFrames|MemProfile)\(|debug\.(Stack|PrintStack)\(`)
+
+// assertAddresses are the programs that count on where a global variable lies.
+var assertAddresses = []string{"nilptr.go", "zerosize.go"}
 
 // TestGoDistribution pastes the "// run" programs of $GOROOT/test into one
 // session. Each checks itself, or has a .out file with what it must print.
@@ -29,14 +33,13 @@ func TestGoDistribution(t *testing.T) {
 		n.execute(string(code), out)
 		if got := out.everything(); out.failure != nil || got != string(want) {
 			failed++
-			t.Logf("%s gives\n%.600s\nwant\n%.200s", file, got, want)
+			if !slices.Contains(assertAddresses, filepath.Base(file)) {
+				t.Errorf("%s gives\n%.600s\nwant\n%.200s", file, got, want)
+			}
 		}
 		n.run("%reset")
 	}
 	t.Logf("%d of %d programs behave as under go run", len(programs)-failed, len(programs))
-	if failed*100 > 2*len(programs) {
-		t.Error("that is under 98%")
-	}
 }
 
 func distributionPrograms(t *testing.T) (programs []string) {

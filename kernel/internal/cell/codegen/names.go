@@ -63,8 +63,9 @@ func isPredeclaredType(name string) bool {
 }
 
 // localName keeps a local name from hiding a predeclared one, which generated code may need.
+// A group of constants can repeat one iota in two meanings, so that name stays.
 func localName(name string) string {
-	if types.Universe.Lookup(name) != nil {
+	if types.Universe.Lookup(name) != nil && name != "iota" {
 		return name + mark
 	}
 	return name

@@ -15,7 +15,7 @@ import (
 	"github.com/bvtlab/bvtlab/publish/notebook"
 )
 
-var goBlock = regexp.MustCompile("(?s)```go\n(.*?)\n```")
+var goBlock = regexp.MustCompile("(?s)```go\n(.*?)\n *```")
 
 // examples returns the blocks of Go on a page.
 func examples(page string) (cells []string) {

@@ -43,7 +43,11 @@ func newFigure(xLabel, yLabel string, layers ...chart.Layer) Figure {
 }
 
 func failedFigure(format string, args ...any) Figure {
-	return Figure{err: fmt.Errorf("bvt: cannot draw the figure: "+format, args...)}
+	return Figure{err: figureErrorf(format, args...)}
+}
+
+func figureErrorf(format string, args ...any) error {
+	return fmt.Errorf("bvt: cannot draw the figure: "+format, args...)
 }
 
 func figureOf(d Drawable) Figure {
@@ -78,10 +82,11 @@ func Plot(parts ...Drawable) Figure {
 	}
 	var overlay chart.Chart
 	for _, c := range charts {
-		if c.X.Names != nil && overlay.X.Names != nil && !slices.Equal(c.X.Names, overlay.X.Names) {
-			return failedFigure("its parts have different names along the x axis")
+		if namesClash(c.X, overlay.X) || namesClash(c.Y, overlay.Y) {
+			return failedFigure("its parts have different names along an axis")
 		}
 		overlay.X, overlay.Y = mergeAxes(overlay.X, c.X), mergeAxes(overlay.Y, c.Y)
+		overlay.Note = cmp.Or(overlay.Note, c.Note)
 		overlay.Edits = append(overlay.Edits, c.Edits...)
 		for _, l := range c.Layers {
 			if len(titles) > 1 && c.Title != "" {
@@ -95,6 +100,10 @@ func Plot(parts ...Drawable) Figure {
 	}
 	all.charts = []chart.Chart{overlay}
 	return all
+}
+
+func namesClash(a, b chart.Axis) bool {
+	return a.Names != nil && b.Names != nil && !slices.Equal(a.Names, b.Names)
 }
 
 func mergeAxes(a, b chart.Axis) chart.Axis {

@@ -179,7 +179,7 @@ func (p *Path) Highlight(terms ...string) Figure {
 			weights[j][i], peaks[j] = w, max(peaks[j], math.Abs(w))
 		}
 	}
-	order := indexesWhere(len(p.Terms), func(int) bool { return true })
+	order := rowNumbers(0, len(p.Terms))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(peaks[b], peaks[a]) })
 	if len(terms) == 0 {
 		terms = pick(p.Terms, slices.Sorted(slices.Values(order[:min(len(order), len(chart.Cycle))])))

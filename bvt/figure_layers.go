@@ -14,11 +14,7 @@ type Number interface {
 }
 
 func asFloats[N Number](values []N) []float64 {
-	converted := make([]float64, len(values))
-	for i, v := range values {
-		converted[i] = float64(v)
-	}
-	return converted
+	return collect(values, func(v N) float64 { return float64(v) })
 }
 
 func oneLayer(l chart.Layer, styles []Style) Figure { return newFigure("", "", styled(l, styles)) }
@@ -124,17 +120,25 @@ func BoxPlot[Y Number](names []string, groups [][]Y, styles ...Style) Figure {
 // maxHeatCells is about one cell for each pixel of a usual figure.
 const maxHeatCells = 250_000
 
+func checkHeatMapSize(rows, columns int) error {
+	switch {
+	case rows*columns == 0:
+		return figureErrorf("the heat map has no cells")
+	case rows*columns > maxHeatCells:
+		return figureErrorf("the heat map has %d by %d cells, and the limit is %d", rows, columns, maxHeatCells)
+	}
+	return nil
+}
+
 // HeatMap colours a cell for each values[row][column], and writes the values in
 // the cells if they fit. NaN is grey. Row 0 is at the top, and [Mark] at
 // (column, row) rings a cell. A [Label] names the scale of colours.
 func HeatMap[V Number](columns, rows []string, values [][]V, styles ...Style) Figure {
-	switch {
-	case len(values) != len(rows):
+	if len(values) != len(rows) {
 		return failedFigure("there are %d names of rows but %s", len(rows), counted(len(values), "row"))
-	case len(rows)*len(columns) == 0:
-		return failedFigure("the heat map has no cells")
-	case len(rows)*len(columns) > maxHeatCells:
-		return failedFigure("the heat map has %d by %d cells, and the limit is %d", len(rows), len(columns), maxHeatCells)
+	}
+	if err := checkHeatMapSize(len(rows), len(columns)); err != nil {
+		return Figure{err: err}
 	}
 	cells := chart.Layer{Kind: chart.Cells}
 	for i, row := range values {

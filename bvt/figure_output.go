@@ -84,6 +84,9 @@ func (f Figure) picture() picture.Picture {
 		columns = 2
 	}
 	width, height := 640, 400
+	if n == 1 {
+		width, height = max(width, f.charts[0].X.RoomForNames()), max(height, f.charts[0].Y.RoomForNames())
+	}
 	if n > 1 {
 		rows := (n + columns - 1) / columns
 		width, height = max(min(columns, 2)*120+520, columns*280), 280*rows+40

@@ -20,18 +20,24 @@ func (t Table) Scatter(x, y string, styles ...TableStyle) Figure {
 	})
 }
 
-// Line joins the rows in order of x. A missing y leaves a gap.
+// Line joins the rows in order of x; text, such as the names of months, comes in the
+// table's order. A missing y leaves a gap.
 func (t Table) Line(x, y string, styles ...TableStyle) Figure {
 	across, errX := t.onAxis(x)
 	heights, errY := t.amounts(y)
 	if err := cmp.Or(errX, errY); err != nil {
 		return Figure{err: err}
 	}
+	if across.axis.Names != nil {
+		across = across.inOrderOfRows()
+	}
 	// Without places of its own, y keeps the rows that have a gap.
-	return t.figure(across, placedColumn{axis: heights.axis}, styles, func(rows []int) (chart.Layer, error) {
+	line := t.figure(across, placedColumn{axis: heights.axis}, styles, func(rows []int) (chart.Layer, error) {
 		rows = pick(rows, ascending(pick(across.places, rows)))
-		return chart.Layer{Kind: chart.Line, X: pick(across.places, rows), Y: pick(heights.places, rows)}, nil
+		return chart.Layer{Kind: chart.Line, X: pick(across.places, rows), Y: pick(heights.places, rows), Gaps: true}, nil
 	})
+	gaps := gapNote(t.length - len(t.rowsWithoutGaps(across, heights)))
+	return line.each(func(c *chart.Chart) { c.Note = gaps })
 }
 
 // Histogram counts the rows: in bins of numbers or times, or for each value of text.
@@ -110,6 +116,9 @@ func (t Table) HeatMapBy(x, y, value string, styles ...Style) Figure {
 	if err := cmp.Or(errX, errY, errValue); err != nil {
 		return Figure{err: err}
 	}
+	if err := checkHeatMapSize(len(down.axis.Names), len(across.axis.Names)); err != nil {
+		return Figure{err: err}
+	}
 	var values [][]float64
 	for _, rows := range down.rowsAtEach(t.everyRow()) {
 		row, err := across.onlyValues(rows, amounts.places)
@@ -181,15 +190,15 @@ func labelIf(wanted bool, label string) string {
 	return ""
 }
 
-func (t Table) everyRow() []int { return indexesWhere(t.length, func(int) bool { return true }) }
+func (t Table) everyRow() []int { return rowNumbers(0, t.length) }
 
 // onlyValues returns, for each name on the axis, the value of the one row that has it, or NaN.
 func (c placedColumn) onlyValues(rows []int, values []float64) ([]float64, error) {
 	found := slices.Repeat([]float64{math.NaN()}, len(c.axis.Names))
 	for i, group := range c.rowsAtEach(rows) {
 		if len(group) > 1 {
-			return nil, failedFigure("%d rows have %s %q and would hide each other; use GroupBy and Summarise first",
-				len(group), c.axis.Label, c.axis.Names[i]).err
+			return nil, figureErrorf("%d rows have %s %q and would hide each other; use GroupBy and Summarise first",
+				len(group), c.axis.Label, c.axis.Names[i])
 		}
 		if len(group) == 1 {
 			found[i] = values[group[0]]

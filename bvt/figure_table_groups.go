@@ -118,7 +118,7 @@ func (t Table) groups(name, option string, most int) (rowGroups, error) {
 		groups.placedColumn, err = t.amounts(name)
 		groups = rowGroups{placedColumn: groups.inBands(), banded: true}
 	default:
-		err = failedFigure("%s takes up to %d values, and %q has %d", option, most, c.Name, values).err
+		err = figureErrorf("%s takes up to %d values, and %q has %d", option, most, c.Name, values)
 	}
 	groups.terse = !c.IsText()
 	return groups, err

@@ -32,6 +32,8 @@ func TestFiguresOfATable(t *testing.T) {
 		"missing text is a value": {penguins.BoxPlot("sex", "body_mass_g"), []string{"female", "male", "(missing)"}},
 		"bars keep their order":   {sales.Bars("shop", "sold"), []string{"south", "north", "east", "30", "20", "10"}},
 		"times are dates":         {sales.Line("day", "sold"), []string{"2 Jan", "2024", "8 Jan"}},
+		"text in table order":     {sales.Line("shop", "sold"), []string{"south", "north", "(gaps in 1 row)"}},
+		"notes in an overlay":     {bvt.Plot(sales.Bars("shop", "sold"), bvt.HLine(5)), []string{"(gaps in 1 row)"}},
 		"pairs":                   {penguins.Pairs(bvt.ColorBy("species")), []string{"Chinstrap", "body_mass_g"}},
 		"a wide heat map":         {bvt.Must(sales.Without("day")).HeatMap(), []string{"sold", "south", "30", "20"}},
 		"a long heat map":         {sales.HeatMapBy("shop", "day", "sold"), []string{"north", "2024-01-01", "20", "30"}},
@@ -59,6 +61,7 @@ func TestFiguresOfATableNameMistakes(t *testing.T) {
 		`no rows`:                    penguins.Head(0).Histogram("body_mass_g"),
 		`Pairs takes 2 to 6 columns`: bvt.Must(penguins.Select("body_mass_g")).Pairs(),
 		`row 0 has 1 value`:          bvt.HeatMap([]string{"a", "b"}, []string{"c"}, [][]int{{1}}),
+		`different names`:            bvt.Plot(penguins.Scatter("sex", "sex"), penguins.Scatter("sex", "island")),
 		`but 0 groups`:               bvt.BoxPlot[int]([]string{"a"}, nil),
 	} {
 		if err := figure.Err(); err == nil || !strings.Contains(err.Error(), want) {

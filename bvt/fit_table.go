@@ -51,12 +51,12 @@ func (f *Fitted) fillVariable(rows [][]float64, v variable, t Table) error {
 	if err != nil {
 		return fmt.Errorf("%w; the model needs %s", err, f.Data.variableList())
 	}
-	gaps := indexesWhere(t.Len(), c.missing)
+	gaps := indexesWhere(t.Len(), c.Missing)
 	switch {
 	case gaps != nil && !takesGaps(f.learner):
 		return t.cellErrorf(c, gaps[0], "the value is missing, which %s cannot take; %s", f.Name, imputeAdvice)
 	case v.category != nil:
-		if i, err := v.category.code(rows, c.text, f.Data.X, takesUnseen(f.learner)); err != nil {
+		if i, err := v.category.code(rows, c.Text, f.Data.X, takesUnseen(f.learner)); err != nil {
 			return t.errorf("%s: %w", t.place(i), err)
 		}
 		return nil
@@ -84,7 +84,7 @@ func (t Table) featureColumn(name string) (tableColumn, error) {
 	}
 	values := make([]float64, t.Len())
 	for i := range values {
-		switch whole.text(i) {
+		switch whole.Text(i) {
 		case level:
 			values[i] = 1
 		case "":

@@ -54,7 +54,7 @@ func asRows(flat []float64, n, width int) [][]float64 {
 
 // ascending returns the indexes of values, from the least value up.
 func ascending(values []float64) []int {
-	order := indexesWhere(len(values), func(int) bool { return true })
+	order := rowNumbers(0, len(values))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
 	return order
 }

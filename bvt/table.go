@@ -39,11 +39,7 @@ func (t Table) Len() int { return t.length }
 
 // Names returns the names of the columns.
 func (t Table) Names() []string {
-	names := make([]string, len(t.columns))
-	for j, c := range t.columns {
-		names[j] = c.Name
-	}
-	return names
+	return collect(t.columns, func(c tableColumn) string { return c.Name })
 }
 
 // Numbers returns a copy of a column of numbers, with NaN where one is missing.
@@ -58,7 +54,7 @@ func (t Table) Numbers(name string) ([]float64, error) {
 
 // Texts returns a column as text, with "" where a cell is missing.
 func (t Table) Texts(name string) ([]string, error) {
-	return cellsOf(t, name, func(c tableColumn, i int) (string, error) { return c.text(i), nil })
+	return cellsOf(t, name, func(c tableColumn, i int) (string, error) { return c.Text(i), nil })
 }
 
 // Times returns a column of times, with the zero time where one is missing.
@@ -107,6 +103,9 @@ func (t Table) Select(names ...string) (Table, error) {
 		return Table{}, err
 	}
 	t.columns = pick(t.columns, indexes)
+	if _, err := tableOf(t.columns); err != nil {
+		return Table{}, err
+	}
 	return t, nil
 }
 

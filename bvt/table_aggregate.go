@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 )
 
 // An Aggregate makes one value of the rows of a group, for [Grouped.Summarise].
@@ -52,11 +53,7 @@ func (a Aggregate) of(t Table, groups column.Groups) (result tableColumn, err er
 
 // numbersFrom returns a computed column, with a number for each of the results.
 func numbersFrom[T any](results []T, number func(T) float64) tableColumn {
-	numbers := make([]float64, len(results))
-	for k, result := range results {
-		numbers[k] = number(result)
-	}
-	return tableColumn{Column: &column.Column{Numbers: numbers}, rounded: true}
+	return tableColumn{Column: &column.Column{Numbers: collect(results, number)}, rounded: true}
 }
 
 // Count is the number of rows. Its column is named "count".
@@ -84,7 +81,7 @@ func CountDistinct(name string) Aggregate {
 func (in aggregateInput) countValues(rows []int32) tableColumn {
 	counts := make([]float64, in.groups.Size)
 	for _, row := range rows {
-		if row != column.None && !in.column.missing(int(row)) {
+		if row != column.None && !in.column.Missing(int(row)) {
 			counts[in.groups.IDs[row]]++
 		}
 	}
@@ -133,21 +130,12 @@ func Median(name string) Aggregate {
 func Quantile(name string, p float64) Aggregate {
 	a := ofValues(fmt.Sprintf("%.10g%%", 100*p), name, func(values []float64) float64 {
 		slices.Sort(values)
-		return sortedQuantile(values, p)
+		return linalg.Quantile(values, p)
 	})
 	if !(p >= 0 && p <= 1) {
 		a.compute = failedAggregate(fmt.Errorf("bvt: a quantile must be from 0 to 1, not %v", p))
 	}
 	return a
-}
-
-func sortedQuantile(sorted []float64, p float64) float64 {
-	below, share := math.Modf(p * float64(len(sorted)-1))
-	low := sorted[int(below)]
-	if share == 0 || low == sorted[int(below)+1] {
-		return low
-	}
-	return (1-share)*low + share*sorted[int(below)+1]
 }
 
 // Reduce is a function of your own. It gets the numbers of a group in the order

@@ -22,29 +22,17 @@ type tableColumn struct {
 	scale       float64         // of computed errors; see grid.RoundBeside
 }
 
-func (c tableColumn) missing(i int) bool { return c.Missing(i) }
-
-func (c tableColumn) text(i int) string { return c.Text(i) }
-
 func (c tableColumn) take(rows []int32) tableColumn {
 	c.Column = c.Take(rows)
 	return c
 }
 
 func takeAll(columns []tableColumn, rows []int32) []tableColumn {
-	taken := make([]tableColumn, len(columns))
-	for j, c := range columns {
-		taken[j] = c.take(rows)
-	}
-	return taken
+	return collect(columns, func(c tableColumn) tableColumn { return c.take(rows) })
 }
 
 func cellsIn(columns []tableColumn) []*column.Column {
-	cells := make([]*column.Column, len(columns))
-	for j, c := range columns {
-		cells[j] = c.Column
-	}
-	return cells
+	return collect(columns, func(c tableColumn) *column.Column { return c.Column })
 }
 
 // asCategories codes the column's values now, so that derived tables share the coding.
@@ -64,17 +52,13 @@ func (c tableColumn) categories() (codes []int32, names []string) {
 	if c.IsText() || !c.categorical {
 		coded = c.Coded()
 	}
-	codes = make([]int32, len(coded.Codes))
-	for i, code := range coded.Codes {
-		codes[i] = code - 1
-	}
-	return codes, coded.Levels[1:]
+	return collect(coded.Codes, func(code int32) int32 { return code - 1 }), coded.Levels[1:]
 }
 
 // distinct counts the different values.
 func (c tableColumn) distinct() int {
 	first := column.GroupsOf(c.Len(), c.Column).FirstRows()
-	return len(slices.DeleteFunc(first, func(row int32) bool { return row == column.None || c.missing(int(row)) }))
+	return len(slices.DeleteFunc(first, func(row int32) bool { return row == column.None || c.Missing(int(row)) }))
 }
 
 // meantAsNumbers reports whether the column holds numbers, or text from a file that is
@@ -90,7 +74,7 @@ func (c tableColumn) meantAsNumbers() bool {
 		return false
 	}
 	for i := range c.Len() {
-		if _, ok := c.reading.Value(c.text(i)); !ok && !c.missing(i) {
+		if _, ok := c.reading.Value(c.Text(i)); !ok && !c.Missing(i) {
 			return false
 		}
 	}
@@ -141,13 +125,13 @@ func (t Table) number(c tableColumn, i int) (float64, error) {
 	switch {
 	case c.Numbers != nil:
 		return c.Numbers[i], nil
-	case c.missing(i):
+	case c.Missing(i):
 		return math.NaN(), nil
 	case c.Kind == column.Times || c.reading.Dates:
 		return 0, t.cellErrorf(c, i, "%s is not a number but a time; derive numbers from it with With and Row.Time",
-			colname.Quote(c.text(i)))
+			colname.Quote(c.Text(i)))
 	}
-	value, err := c.reading.Number(c.text(i))
+	value, err := c.reading.Number(c.Text(i))
 	if err != nil {
 		return 0, t.cellErrorf(c, i, "%v%s", err, t.headerHint(i))
 	}
@@ -158,10 +142,10 @@ func (t Table) time(c tableColumn, i int) (time.Time, error) {
 	switch {
 	case c.Kind == column.Times:
 		return c.Times[i].Time(), nil
-	case c.missing(i):
+	case c.Missing(i):
 		return time.Time{}, nil
 	}
-	value, err := c.reading.Time(c.text(i))
+	value, err := c.reading.Time(c.Text(i))
 	if err != nil {
 		return value, t.cellErrorf(c, i, "%w", err)
 	}
@@ -177,7 +161,7 @@ func (t Table) headerHint(i int) string {
 }
 
 func (t Table) boolean(c tableColumn, i int) (bool, error) {
-	switch text := c.text(i); strings.ToLower(text) {
+	switch text := c.Text(i); strings.ToLower(text) {
 	case "true", "yes", "1":
 		return true, nil
 	case "false", "no", "0", "":

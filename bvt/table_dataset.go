@@ -10,7 +10,6 @@ import (
 
 	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
-	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
 )
 
 const (
@@ -88,7 +87,7 @@ func (t Table) datasetColumns(target string, features []string) ([]int, error) {
 	}
 	if len(features) == 0 {
 		// pandas and R save row numbers so, which give away the target of a sorted file.
-		if name := t.columns[0].Name; indexes[0] != 0 && (name == csvread.Unnamed(0) || name == "Unnamed: 0") {
+		if name := t.columns[0].Name; indexes[0] != 0 && (name == colname.Unnamed(0) || name == "Unnamed: 0") {
 			return nil, t.errorf("the first column has no name, so it may only number the rows; "+
 				"leave it out with Without(%q), or name the features", name)
 		}
@@ -123,7 +122,7 @@ func (c *codedColumn) fill(row []float64, i int) {
 
 func (t Table) code(c tableColumn, isTarget bool) (coded codedColumn, err error) {
 	coded.Name = c.Name
-	gaps := indexesWhere(t.Len(), c.missing)
+	gaps := indexesWhere(t.Len(), c.Missing)
 	numeric := !c.categorical && (c.meantAsNumbers() || c.Kind == column.Times) || len(gaps) == t.Len()
 	if numeric {
 		coded.values, err = t.featureValues(c)
@@ -149,7 +148,7 @@ func (t Table) featureValues(c tableColumn) ([]float64, error) {
 		values, err := t.numbers(c)
 		if i := firstInvalid(values, true); i >= 0 {
 			return nil, t.cellErrorf(c, i, "%s is not a finite number; correct it, or read it as missing with bvt.MissingAs",
-				colname.Quote(c.text(i)))
+				colname.Quote(c.Text(i)))
 		}
 		return values, err
 	}
@@ -197,15 +196,15 @@ func (t Table) checkCategories(c tableColumn, firstRows []int) error {
 	if n := len(firstRows); n > usualCategories || n == t.Len() && n > 5 {
 		first := slices.Min(firstRows)
 		return t.cellErrorf(c, first, "%s is one of %d different texts, too many for categories; "+
-			"leave the column out, or call Categorical(%q)", colname.Quote(c.text(first)), n, c.Name)
+			"leave the column out, or call Categorical(%q)", colname.Quote(c.Text(first)), n, c.Name)
 	}
 	spellings := map[string]int{}
 	for _, row := range firstRows {
-		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(c.text(row))), ".")
+		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(c.Text(row))), ".")
 		key = strings.Join(strings.Fields(key), " ")
 		if other, ok := spellings[key]; ok {
 			return t.cellErrorf(c, row, "%s is spelled %s on %s; make them the same, or call Categorical(%q) to keep them apart",
-				colname.Quote(c.text(row)), colname.Quote(c.text(other)), t.place(other), c.Name)
+				colname.Quote(c.Text(row)), colname.Quote(c.Text(other)), t.place(other), c.Name)
 		}
 		spellings[key] = row
 	}

@@ -2,6 +2,7 @@ package bvt
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/colname"
@@ -42,7 +43,7 @@ func (t Table) join(other Table, keys []string, keepUnmatched bool) (Table, erro
 		t = t.take(pairs.Left)
 	}
 	t.columns = slices.Concat(t.columns, takeAll(added.columns, pairs.Right))
-	for j, name := range csvread.DistinctNames(t.Names()) {
+	for j, name := range colname.Distinct(t.Names()) {
 		t.columns[j].Name = name
 	}
 	return t, nil
@@ -60,8 +61,8 @@ func (t Table) joinKey(other Table, name string) ([]*column.Column, error) {
 	}
 	leftCells, leftErr := t.comparable(left, right)
 	rightCells, rightErr := other.comparable(right, left)
-	if err := cmp.Or(leftErr, rightErr); err != nil {
-		return nil, err
+	if leftErr != nil || rightErr != nil {
+		return nil, cmp.Or(leftErr, rightErr)
 	}
 	pair, err := column.OfOneKind(leftCells, rightCells)
 	if err != nil {
@@ -71,8 +72,15 @@ func (t Table) joinKey(other Table, name string) ([]*column.Column, error) {
 }
 
 // comparable returns a key's cells, fit to be compared with those of another kind.
-// It refuses text that would silently fail to match: 007 where the other has the number 7.
+// It refuses text that would silently fail to match: 007 where the other has the number 7,
+// or 01/02/2024 where it may have 1/2/2024.
 func (t Table) comparable(text, other tableColumn) (*column.Column, error) {
+	if text.reading.Dates {
+		_, err := t.ordered(text)
+		if errors.Is(err, csvread.ErrDateOrder) {
+			return nil, err
+		}
+	}
 	switch {
 	case !text.IsText() || other.IsText():
 		return text.Column, nil
@@ -84,7 +92,7 @@ func (t Table) comparable(text, other tableColumn) (*column.Column, error) {
 		numbers[v] = true
 	}
 	for i := range t.Len() {
-		cell := text.text(i)
+		cell := text.Text(i)
 		if v, ok := text.reading.Value(cell); ok && numbers[v] && cell != column.FormatNumber(v) {
 			return nil, t.cellErrorf(text, i, "%s may or may not mean the other table's number %s; "+
 				"read both with bvt.AsText, or make numbers of both with With", colname.Quote(cell), column.FormatNumber(v))

@@ -2,7 +2,6 @@ package bvt
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 )
@@ -26,11 +25,7 @@ func (t Table) indexes(names []string) ([]int, error) {
 
 // unusedName returns name, with a number after it if it is taken.
 func unusedName(name string, taken []string) string {
-	unused := name
-	for n := 2; slices.Contains(taken, unused); n++ {
-		unused = name + " " + strconv.Itoa(n)
-	}
-	return unused
+	return colname.Distinct(append(slices.Clip(taken), name))[len(taken)]
 }
 
 func quotedList(names []string) string { return colname.List(names) }

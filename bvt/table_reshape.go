@@ -71,12 +71,12 @@ func (t Table) Wider(namesFrom, valuesFrom string) (Table, error) {
 			cell := &rows[wideRow[groups.IDs[row]]]
 			if *cell != column.None {
 				return Table{}, t.cellErrorf(labels, int(row), "%s already has a value, from %s; "+
-					"make one of them with GroupBy and Summarise", colname.Quote(labels.text(int(row))), t.place(int(*cell)))
+					"make one of them with GroupBy and Summarise", colname.Quote(labels.Text(int(row))), t.place(int(*cell)))
 			}
 			*cell = row
 		}
 		c := values.take(rows)
-		c.Name = cmp.Or(labels.text(int(members[label][0])), "NA")
+		c.Name = cmp.Or(labels.Text(int(members[label][0])), "NA")
 		columns = append(columns, c)
 	}
 	return t.reshaped(columns)

@@ -23,8 +23,10 @@ type rowScan struct {
 	recent []askedName // the first few names, which a search finds sooner than the finder
 	err    error
 
-	// These are the columns in which, for this row, Row.Time found a gap and Row.Missing was called.
-	timeGaps, checked []*tableColumn
+	// losesNaN is set for a function whose result, such as an int, cannot carry a missing number.
+	losesNaN bool
+	// These are the columns in which, for this row, a gap was lost, and of which Row.Missing was asked.
+	lostGaps, checked []*tableColumn
 }
 
 type askedName struct {
@@ -55,10 +57,10 @@ func (s *rowScan) column(name string) *tableColumn {
 }
 
 // endRow reports whether the function's result for the row stands. It does not if it rests
-// on a missing time: unlike NaN, the zero time has an hour, and is before all else.
+// on a gap that Go has turned into a value: the zero time has an hour, and int(NaN) is a number.
 func (s *rowScan) endRow() (isKnown bool) {
-	isKnown = !slices.ContainsFunc(s.timeGaps, func(c *tableColumn) bool { return !slices.Contains(s.checked, c) })
-	s.timeGaps, s.checked = s.timeGaps[:0], s.checked[:0]
+	isKnown = !slices.ContainsFunc(s.lostGaps, func(c *tableColumn) bool { return !slices.Contains(s.checked, c) })
+	s.lostGaps, s.checked = s.lostGaps[:0], s.checked[:0]
 	return isKnown
 }
 
@@ -75,11 +77,15 @@ func (r Row) Missing(name string) bool {
 	return c.Missing(r.index)
 }
 
-// Number returns the number in the named column, or NaN if it is missing.
+// Number returns the number in the named column, or NaN if it is missing. A function
+// that returns an integer or a time then has a missing result, as for [Row.Time].
 func (r Row) Number(name string) (value float64) {
 	c := r.scan.column(name)
 	switch {
 	case c == nil:
+		return math.NaN()
+	case r.scan.losesNaN && c.Missing(r.index):
+		r.scan.lostGaps = append(r.scan.lostGaps, c)
 		return math.NaN()
 	case c.Numbers != nil:
 		return c.Numbers[r.index]
@@ -105,7 +111,7 @@ func (r Row) Time(name string) (value time.Time) {
 	switch {
 	case c == nil:
 	case c.Missing(r.index):
-		r.scan.timeGaps = append(r.scan.timeGaps, c)
+		r.scan.lostGaps = append(r.scan.lostGaps, c)
 	default:
 		value, r.scan.err = r.scan.table.time(*c, r.index)
 	}

@@ -99,7 +99,7 @@ func (t Table) DropMissing(names ...string) (Table, error) {
 		return Table{}, err
 	}
 	complete := t.take(column.RowsWhere(t.Len(), func(i int) bool {
-		return !slices.ContainsFunc(checked, func(c tableColumn) bool { return c.missing(i) })
+		return !slices.ContainsFunc(checked, func(c tableColumn) bool { return c.Missing(i) })
 	}))
 	if complete.Len() == 0 && t.Len() > 0 {
 		complete.remarks = append(slices.Clip(t.remarks), "name the columns for DropMissing to check, or use KeepMissing")

@@ -30,14 +30,14 @@ func (t Table) grid() grid.Grid {
 }
 
 func (t Table) shownCell(c tableColumn, i int) grid.Cell {
-	text := c.text(i)
+	text := c.Text(i)
 	if !t.computed {
 		text = cmp.Or(text, "NA")
 	}
 	switch {
 	case c.IsText():
 		return grid.Text(text)
-	case !c.rounded || c.Kind != column.Numbers || c.missing(i):
+	case !c.rounded || c.Kind != column.Numbers || c.Missing(i):
 		return grid.Figures(text)
 	case c.scale == 0:
 		return grid.Number(c.Numbers[i])

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/csvread"
+	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 )
 
 // FromSQL returns the rows of a query as a table, and closes them. NULL is missing.
@@ -27,7 +27,7 @@ func FromSQL(rows *sql.Rows) (Table, error) {
 	for j, typ := range types {
 		names[j], targets[j], conversions[j] = typ.Name(), &cells[j], sqlConversion(typ)
 	}
-	b := newTableBuilder(csvread.DistinctNames(names))
+	b := newTableBuilder(colname.Distinct(names))
 	for j, typ := range types {
 		b.columns[j].Expect(typ.ScanType())
 	}

@@ -32,6 +32,10 @@ func (t Table) Stack(others ...Table) (Table, error) {
 		if err := completeParts(tables, parts[j]); err != nil {
 			return Table{}, err
 		}
+		if symbols := symbolsOf(parts[j]); len(symbols) > 1 {
+			return Table{}, t.errorf("column %s is in %s in one table and in %s in another; convert them with With first",
+				colname.Quote(name), symbols[0], symbols[1])
+		}
 		stacked, err := concatColumns(name, parts[j])
 		if err != nil {
 			return Table{}, t.errorf("stacking column %s: %w", colname.Quote(name), err)
@@ -39,6 +43,17 @@ func (t Table) Stack(others ...Table) (Table, error) {
 		columns[j] = stacked
 	}
 	return t.reshaped(columns)
+}
+
+// symbolsOf returns the different currency and percent signs that columns of numbers were read with.
+func symbolsOf(columns []tableColumn) (symbols []string) {
+	for _, c := range columns {
+		symbol := c.reading.Symbol
+		if !c.IsText() && symbol != "" && !slices.Contains(symbols, symbol) {
+			symbols = append(symbols, symbol)
+		}
+	}
+	return symbols
 }
 
 // completeParts fills in a column for the tables that lack it, and makes times of

@@ -143,13 +143,13 @@ func (t Table) setField(field reflect.Value, c tableColumn, i int) (err error) {
 func (t Table) setPlainField(field reflect.Value, c tableColumn, i int) error {
 	switch kind := field.Kind(); {
 	case kind == reflect.String:
-		field.SetString(c.text(i))
+		field.SetString(c.Text(i))
 		return nil
 	case field.CanFloat():
 		number, err := t.number(c, i)
 		field.SetFloat(number)
 		return err
-	case c.missing(i) && (kind == reflect.Pointer || kind == reflect.Interface):
+	case c.Missing(i) && (kind == reflect.Pointer || kind == reflect.Interface):
 		return nil
 	case kind == reflect.Pointer:
 		field.Set(reflect.New(field.Type().Elem()))
@@ -157,7 +157,7 @@ func (t Table) setPlainField(field reflect.Value, c tableColumn, i int) error {
 	case field.Type() == reflect.TypeFor[any]():
 		field.Set(reflect.ValueOf(c.Value(i)))
 		return nil
-	case c.missing(i):
+	case c.Missing(i):
 		return t.noValueFor(field, c, i)
 	case kind == reflect.Bool:
 		value, err := t.boolean(c, i)
@@ -166,7 +166,7 @@ func (t Table) setPlainField(field reflect.Value, c tableColumn, i int) error {
 	case setInteger(field, c.Plain(i)):
 		return nil
 	}
-	return t.cellErrorf(c, i, "%q does not fit a field of type %s", c.text(i), field.Type())
+	return t.cellErrorf(c, i, "%q does not fit a field of type %s", c.Text(i), field.Type())
 }
 
 func (t Table) noValueFor(field reflect.Value, c tableColumn, i int) error {

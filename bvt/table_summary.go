@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 	"github.com/bvtlab/bvtlab/internal/grid"
 )
 
@@ -44,7 +45,7 @@ func (t Table) Summary() Summary {
 func (t Table) summarise(c tableColumn) ColumnSummary {
 	nan := math.NaN()
 	s := ColumnSummary{Name: c.Name, Kind: c.Kind.String(), Mean: nan, SD: nan, Min: nan, Median: nan, Max: nan}
-	s.Missing = len(column.RowsWhere(t.Len(), c.missing))
+	s.Missing = len(column.RowsWhere(t.Len(), c.Missing))
 	// The mean of postcodes or of identifiers says nothing.
 	if c.categorical || c.Kind == column.Booleans || c.IsText() && (c.Numbers != nil || !c.meantAsNumbers()) {
 		s.Categories = c.distinct()
@@ -61,7 +62,7 @@ func (t Table) summarise(c tableColumn) ColumnSummary {
 	default:
 		values := cells.Take(column.Order(t.Len(), column.Ascending, cells)[:t.Len()-s.Missing]).Numbers
 		s.Mean, s.SD = stat.MeanStdDev(values, nil)
-		s.Min, s.Median, s.Max = values[0], sortedQuantile(values, 0.5), values[len(values)-1]
+		s.Min, s.Median, s.Max = values[0], linalg.Quantile(values, 0.5), values[len(values)-1]
 	}
 	return s
 }

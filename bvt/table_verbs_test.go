@@ -303,3 +303,19 @@ func ExampleTable_GroupBy() {
 	// Chinstrap     68                3700                1
 	// Gentoo       124                5000                1
 }
+
+func TestTableVerbsDoNotMakeUpValues(t *testing.T) {
+	gaps := linesTable("k,x / a,1.5 / b,")
+	whole := func(r bvt.Row) int { return int(r.Number("x")) }
+	isGap := func(r bvt.Row) bool { return math.IsNaN(r.Number("x")) }
+	checkTables(t, map[string]tableCheck{
+		"an integer of a gap": {tableLines(gaps.With("x", whole)), "k,x / a,1 / b,"},
+		"a test for a gap":    {tableLines(gaps.With("x", isGap)), "k,x / a,false / b,true"},
+		"two currencies":      {tableLines(linesTable("x / $1").Stack(linesTable("x / €2"))), "! in $ in one table"},
+		"one column twice":    {tableLines(gaps.Select("x", "X")), `! two columns would be named "x"`},
+		"a gap has no kind":   {tableLines(bvt.NewTable(bvt.Col("x", []any{"", 1}))), "x /  / 1"},
+		"dates in doubt": {
+			tableLines(linesTable("d / 01/02/2024").Join(linesTable("d / 1/2/2024"), "d")), "! bvt.DayFirst()",
+		},
+	})
+}

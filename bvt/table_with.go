@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
@@ -39,13 +40,13 @@ func (t Table) FillMissing(name string, values any) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	gaps := column.RowsWhere(t.Len(), c.missing)
+	gaps := column.RowsWhere(t.Len(), c.Missing)
 	if len(gaps) == 0 {
 		return t, nil
 	}
 	filling = filling.take(gaps)
 	if filling.IsText() {
-		filling.Column = column.OfTexts(len(gaps), filling.text) // the other rows' texts are no categories
+		filling.Column = column.OfTexts(len(gaps), filling.Text) // the other rows' texts are no categories
 		filling.reading = c.reading
 	}
 	if filling.IsText() && c.Kind == column.Numbers && !c.categorical && !c.IsEmpty() {
@@ -122,8 +123,10 @@ func (s *rowScan) computed(function reflect.Value) (*column.Column, error) {
 		}
 		return &column.Column{Numbers: numbers}, nil
 	}
+	result := reflect.Zero(function.Type().Out(0))
+	s.losesNaN = result.CanInt() || result.CanUint() || result.Type() == reflect.TypeFor[time.Time]()
 	var cells column.Builder
-	cells.Expect(function.Type().Out(0))
+	cells.Expect(result.Type())
 	for i := 0; i < s.table.Len() && s.err == nil; i++ {
 		value, err := call(Row{s, i})
 		if err != nil {

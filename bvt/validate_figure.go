@@ -113,7 +113,8 @@ func (d *Diagnosis) Figure() Figure {
 	f := d.Curve.Figure()
 	if d.Rival != nil {
 		rule := chart.Layer{Kind: chart.HLine, Y: []float64{d.Rival.Mean}, Look: ruleLook}
-		rival := namedLayer("rival", rule, Label("best rival: "+d.Rival.Name))
+		kind, _, _ := strings.Cut(d.Rival.Name, "{") // its settings would crowd the legend
+		rival := namedLayer("rival", rule, Label("best rival: "+kind))
 		f = Plot(f, newFigure("", "", rival))
 	}
 	return f.Title(d.Name + ": " + string(d.Verdict))

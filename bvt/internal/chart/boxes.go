@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 )
 
 const (
@@ -30,7 +32,11 @@ func NewBox(values []float64) Box {
 		return Box{Low: none, Median: none, High: none}
 	}
 	slices.Sort(sorted)
-	b := Box{LowerQuartile: quantile(sorted, 0.25), Median: quantile(sorted, 0.5), UpperQuartile: quantile(sorted, 0.75)}
+	b := Box{
+		LowerQuartile: linalg.Quantile(sorted, 0.25),
+		Median:        linalg.Quantile(sorted, 0.5),
+		UpperQuartile: linalg.Quantile(sorted, 0.75),
+	}
 	reach := whiskerReach * (b.UpperQuartile - b.LowerQuartile)
 	b.Low, b.High = b.LowerQuartile, b.UpperQuartile
 	for _, v := range sorted {
@@ -41,13 +47,6 @@ func NewBox(values []float64) Box {
 		}
 	}
 	return b
-}
-
-// quantile interpolates between neighbours as R and NumPy do by default, which gonum's kinds do not.
-func quantile(sorted []float64, p float64) float64 {
-	place := p * float64(len(sorted)-1)
-	below, above := sorted[int(place)], sorted[int(math.Ceil(place))]
-	return below + (place-math.Floor(place))*(above-below)
 }
 
 // BoxLayer draws boxes at 0, 1, ...

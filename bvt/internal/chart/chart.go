@@ -96,6 +96,8 @@ type Layer struct {
 	// Minor layers, such as fits, stretch the y axis only a little. A minor
 	// boundary may miss small islands.
 	Minor bool
+	// Gaps says that NaN in Y is meant, and is not to be counted as a value that does not fit.
+	Gaps bool
 
 	omitted int // values of a histogram that fell in no bin
 	boxes   []Box

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -57,7 +56,9 @@ func (l *layerPlotter) drawClasses(f frame) {
 		return f.place(along(x, f.x.Min, f.x.Max, float64(at.X)), along(y, f.y.Min, f.y.Max, float64(at.Y)))
 	}
 	var lines [][]vg.Point
-	for class, loops := range g.loops() {
+	borders := g.outlines()
+	for _, class := range slices.Sorted(maps.Keys(borders.byClass)) {
+		loops := borders.takeLoops(class)
 		if l.Kind == Regions {
 			fillRegion(f, class, loops, place)
 		}
@@ -174,44 +175,48 @@ func (g *lattice) crossing(e edge) vg.Point {
 	return g.crossings[e]
 }
 
-// loops yields, by marching squares, the closed outlines of each class in turn.
-func (g *lattice) loops() iter.Seq2[int, [][]edge] {
-	next := map[edge]edge{}
-	starts := map[int][]edge{}
+// outlines are the borders of the classes, in steps from one edge to the next.
+type outlines struct {
+	next    map[edge]edge
+	byClass map[int][]edge
+}
+
+// outlines finds the steps by marching squares.
+func (g *lattice) outlines() outlines {
+	o := outlines{next: map[edge]edge{}, byClass: map[int][]edge{}}
 	for row := range g.rows - 1 {
 		for node := row * g.columns; node < (row+1)*g.columns-1; node++ {
-			cell := [4]int{node, node + 1, node + 1 + g.columns, node + g.columns} // anticlockwise
-			for i, in := range cell {
-				class, out := g.class[in], cell[(i+1)%4]
+			square := [4]int{node, node + 1, node + 1 + g.columns, node + g.columns} // anticlockwise
+			for i, in := range square {
+				class, out := g.class[in], square[(i+1)%4]
 				if class == noClass || g.class[out] == class {
 					continue
 				}
 				// The outline leaves by the side on which this run of corners began.
 				first := i + 4
-				for g.class[cell[(first-1)%4]] == class {
+				for g.class[square[(first-1)%4]] == class {
 					first--
 				}
-				next[edge{in, out}] = edge{cell[first%4], cell[(first-1)%4]}
-				starts[class] = append(starts[class], edge{in, out})
+				o.next[edge{in, out}] = edge{square[first%4], square[(first-1)%4]}
+				o.byClass[class] = append(o.byClass[class], edge{in, out})
 			}
 		}
 	}
-	return func(yield func(int, [][]edge) bool) {
-		for _, class := range slices.Sorted(maps.Keys(starts)) {
-			var loops [][]edge
-			for _, e := range starts[class] {
-				var loop []edge
-				for after, ok := next[e]; ok; after, ok = next[e] {
-					delete(next, e)
-					loop, e = append(loop, e), after
-				}
-				if loop != nil {
-					loops = append(loops, loop)
-				}
-			}
-			if !yield(class, loops) {
-				return
-			}
+	return o
+}
+
+// takeLoops joins the steps of a class into closed loops, and removes them.
+func (o outlines) takeLoops(class int) (loops [][]edge) {
+	for _, e := range o.byClass[class] {
+		var loop []edge
+		for after, ok := o.next[e]; ok; after, ok = o.next[e] {
+			delete(o.next, e)
+			loop = append(loop, e)
+			e = after
+		}
+		if loop != nil {
+			loops = append(loops, loop)
 		}
 	}
+	return loops
 }

@@ -106,8 +106,17 @@ func (l *layerPlotter) drawLine(f frame) {
 		points[i] = f.place(l.X[i], l.Y[i])
 	}
 	f.stroke(l.lineStyle(), points)
-	if look := l.onLine(); look.Shape != 0 || len(points) == 1 {
-		l.drawPoints(f, look)
+	if l.Shape != 0 {
+		l.drawPoints(f, l.onLine())
+		return
+	}
+	// A point between two gaps has no line to show it.
+	isGap := func(i int) bool { return i < 0 || i == len(points) || missing(points[i]) }
+	dot := newStamp(f.Canvas, l.onLine())
+	for i, at := range points {
+		if isGap(i-1) && isGap(i+1) && f.Contains(at) {
+			dot.at(at)
+		}
 	}
 }
 

@@ -2,8 +2,8 @@ package chart
 
 import (
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -56,6 +56,9 @@ func (l Layer) unplaced(x, y span) (count int) {
 	}
 	mayRunOff := l.Kind == Line && !x.fixed && !y.fixed
 	for i := range l.X {
+		if l.Gaps && math.IsNaN(l.Y[i]) {
+			continue
+		}
 		if !x.shows(l.X[i]) || !y.shows(l.Y[i]) || mayRunOff && l.Y[i] > y.max {
 			count++
 		}
@@ -146,7 +149,7 @@ type legendLine struct {
 func (l legend) rows(width vg.Length) (rows legendRows) {
 	style := legendStyle()
 	for i, e := range l {
-		e.look.Label = shorten(strings.Join(strings.Fields(e.look.Label), " "), style, width-e.swatchWidth()-swatchGap)
+		e.look.Label = shorten(e.look.Label, style, width-e.swatchWidth()-swatchGap)
 		w := e.swatchWidth() + swatchGap + style.Width(e.look.Label)
 		if n := len(rows); n > 0 && rows[n-1].width+legendGap+w <= width {
 			rows[n-1] = legendLine{append(rows[n-1].entries, e), rows[n-1].width + legendGap + w}

@@ -129,6 +129,9 @@ func (s *span) cover(e extent, share float64) {
 		}
 		e = extent{e.lo - half, e.hi + half}
 	}
+	if s.zone != nil && e.size() < 2 {
+		e = extent{math.Floor(e.lo), math.Ceil(e.hi)} // ticks are at whole seconds
+	}
 	s.data, e = e, e.widened(share)
 	s.min, s.max = s.unflat(e.lo), s.unflat(e.hi)
 }

@@ -119,9 +119,10 @@ func wrap(s string, style text.Style, width vg.Length) string {
 	return strings.Join(lines, "\n")
 }
 
-// shorten cuts a line to fit a width. It keeps a little of the end, where long
+// shorten makes one line of text, cut to fit a width. It keeps a little of the end, where long
 // names such as "temperature at noon, day 12" tend to differ.
 func shorten(line string, style text.Style, width vg.Length) string {
+	line = strings.Join(strings.Fields(line), " ")
 	runes := []rune(line)
 	for kept := len(runes); kept > 1; {
 		have := style.Width(line)

@@ -2,12 +2,15 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/bvtlab/bvtlab/internal/picture"
 )
 
 // applyTo sets the range, scale and ticks of an axis of the given length, with
@@ -22,7 +25,7 @@ func (s span) applyTo(a *plot.Axis, length, gap vg.Length) {
 		a.Scale = plot.LogScale{}
 		a.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return logTicks(lo, hi, most) })
 	default:
-		if s.whole && s.max-s.min < 20 {
+		if s.whole && s.max-s.min < 20 && max(s.max, -s.min) < 1e4 {
 			most *= 2.2 // short labels, each of which means something
 		}
 		a.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick { return linearTicks(lo, hi, most, s.whole) })
@@ -34,35 +37,53 @@ const (
 	longestName   = 95 // points across it
 )
 
-// namedTicks labels as many positions as there is room for.
-func namedTicks(names []string, length vg.Length, fit func(name string, room vg.Length) string) plot.ConstantTicks {
-	var ticks plot.ConstantTicks
+// RoomForNames returns the side, in pixels, of a figure that shows every name on the
+// axis, or 0 if they are too many for a page.
+func (a Axis) RoomForNames() int {
+	const mostNames = 60
+	if len(a.Names) > mostNames {
+		return 0
+	}
+	return int(vg.Length(len(a.Names)*narrowestName+2*axisRoom) / picture.Pixel)
+}
+
+// namedTicks labels as many positions as there is room for, and says how much each has.
+func namedTicks(names []string, length vg.Length) (ticks plot.ConstantTicks, room vg.Length) {
 	share := length / vg.Length(len(names))
 	every := int(math.Ceil(float64(narrowestName / max(share, 1e-3))))
 	for i := 0; i < len(names); i += every {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(names[i], share*vg.Length(every)-2)})
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: names[i]})
 	}
-	return ticks
+	return ticks, share * vg.Length(every)
 }
 
 // nameAlong sets names under the x axis: level if they fit, otherwise slanted.
 func nameAlong(a *plot.Axis, names []string, length vg.Length) {
-	style, cut := a.Tick.Label, false
-	a.Tick.Marker = namedTicks(names, length, func(name string, room vg.Length) string {
-		wrapped := wrap(name, style, room)
-		cut = cut || strings.Contains(wrapped, "…")
-		return wrapped
-	})
-	if cut {
-		nameAcross(a, names, length)
-		a.Tick.Label.Rotation, a.Tick.Label.XAlign, a.Tick.Label.YAlign = math.Pi/4, text.XRight, -0.9
+	ticks, room := namedTicks(names, length)
+	a.Tick.Marker = ticks
+	isCut := func(t plot.Tick) bool { return strings.Contains(wrap(t.Label, a.Tick.Label, room-2), "…") }
+	if !slices.ContainsFunc(ticks, isCut) {
+		for k := range ticks {
+			ticks[k].Label = wrap(ticks[k].Label, a.Tick.Label, room-2)
+		}
+		return
 	}
+	for k := range ticks {
+		// gonum makes no room on the left, where the first names would run off the page.
+		const narrowestYAxis = 35
+		toEdge := narrowestYAxis + length*vg.Length(ticks[k].Value+0.5)/vg.Length(len(names))
+		ticks[k].Label = shorten(ticks[k].Label, a.Tick.Label, min(longestName, toEdge*math.Sqrt2))
+	}
+	a.Tick.Label.Rotation, a.Tick.Label.XAlign, a.Tick.Label.YAlign = math.Pi/4, text.XRight, -0.9
 }
 
+// nameAcross sets names beside the y axis.
 func nameAcross(a *plot.Axis, names []string, length vg.Length) {
-	a.Tick.Marker = namedTicks(names, length, func(name string, _ vg.Length) string {
-		return shorten(strings.Join(strings.Fields(name), " "), a.Tick.Label, longestName)
-	})
+	ticks, _ := namedTicks(names, length)
+	for k := range ticks {
+		ticks[k].Label = shorten(ticks[k].Label, a.Tick.Label, longestName)
+	}
+	a.Tick.Marker = ticks
 }
 
 // niceStep returns the least of 1, 2 and 5 times a power of ten that reaches

@@ -1,5 +1,5 @@
-// Package colname finds columns by their names, which may be typed in any letter
-// case and with any marks between their words.
+// Package colname keeps the names of columns apart, and finds a column by its
+// name, which may be typed in any letter case and with any marks between its words.
 package colname
 
 import (
@@ -95,6 +95,35 @@ func Loose(name string) string {
 		}
 	}
 	return string(loose)
+}
+
+// Unnamed returns the name that column j gets if its header cell is empty.
+func Unnamed(j int) string { return "column " + strconv.Itoa(j+1) }
+
+// Distinct returns names with the blank ones filled in, and with a number
+// after those that repeat an earlier one: "score", "score 2".
+func Distinct(names []string) []string {
+	distinct := slices.Clone(names)
+	taken, uses := map[string]bool{}, map[string]int{}
+	for _, name := range names {
+		taken[name] = true
+	}
+	for j, name := range names {
+		if name != "" && uses[name] == 0 {
+			uses[name] = 1
+			continue
+		}
+		if name == "" {
+			name = Unnamed(j)
+			distinct[j] = name
+		}
+		for taken[distinct[j]] {
+			uses[name] = max(uses[name], 1) + 1
+			distinct[j] = name + " " + strconv.Itoa(uses[name])
+		}
+		taken[distinct[j]] = true
+	}
+	return distinct
 }
 
 // List quotes names for a message, or the first hundred of them.

@@ -73,17 +73,14 @@ func Concat(columns ...*Column) (*Column, error) {
 // joined concatenates a field of the columns. It returns nil if one lacks it.
 func joined[T any](columns []*Column, field func(*Column) []T) []T {
 	parts := make([][]T, len(columns))
-	length := 0
 	for k, c := range columns {
 		parts[k] = field(c)
 		if parts[k] == nil {
 			return nil
 		}
-		length += len(parts[k])
 	}
-	all := make([]T, 0, length)
-	for _, part := range parts {
-		all = append(all, part...)
+	if all := slices.Concat(parts...); all != nil {
+		return all
 	}
-	return all
+	return []T{} // nil would mean that the column lacks the field
 }

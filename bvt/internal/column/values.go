@@ -135,7 +135,7 @@ func (b *Builder) addInteger(nearest float64, digits func() string) error {
 }
 
 func (b *Builder) addNumber(kind Kind, v float64) error {
-	if math.IsNaN(v) && b.column != nil {
+	if math.IsNaN(v) {
 		return b.Add(nil)
 	}
 	if err := b.decide(kind); err != nil {
@@ -147,7 +147,8 @@ func (b *Builder) addNumber(kind Kind, v float64) error {
 }
 
 func (b *Builder) addText(text string) error {
-	if text == "" && b.column != nil {
+	if text == "" {
+		b.expected = Texts
 		return b.Add(nil)
 	}
 	if err := b.decide(Texts); err != nil {

@@ -143,6 +143,8 @@ func TestCells(t *testing.T) {
 		"euros in doubt": {lines: "x / €1.200", want: "x: text €1.200"},
 		"year in doubt":  {lines: "x / 31-01-24", want: "x: text 31-01-24"},
 		"DayFirst":       {"x / 31-01-24", "x: times 2024-01-31", Options{DateOrder: DayFirst}},
+		"months":         {lines: "x,y / 1949-01,Jan 1949", want: "x: times 1949-01-01; y: times 1949-01-01"},
+		"seasons":        {lines: "x / 2011-12 / 2012-13", want: "x: text 2011-12|2012-13"},
 		"in words":       {lines: "x / 1st of May 2024", want: "x: times 2024-05-01"},
 		"accountants":    {lines: "x / 3.5 / (20.25)", want: "x: numbers 3.5|-20.25"},
 		"infinity":       {lines: "x / 1 / -inf", want: "x: numbers 1|-Inf"},

@@ -17,7 +17,7 @@ type header struct {
 
 func findHeader(records []record, o Options) (header, error) {
 	if len(o.Names) > 0 {
-		return header{names: DistinctNames(o.Names)}, nil
+		return header{names: colname.Distinct(o.Names)}, nil
 	}
 	if o.NoHeader {
 		return numberedHeader(records), records[0].err
@@ -69,7 +69,7 @@ func (o Options) headerAt(records []record, at int) header {
 		h.records++
 		h.remarks = append(h.remarks, unitsRemark(rest[0]))
 	}
-	h.names = DistinctNames(h.names)
+	h.names = colname.Distinct(h.names)
 	return h
 }
 

@@ -75,9 +75,12 @@ func namesYears(records []record) bool {
 	return isMonotonic(years) && span <= widestStep*float64(len(years)-1) && 2*yearsBelow <= cellsBelow
 }
 
+// Beyond these, four digits are more likely a number or a code than a year.
+const earliestYear, latestYear = 1700, 2200
+
 func parseYear(cell string) (float64, bool) {
 	year, err := strconv.Atoi(cell)
-	return float64(year), err == nil && year >= 1700 && year <= 2200
+	return float64(year), err == nil && year >= earliestYear && year <= latestYear
 }
 
 func isMonotonic(values []float64) bool {

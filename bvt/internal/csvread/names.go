@@ -7,9 +7,6 @@ import (
 	"strings"
 )
 
-// Unnamed returns the name that column j gets if its header cell is empty.
-func Unnamed(j int) string { return "column " + strconv.Itoa(j+1) }
-
 // numberedHeader names the columns of a file that has no header.
 func numberedHeader(rows []record) header {
 	names := make([]string, columnCount(rows[0], rows))
@@ -17,32 +14,6 @@ func numberedHeader(rows []record) header {
 		names[j] = "v" + strconv.Itoa(j+1)
 	}
 	return header{names: names}
-}
-
-// DistinctNames returns names with the blank ones filled in, and with a number
-// after those that repeat an earlier one: "score", "score 2".
-func DistinctNames(names []string) []string {
-	distinct := slices.Clone(names)
-	taken, uses := map[string]bool{}, map[string]int{}
-	for _, name := range names {
-		taken[name] = true
-	}
-	for j, name := range names {
-		if name != "" && uses[name] == 0 {
-			uses[name] = 1
-			continue
-		}
-		if name == "" {
-			name = Unnamed(j)
-			distinct[j] = name
-		}
-		for taken[distinct[j]] {
-			uses[name] = max(uses[name], 1) + 1
-			distinct[j] = name + " " + strconv.Itoa(uses[name])
-		}
-		taken[distinct[j]] = true
-	}
-	return distinct
 }
 
 // cleanName returns a copy of a header's cell, with single spaces between its words.

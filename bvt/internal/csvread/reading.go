@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,19 +78,29 @@ func (r Reading) Number(cell string) (float64, error) {
 var ErrDateOrder = errors.New("could have the day or the month first; " +
 	"read the file with bvt.DayFirst() or bvt.MonthFirst()")
 
-// looseLayouts are times only on request, because they could as well be labels or numbers.
-var looseLayouts = []string{
-	"2006-01", "Jan 2006", "January 2006", "20060102", "20060102T150405Z0700", time.ANSIC, "15:04", time.TimeOnly,
+var (
+	monthLayouts = []string{"2006-01", "2006/01", "01/2006", "Jan 2006", "Jan-2006", "January 2006"}
+	// looseLayouts are times only on request, because most could as well be labels or numbers.
+	looseLayouts = slices.Concat(monthLayouts, []string{
+		"20060102", "20060102T150405Z0700", time.ANSIC, "15:04", time.TimeOnly,
+	})
+)
+
+func parseAny(layouts []string, cell string) (time.Time, bool) {
+	for _, layout := range layouts {
+		if t, err := time.Parse(layout, cell); err == nil {
+			return t, true
+		}
+	}
+	return time.Time{}, false
 }
 
 // Time converts a cell, or says why it cannot.
 func (r Reading) Time(cell string) (time.Time, error) {
 	d, ok := parseDate(cell)
 	if !ok {
-		for _, layout := range looseLayouts {
-			if t, err := time.Parse(layout, cell); err == nil {
-				return t, nil
-			}
+		if t, ok := parseAny(looseLayouts, cell); ok {
+			return t, nil
 		}
 		if isNumber(cell) {
 			return time.Time{}, fmt.Errorf("%s is a number, not a date; if it is a spreadsheet's count of days, "+

@@ -44,7 +44,7 @@ func (l *layout) settle(columns []Column) {
 			continue
 		}
 		c.Reading = Reading{Untyped: !l.asTyped[j], Decimal: l.plainDecimal(), DateOrder: l.DateOrder}
-		if l.asTyped[j] || c.toBooleans() || c.toTimes() {
+		if l.asTyped[j] || c.toBooleans() || c.toMonths() || c.toTimes() {
 			continue
 		}
 		c.Reading.Symbol = firstSymbol(c.Levels)
@@ -168,6 +168,23 @@ func (c *Column) toBooleans() bool {
 		c.Column = &column.Column{Kind: column.Booleans, Numbers: column.Gather(values, c.Codes, 0)}
 	}
 	return len(values) > 1
+}
+
+// toMonths converts a column that has only months. One that has others too, such
+// as the seasons 2011-12 and 2012-13, is text.
+func (c *Column) toMonths() bool {
+	times := []column.Time{column.NoTime}
+	for _, cell := range c.Levels[1:] {
+		month, ok := parseAny(monthLayouts, cell)
+		if !ok || month.Year() < earliestYear || month.Year() > latestYear {
+			return false
+		}
+		times = append(times, column.TimeOf(month))
+	}
+	if len(times) > 1 {
+		c.Kind, c.Times = column.Times, column.Gather(times, c.Codes, column.NoTime)
+	}
+	return len(times) > 1
 }
 
 // toTimes converts a column of dates, and keeps their spelling. It reports whether

@@ -75,28 +75,49 @@ def debugger(tmp_path):
 
 
 def test_stepping_through_cells(debugger):
+    debugger.run("const tenth, word = 0.1, `w`")
     debugger.run("offset := 100\nfunc Add(a, b int) int {\n\tsum := a + b\n\treturn sum + offset\n}")
     code = "x := 1\nfor i := range 2 {\n\tx = Add(x, i+1)\n}\nfmt.Println(x)\nx"
     debugger.break_at(code, 3)
     cell = debugger.client.execute(code)
-    assert debugger.next_stop() == [("In[2]", 3)]
+    assert debugger.next_stop() == [("In[3]", 3)]
     assert debugger.ask("source", source=debugger.frames[0]["source"])["content"] == code
     assert debugger.values("Locals") == {"i": "0"}
-    assert debugger.step("stepIn") == [("Add", 2), ("In[2]", 3)]
+    assert debugger.step("stepIn") == [("Add", 2), ("In[3]", 3)]
     debugger.step("next")
-    assert debugger.step("next") == [("Add", 4), ("In[2]", 3)]
+    assert debugger.step("next") == [("Add", 4), ("In[3]", 3)]
     assert debugger.values("Locals") == {"a": "1", "b": "1", "sum": "2"}
     assert debugger.values("Notebook") == {"offset": "100", "x": "1"}
     assert debugger.evaluate("sum*10 + offset") == "120"
+    assert debugger.evaluate("float64(sum) * tenth") == "0.2"
+    assert debugger.evaluate("word + `!`") == '"w!"'
+    assert "cannot call Add" in debugger.reply_to("evaluate", expression="Add(1, 2)")["message"]
     assert "nothing" in debugger.reply_to("evaluate", expression="nothing")["message"]
-    assert debugger.step("stepOut") == [("In[2]", 3)]
-    assert debugger.step("continue") == [("In[2]", 3)]
+    assert debugger.step("stepOut") == [("In[3]", 3)]
+    assert debugger.step("continue") == [("In[3]", 3)]
     assert debugger.evaluate("x") == "102"
     debugger.break_at(code, 5)
-    assert debugger.step("continue") == [("In[2]", 5)]
-    assert debugger.step("stepIn") == [("In[2]", 6)]
+    assert debugger.step("continue") == [("In[3]", 5)]
+    assert debugger.step("stepIn") == [("In[3]", 6)]
     debugger.ask("next", threadId=debugger.stop["threadId"])
     assert debugger.finish(cell).result == "204"
+
+    code = "total := 0\r\nfor i := range 9000 {\r\ntotal += i\r\nif i == 5000 {\r\ntotal++\r\n}\r\n}"
+    debugger.break_at(code, 5)
+    cell = debugger.client.execute(code)
+    assert debugger.next_stop() == [("In[4]", 5)]
+    assert debugger.evaluate("total") == str(sum(range(5001)))
+    debugger.go_on(cell)
+
+    code = "var wg sync.WaitGroup\nfor w := range 4 {\nwg.Go(func() {\nprintln(w)\n})\n}\nwg.Wait()"
+    debugger.break_at(code, 4)
+    cell, stopped = debugger.client.execute(code), []
+    for _ in range(4):
+        debugger.next_stop()
+        stopped.append(debugger.evaluate("w"))
+        debugger.ask("continue", threadId=debugger.stop["threadId"])
+    assert sorted(stopped) == ["0", "1", "2", "3"]
+    assert debugger.finish(cell).reply["status"] == "ok"
 
 
 def test_breakpoints_in_stored_code(debugger, tmp_path):
@@ -122,12 +143,15 @@ def test_variables_between_cells(debugger):
     debugger.run("""type Pet struct{ Name string; Legs []int; Next *Pet }
 pet := &Pet{"Rex", make([]int, 150), &Pet{Name: "Tom"}}
 ages := map[string]any{"Ann": 31}
-var none error""")
+var none error
+var empty, pause, boxed = map[int]int(nil), 1500 * time.Millisecond, any(big.NewInt(1))""")
     debugger.run('gone := 1\npanic("stop")\nunreached := 2')
     debugger.run("%rm gone")
     rows = {row["name"]: row for row in debugger.ask("inspectVariables")["variables"]}
-    assert list(rows) == ["ages", "none", "pet"]
-    assert rows["ages"]["value"] == 'map[string]interface {} map["Ann": 31]'
+    assert list(rows) == ["ages", "boxed", "empty", "none", "pause", "pet"]
+    assert rows["boxed"]["value"].startswith("any(*big.Int) &{")
+    assert (rows["empty"]["value"], rows["pause"]["value"]) == ("map[int]int nil", "time.Duration 1.5s")
+    assert rows["ages"]["value"] == 'map[string]any map["Ann": 31]'
     assert rows["none"]["value"] == "error nil"
     assert rows["pet"]["value"].startswith('*main.Pet &{Name: "Rex"')
     fields = debugger.rows(rows["pet"]["variablesReference"])
@@ -143,7 +167,9 @@ def test_panic_pause_interrupt_and_switching_off(debugger):
     assert (debugger.stop["reason"], debugger.evaluate("i")) == ("exception", "3")
     assert "index out of range" in debugger.go_on(cell).text
 
-    cell = debugger.begin("for {\n\ttime.Sleep(time.Millisecond)\n}")
+    listed = debugger.ask("inspectVariables")
+    cell = debugger.begin("fresh := 1\nfor {\n\ttime.Sleep(time.Millisecond)\n}")
+    assert debugger.ask("inspectVariables") == listed, "a running cell is not halted to list its variables"
     debugger.ask("pause")
     assert debugger.next_stop()[0][0] == "In[3]"
     debugger.manager.interrupt_kernel()
@@ -158,7 +184,8 @@ def test_panic_pause_interrupt_and_switching_off(debugger):
 
 
 def test_new_worker_and_shutdown_at_a_breakpoint(debugger):
-    assert "stack overflow" in debugger.run("func down() int { return down() + 1 }\ndown()").text
+    overflow = "func down() int { return down() + 1 }\ndebug.SetMaxStack(1 << 20)\ndown()"
+    assert "stack overflow" in debugger.run(overflow).text
     debugger.break_at("n := 1\nn", 2)
     debugger.client.execute("n := 1\nn")
     assert debugger.next_stop() == [("In[2]", 2)]

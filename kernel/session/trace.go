@@ -2,9 +2,13 @@ package session
 
 import (
 	"context"
+	"go/constant"
+	"go/types"
+	"strconv"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/codegen"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // A Tracer is a debugger. A session that has one builds code that can be debugged.
@@ -23,6 +27,8 @@ type Trace struct {
 	Cells map[string]string
 	// Variables holds the symbol of each variable, by its name.
 	Variables map[string]string
+	// Constants holds the value of each constant as a literal, while a cell runs.
+	Constants map[string]string
 }
 
 // trace describes the notebook as it will be when the bindings have run.
@@ -44,10 +50,39 @@ func (r *run) traceBeforeRun(unit *scope.Unit) {
 	if r.config.Tracer == nil {
 		return
 	}
-	err := r.config.Tracer.BeforeRun(r.ctx, r.trace(unit.Bindings), r.progress)
+	notebook := r.trace(unit.Bindings)
+	notebook.Constants = r.constants(unit.Scope())
+	err := r.config.Tracer.BeforeRun(r.ctx, notebook, r.progress)
 	if err != nil && r.ctx.Err() == nil {
 		r.front.warn("The cell runs without the debugger: " + err.Error())
 	}
+}
+
+// constants evaluates those of a scope, of which compiled code keeps no trace.
+func (r *run) constants(of *scope.Scope) map[string]string {
+	draft, discard := of.Draft()
+	defer discard()
+	literals := map[string]string{}
+	unit, err := draft.Check(&syntax.Code{}, r, scope.Options{Everything: true})
+	if err != nil {
+		return literals // the debugger then says that it does not know the name
+	}
+	for _, m := range unit.Extras {
+		for _, id := range m.Item.Names {
+			if c, ok := unit.Info.Defs[id].(*types.Const); ok && c.Name() != "_" {
+				literals[id.Name] = literal(c.Val())
+			}
+		}
+	}
+	return literals
+}
+
+func literal(value constant.Value) string {
+	if value.Kind() == constant.Float { // whose exact text is a division of integers
+		f, _ := constant.Float64Val(value)
+		return strconv.FormatFloat(f, 'e', -1, 64)
+	}
+	return value.ExactString()
 }
 
 func (r *run) traceAfterCell() {

@@ -31,6 +31,7 @@ type Debugger struct {
 	breakpoints map[string][]int // lines by path
 	stopOnPanic bool
 	notebook    session.Trace // as of the latest cell
+	running     bool          // a cell's code
 	target      *target       // nil unless attached
 }
 
@@ -88,6 +89,7 @@ func (d *Debugger) Close() {
 func (d *Debugger) BeforeRun(ctx context.Context, notebook session.Trace, progress func(string)) error {
 	return d.do(ctx, func() error {
 		d.follow(notebook)
+		d.running = true
 		if d.target != nil {
 			d.target.released = false
 		}
@@ -99,6 +101,7 @@ func (d *Debugger) BeforeRun(ctx context.Context, notebook session.Trace, progre
 func (d *Debugger) AfterCell(ctx context.Context, notebook session.Trace) {
 	_ = d.do(ctx, func() error { // fails only when the kernel is ending
 		d.follow(notebook)
+		d.running = false
 		return nil
 	})
 }

@@ -3,8 +3,10 @@ package debugger
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/debugger/delve"
 )
@@ -27,16 +29,31 @@ func describe(v delve.Variable) string {
 		return fmt.Sprintf("%s of %s buffered", v.Children[0].Value, v.Children[1].Value)
 	case v.Kind == reflect.Func && v.Value != "":
 		return functionName(v.Value)
+	case v.Type == "time.Duration":
+		nanoseconds, _ := strconv.ParseInt(v.Value, 10, 64) // Delve wrote it
+		return time.Duration(nanoseconds).String()
 	case v.Value != "":
 		return usersNames(v.Value)
 	case v.Kind == reflect.Struct:
 		return "{" + describeParts(v) + "}"
+	case v.Kind != reflect.Array && v.Base == 0 && v.Len == 0:
+		return "nil"
 	case v.Kind == reflect.Map:
 		return "map[" + describeParts(v) + "]"
-	case v.Kind == reflect.Array || v.Kind == reflect.Slice:
-		return "[" + describeParts(v) + "]"
 	}
-	return "nil"
+	return "[" + describeParts(v) + "]"
+}
+
+// folders start the name of a type of another package, as in math/big.Int.
+var folders = regexp.MustCompile(`[\w.~-]+/`)
+
+// describeType writes a value's type as %T would. That of an interface is followed by what it holds.
+func describeType(v delve.Variable) string {
+	text := v.Type
+	if v.Kind == reflect.Interface && len(v.Children) == 1 && v.Children[0].Kind != reflect.Invalid {
+		text += "(" + v.Children[0].Type + ")"
+	}
+	return strings.ReplaceAll(folders.ReplaceAllString(usersNames(text), ""), "interface {}", "any")
 }
 
 func describeHeld(v delve.Variable) string {

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -51,7 +52,7 @@ func (d *Debugger) evaluate(args arguments) (body object, err error) {
 			if v, ok := locals[name]; ok {
 				return v.expression
 			}
-			return d.notebook.Variables[name]
+			return cmp.Or(d.notebook.Variables[name], d.notebook.Constants[name])
 		})
 		if err != nil {
 			return err

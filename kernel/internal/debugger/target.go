@@ -35,6 +35,8 @@ type target struct {
 	atLines         []int
 	// expandable holds the values whose parts the client may ask for.
 	expandable []func() ([]variable, error)
+	// lastListed are the notebook's variables as the client last saw them, without their parts.
+	lastListed []variable
 }
 
 type haltReport struct {

@@ -31,7 +31,7 @@ func (t *target) row(name string, v delve.Variable) variable {
 	row := variable{Name: name, Value: describe(v)}
 	// A number or a string speaks for itself, unless it has a type such as time.Duration.
 	if v.Kind != reflect.String && v.Kind > reflect.Float64 || strings.Contains(v.Type, ".") {
-		row.Value = usersNames(v.Type) + " " + row.Value
+		row.Value = describeType(v) + " " + row.Value
 	}
 	if hasParts(v) {
 		row.Reference = t.reference(func() ([]variable, error) { return t.parts(v), nil })
@@ -117,11 +117,19 @@ func (d *Debugger) notebookRows() []variable {
 // inspectVariables lists the notebook's variables, also between cells.
 func (d *Debugger) inspectVariables(arguments) (object, error) {
 	rows := []variable{}
+	if d.target != nil && d.running && !d.stopped() {
+		// JupyterLab asks after every output, and so many halts would leave the cell no time to run.
+		return object{"variables": append(rows, d.target.lastListed...)}, nil
+	}
 	err := d.whileHalted(func() error {
+		t := d.target
 		if !d.stopped() {
-			d.target.expandable = nil
+			t.expandable = nil
 		}
-		rows = d.notebookRows()
+		rows, t.lastListed = d.notebookRows(), nil
+		for _, row := range rows {
+			t.lastListed = append(t.lastListed, variable{Name: row.Name, Value: row.Value})
+		}
 		return nil
 	})
 	if errors.Is(err, errDetached) {

@@ -120,6 +120,8 @@ type Variable struct {
 	Kind       reflect.Kind
 	Addr       uint64
 	Flags      int
+	// Base is the address of the elements of a slice or map, and 0 if that is nil.
+	Base uint64
 	// Value is set for numbers, strings, functions and times.
 	Value string
 	Len   int

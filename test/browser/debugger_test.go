@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 const debuggedNotebook = `{"nbformat": 4, "nbformat_minor": 5,
@@ -23,9 +21,14 @@ func TestBreakpointStepAndLocal(t *testing.T) {
 		n.WaitFor(fmt.Sprintf(condition, pattern, selector))
 	}
 
-	const bug = `.jp-DebuggerBugButton[title="Enable Debugger"]`
-	n.WaitFor(`jupyterapp.shell.currentWidget.node.querySelector('` + bug + `')`)
-	n.Do(chromedp.Click(bug))
+	// While JupyterLab starts, it moves the button, and drops a click that comes amid its own requests.
+	n.WaitFor(`(() => {
+		const panel = jupyterapp.shell.currentWidget;
+		const bug = panel.node.querySelector('.jp-DebuggerBugButton[title="Enable Debugger"]');
+		const ready = bug && !panel.sessionContext.session.kernel._futures?.size;
+		if (ready) bug.click();
+		return ready;
+	})()`)
 	n.WaitFor(`document.querySelector(".cm-breakpoint-gutter")`)
 	Eval[bool](n.Page, `(() => {
 		const gutter = document.querySelector(".cm-breakpoint-gutter");

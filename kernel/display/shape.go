@@ -68,6 +68,8 @@ func (p part) shape() shape {
 		return part{value: v.Interface().(reflect.Value), parent: &p}.shape()
 	case v.CanInterface() && formatsItself(v.Type()):
 		return shape{leaf: v, byMethod: true}
+	case v.CanInterface() && isOpaque(v.Type()) && formatsItself(reflect.PointerTo(v.Type())):
+		return shape{leaf: addressable(v).Addr(), byMethod: true} // as after "var n big.Int"
 	}
 	switch v.Kind() {
 	case reflect.Struct:
@@ -145,4 +147,18 @@ func formatsItself(t reflect.Type) bool {
 	return t.Implements(reflect.TypeFor[fmt.Formatter]()) ||
 		t.Implements(reflect.TypeFor[error]()) ||
 		t.Implements(reflect.TypeFor[fmt.Stringer]())
+}
+
+// isOpaque reports whether t is a library's struct whose fields are all its own business.
+func isOpaque(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.PkgPath() != notebookPackage && !hasExportedField(t)
+}
+
+func hasExportedField(t reflect.Type) bool {
+	for field := range t.Fields() {
+		if field.IsExported() {
+			return true
+		}
+	}
+	return false
 }

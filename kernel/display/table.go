@@ -134,17 +134,15 @@ func columnsOf(t reflect.Type) (columns []fieldColumn) {
 // isRecord tells structs of data, and pointers to them, from other types and
 // from opaque structs such as time.Time.
 func isRecord(t reflect.Type) bool {
-	opaque := formatsItself(t)
+	record := t
 	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
+		record = t.Elem()
 	}
-	if t.Kind() != reflect.Struct {
+	if record.Kind() != reflect.Struct {
 		return false
 	}
-	for field := range t.Fields() {
-		opaque = opaque && !field.IsExported()
-	}
-	return !opaque
+	printed := formatsItself(t) || isOpaque(record) && formatsItself(reflect.PointerTo(record))
+	return !printed || hasExportedField(record)
 }
 
 // content looks through an interface and a pointer, as a table does.

@@ -23,11 +23,12 @@ type treeNode struct {
 	children []*treeNode
 }
 
-// tree shows a nested value, or a JSON object, as a tree that folds. It returns
+// tree shows a nested value, or decoded JSON, as a tree that folds. It returns
 // no forms for a value that one line shows as well.
 func tree(v reflect.Value) Output {
 	root := &treeNode{part: part{value: v, whole: true}}
-	if v.Type() != reflect.TypeFor[map[string]any]() && !isNested(root.shape()) {
+	isJSON := v.Type() == reflect.TypeFor[map[string]any]() || v.Type() == reflect.TypeFor[[]any]()
+	if !isJSON && !isNested(root.shape()) {
 		return Output{}
 	}
 	// Level by level, so that a large first branch leaves room for the others.

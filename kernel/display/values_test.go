@@ -1,12 +1,14 @@
 package display
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
 	"io"
+	"math/big"
 	"strings"
 	"testing"
 	"time"
@@ -41,6 +43,21 @@ func TestRawJSONIsText(t *testing.T) {
 	wantAll(t, cells(t, []struct{ Body json.RawMessage }{{raw}}), "|{&#34;a&#34;:1}|")
 }
 
+func TestOpaqueValuesUseTheMethodsOfTheirPointers(t *testing.T) {
+	type account struct {
+		Total big.Int
+		Log   bytes.Buffer
+	}
+	for want, v := range map[string]any{
+		"12": *big.NewInt(12), "[7]": []big.Int{*big.NewInt(7)},
+		"{Total:7 Log:ok}": &account{*big.NewInt(7), *bytes.NewBufferString("ok")},
+	} {
+		if out := Render(v); len(out.Data) != 1 || strings.TrimPrefix(form(t, v, mimePlain), "&") != want {
+			t.Errorf("%T gives %v, want %s", v, out.Data, want)
+		}
+	}
+}
+
 func TestNestedValuesFold(t *testing.T) {
 	var decoded any
 	text := `{"big": [` + strings.Repeat(`{"a": [1, 2, 3], "b": "<i>"},`, 5000) + `null], "id": 12000000, "s": "1"}`
@@ -50,6 +67,7 @@ func TestNestedValuesFold(t *testing.T) {
 	wantAll(t, cells(t, decoded), "|map[string]any|big: [map[", "|b: &#34;&lt;i&gt;&#34;|", "|2: 3|", "|… 4901 more|",
 		"|id: 12000000|s: &#34;1&#34;|")
 	wantAll(t, form(t, resident{Home: &address{"Alby"}}, mimeHTML), "<details open>", "<details>", "Town: &#34;Alby")
+	wantAll(t, cells(t, []any{12e6, "1"}), "|0: 12000000|1: &#34;1&#34;|")
 	for _, flat := range []any{address{}, []int{1}, map[string]int{"a": 1}, map[string]any{}, time.Now()} {
 		if markup := Render(flat).Data[mimeHTML]; markup != nil {
 			t.Errorf("%T became %s", flat, markup)

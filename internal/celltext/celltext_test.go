@@ -23,7 +23,7 @@ func TestSegments(t *testing.T) {
 		"!*go get a@v1":                        `!*|"go get a@v1"`,
 		"//gonb:%env A=1\n// %who\n//gonb:!ls": `%env|"A=1" |"// %who\n" !|"ls"`,
 		"f()\n//gonb:%%\ng()":                  `|"f()\n\ng()"`,
-		"f(\n//gonb:!ls\n)":                    `|"f(\n//gonb:!ls\n)"`,
+		"f(\n//gonb:!ls\n)":                    `|"f(\n" //gonb:|"" |")"`,
 		"fmt.Println?":                         `?|"fmt.Println"`,
 		"%%sh -e\n%who\n":                      `%%sh|"-e"`,
 		"func f() {}\n%%\nf()":                 `|"func f() {}\n\nf()"`,

@@ -26,8 +26,9 @@ type Segment struct {
 // IsCellMagic reports whether the segment takes the rest of the cell as its Body.
 func (s Segment) IsCellMagic() bool { return len(s.Magic) > 2 && strings.HasPrefix(s.Magic, "%%") }
 
-// gonbPrefix hides a magic from Go editors, in notebooks written for GoNB.
-const gonbPrefix = "//gonb:"
+// GoNBPrefix hides a magic from Go editors, in notebooks written for GoNB.
+// It is the Magic of such a line if that holds none, or stands where none can.
+const GoNBPrefix = "//gonb:"
 
 const helpName = `((?:%%?|[\pL_])[\pL\pN_./]*)`
 
@@ -95,10 +96,14 @@ type splitter struct {
 // at the end of the text.
 func (s splitter) nextMagic(from int) Segment {
 	for t := range TokensAndComments(s.text[from:]) {
-		if t.First && t.Kind != token.SEMICOLON && StartsLine(s.text, from+t.Offset) {
-			if magic, found := s.magicAt(from + t.Offset); found {
+		start := from + t.Offset
+		if t.First && t.Kind != token.SEMICOLON && StartsLine(s.text, start) {
+			if magic, found := s.magicAt(start); found {
 				return magic
 			}
+		}
+		if t.Kind == token.COMMENT && strings.HasPrefix(t.Text, GoNBPrefix) && StartsLine(s.text, start) {
+			return Segment{Magic: GoNBPrefix, Offset: start, Start: start, End: LineEnd(s.text, start)}
 		}
 		if t.Kind == token.IDENT && t.Depth == 0 {
 			s.seen[t.Text] = true
@@ -114,8 +119,8 @@ func (s splitter) magicAt(start int) (magic Segment, found bool) {
 		magic.Magic, magic.Text = "?", help[1]+help[2]
 		return magic, true
 	}
-	if strings.HasPrefix(line(), gonbPrefix) {
-		magic.Offset += len(gonbPrefix)
+	if strings.HasPrefix(line(), GoNBPrefix) {
+		magic.Offset += len(GoNBPrefix)
 	}
 	head := magicName.FindStringSubmatch(line())
 	if head == nil || s.isNegation(line()) {

@@ -43,7 +43,7 @@ func magics() []magic {
 		{name: "?", run: (*run).describe, summary: "after a name, show its signature and documentation"},
 		{name: "%who", run: (*run).who, summary: "list the variables, functions, constants and types"},
 		{name: "%rm", arguments: "NAME...", run: (*run).rm, takes: takesNames, exported: exportRemoval,
-			summary: "forget variables, functions, constants or types"},
+			summary: "forget variables, functions, methods, constants or types"},
 		{name: "%fmt", run: (*run).format, summary: "format this cell as gofmt does"},
 		{name: "%load", arguments: "FILE", run: (*run).loadFile, takes: takesFile,
 			summary: "run a file of Go, and put its text in place of this line"},
@@ -167,6 +167,9 @@ var counterparts = map[string]string{
 	"%ls": "%who lists the names, and !ls the files", "%list": "%who lists the names", "%remove": "use %rm",
 	"%pwd": "%cd shows the folder", "%args": "give the arguments after %%", "%%script": "use %%sh",
 	"%autoget": "imports always fetch their modules", "%noautoget": "imports always fetch their modules",
+	"%%html": "use display.HTML", "%%markdown": "use display.Markdown", "%%latex": "use display.LaTeX",
+	"%debug":            `change the kernel to "Go (bvtlab, debugger)"`,
+	celltext.GoNBPrefix: "a magic must follow the colon, and the line must stand outside any bracket",
 }
 
 func unknownMagic(typed string) error {

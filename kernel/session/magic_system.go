@@ -124,7 +124,7 @@ func (r *run) setenv(segment celltext.Segment) error {
 
 func (r *run) writeFile(segment celltext.Segment) error {
 	name, mode, verb := segment.Text, os.O_TRUNC, "Wrote"
-	if flag, rest, _ := strings.Cut(name, " "); flag == "-a" {
+	if flag, rest, _ := strings.Cut(name, " "); flag == "-a" || flag == "--append" {
 		name, mode, verb = strings.TrimSpace(rest), os.O_APPEND, "Appended to"
 	}
 	if name == "" {

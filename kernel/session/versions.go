@@ -60,13 +60,13 @@ func (r *run) adoptVersions(versions map[string]string) (stale []*scope.Variable
 	}), nil
 }
 
-// remove forgets variables, functions, constants and types.
+// remove forgets variables, functions, methods, constants and types.
 func (r *run) remove(names []string) error {
 	if err := r.ready(); err != nil {
 		return err
 	}
 	for _, name := range names {
-		if !r.scope.Declares(name) {
+		if !r.scope.Declares(name) && !r.scope.HasMethod(name) {
 			return errors.New(name + " is not declared")
 		}
 	}

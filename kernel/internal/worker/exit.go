@@ -33,7 +33,7 @@ func flagParser(flagSet any) func([]string) error {
 
 func exitOnFlagError(err error) {
 	if errors.Is(err, flag.ErrHelp) {
-		exit(0, "")
+		exit(0, err.Error())
 	} else if err != nil {
 		exit(2, err.Error())
 	}
@@ -76,6 +76,9 @@ func failFromAnywhere(f *control.Failure) {
 
 // exit never returns, and like os.Exit runs no deferred call.
 func exit(status int, message string) {
+	if before := hooks.BeforeExit.Load(); before != nil {
+		(*before)(message)
+	}
 	var f *control.Failure
 	if status != 0 {
 		f = &control.Failure{Kind: control.Exit, Message: message, Stack: callers()}

@@ -110,6 +110,12 @@ func (s *Scope) clone() *Scope {
 // Declares reports whether name is a variable, function, constant or type.
 func (s *Scope) Declares(name string) bool { return s.decls[name] != nil || s.variables[name] != nil }
 
+// HasMethod reports whether a name such as T.String is that of a live method.
+func (s *Scope) HasMethod(name string) bool {
+	receiver, method, _ := strings.Cut(name, ".")
+	return s.methods[receiver][method] != nil
+}
+
 // Variables returns the live variables by name.
 func (s *Scope) Variables() []*Variable {
 	byName := func(a, b *Variable) int { return strings.Compare(a.Name, b.Name) }
@@ -146,7 +152,7 @@ func (s *Scope) WithoutVariables() *Scope {
 	return next
 }
 
-// Without returns the scope less some names, and the variables among them.
+// Without returns the scope less some names, and the variables among them. A method is named as T.String.
 func (s *Scope) Without(names []string) (next *Scope, removed []*Variable) {
 	next = s.clone()
 	for _, name := range names {
@@ -156,6 +162,10 @@ func (s *Scope) Without(names []string) (next *Scope, removed []*Variable) {
 		delete(next.variables, name)
 		delete(next.decls, name)
 		delete(next.methods, name)
+		if receiver, method, isMethod := strings.Cut(name, "."); isMethod {
+			next.methods[receiver] = maps.Clone(next.methods[receiver])
+			delete(next.methods[receiver], method)
+		}
 	}
 	next.settleTypes(s, names)
 	return next, removed

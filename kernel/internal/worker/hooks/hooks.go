@@ -59,6 +59,8 @@ var (
 	Timer func(func()) func()
 	// Exit stands for os.Exit.
 	Exit func(status int)
+	// BeforeExit, if set, is told of all that would end a program. It can prevent that by a panic.
+	BeforeExit atomic.Pointer[func(cause string)]
 	// Fatal, Fatalf and Fatalln return what stands for a logger's methods.
 	Fatal, Fatalln func(Output) func(...any)
 	Fatalf         func(Output) func(string, ...any)

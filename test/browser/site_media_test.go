@@ -41,16 +41,25 @@ func TestSiteOnPaperPhoneAndInTheDark(t *testing.T) {
 	writeCells(t, filepath.Join(dir, "a.ipynb"),
 		markdownCell(`<span style="color: navy">dark</span> <font color="#111">darker</font> $\color{black} x$`),
 		markdownCell(`<div style="background: #ffd">on a pale ground</div><div class="alert alert-info">alert</div>`),
-		markdownCell("$$"+strings.Repeat("+x^2", 40)+"$$ and $"+strings.Repeat("+x^2", 20)+"$"),
+		markdownCell("$$"+strings.Repeat("+x^2", 40)+"$$ and $"+strings.Repeat("+x^2", 40)+"$"),
+		markdownCell(`\begin{align} a &= b && \text{in many words} \tag1 \end{align} $x\!\!\!x$ $xx$`),
 		codeCell("x",
 			map[string]any{"text/html": table},
 			map[string]any{"text/html": `<svg height="30"><text y="20">inline SVG</text></svg>`},
-			map[string]any{"text/html": `<style>.mine { color: #222 }</style><p class="mine">styled</p>`},
+			map[string]any{"text/html": `<style>body { background: #eee } p { color: #222 }</style><p>styled</p>`},
 			map[string]any{"text/plain": "\x1b[30mblack\x1b[0m \x1b[47mon white\x1b[0m " + strings.Repeat("wide ", 50)},
 			map[string]any{"image/svg+xml": figure}))
 	page.Do(chromedp.Navigate(fileURL(publishSite(t, "--no-execute", dir), "a.html")))
 
 	page.holds("the page starts light", "!("+pageIsDark+")")
+	page.holds("a long formula stays in its line", `document.documentElement.scrollWidth <= innerWidth`)
+	page.holds("words in a formula are on one line", `[...document.querySelectorAll("mtext")].every(text => {
+		const range = new Range
+		range.selectNodeContents(text)
+		return range.getClientRects().length === 1
+	})`)
+	page.holds("a negative space takes width away", `(([tight, loose]) => tight.clientWidth < loose.clientWidth - 5)
+		([...document.querySelectorAll("math")].slice(-2))`)
 	page.Do(chromedp.Click("#_theme"), chromedp.Reload())
 	page.holds("the choice of dark lasts", pageIsDark)
 	if contrast := Eval[float64](page, leastContrast); contrast < 4.5 {

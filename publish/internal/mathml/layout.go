@@ -16,6 +16,7 @@ var accents = map[string][2]string{
 	"`": {"ˋ", "ˋ"},
 	"¯": {"‾", "‾"},
 	"→": {"→", "\u20d7"},
+	"↔": {"↔", "\u20e1"},
 	"←": {"←", "\u20d6"},
 }
 
@@ -33,7 +34,7 @@ func (w *writer) stacked(e *element, n *node) {
 	base, mark := n.Children[0], *n.Children[1]
 	stretches := mark.Attributes["stretchy"] == "true"
 	forms, isAccent := accents[mark.Text]
-	isAccent = isAccent && e.attributes["accent"] == "true"
+	isAccent = isAccent && cmp.Or(e.attributes["accent"], e.attributes["accentunder"]) == "true"
 	switch {
 	case mark.Text == "―": // \overline or \underline, which fonts cannot stretch
 		e.tag, e.attributes = "mrow", nil

@@ -110,11 +110,18 @@ func (w *writer) node(n *node) {
 	if n.Space != "" && n.Kind != "mo" {
 		w.WriteString(`<mspace width="` + spaceWidth(n.Space) + `"></mspace>`)
 	}
-	if n.Attributes["href"] != "" {
+	switch {
+	case n.Attributes["href"] != "":
 		w.link(n)
-	} else {
+	case n.Kind == "mstyle" && isSpace(n): // around \!, a box would keep the width from going below zero
+		w.content(n.Children[0])
+	default:
 		w.content(n)
 	}
+}
+
+func isSpace(n *node) bool {
+	return n.Kind == "mspace" || len(n.Children) == 1 && isSpace(n.Children[0])
 }
 
 func (w *writer) content(n *node) {
@@ -186,6 +193,9 @@ func operator(e *element, n *node) string {
 	}
 	if n.Text != "" && strings.Trim(n.Text, "′″‴⁗") == "" {
 		e.classes = append(e.classes, "prime")
+	}
+	if n.Text == "→" && n.Attributes["stretchy"] == "true" {
+		return "⟶" // Chromium does not stretch the short one in this font
 	}
 	return strings.ReplaceAll(n.Text, "-", "−")
 }

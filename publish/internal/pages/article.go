@@ -70,7 +70,8 @@ type draft struct {
 	headings   []*html.Node
 	mentions   []footnote
 	notes      []footnote
-	// hasOwnColours says that an output's style sheet has set colours, which later outputs may use too.
+	// htmlOutputs share their style sheets, and hasOwnColours says that one of those sets colours.
+	htmlOutputs   []*html.Node
 	hasOwnColours bool
 	// linked holds the content of the files that it shows or links to, by absolute path.
 	linked map[string][]byte
@@ -118,6 +119,11 @@ func (d *draft) finish(typesetter *mathml.Typesetter) {
 	d.placeFootnotes()
 	d.typeset(typesetter)
 	d.anchorHeadings()
+	if d.hasOwnColours {
+		for _, n := range d.htmlOutputs {
+			addClass(n, paper)
+		}
+	}
 	d.body = template.HTML(innerHTML(d.root))
 }
 

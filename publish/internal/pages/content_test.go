@@ -122,7 +122,7 @@ func TestOutputs(t *testing.T) {
 		{object{"text/markdown": "# *x*"}, []string{"<h1><em>x"}},
 		{object{"application/json": object{"a": 1}}, []string{`class="number">1<`, "!warning"}},
 		{object{"text/html": "$x$ <span>$</span>5 <span>$</span>6"}, []string{"<mi>x", "<span>$</span>5 <span>"}},
-		{object{"text/html": "<style>td{color:#111}</style>"}, []string{`"paper rich output"><style>@scope`}},
+		{object{"text/html": "<style>td{color:#111}</style>"}, []string{`"rich output paper"><style>@scope`}},
 		{object{"text/html": "<style>html, body{top:0} tbody a{top:0}\nbody > p{top:0}</style>"},
 			[]string{"(.rich) {:scope, :scope{top:0} tbody a{top:0}\n:scope > p{"}},
 		{object{"text/html": `<style>a{background:url('../up.png')}</style><p style="background:url(lost.png)">`},

@@ -3,6 +3,7 @@ package pages
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -13,6 +14,9 @@ import (
 
 // symbolsAttribute holds, on a typeset formula's node, the text that JupyterLab would find in it.
 const symbolsAttribute = "symbols"
+
+// An inline formula of more than longFormula symbols may be wider than a line.
+const longFormula = 40
 
 // A formula waits in the tree until all of the page's labels are known.
 type formula struct {
@@ -62,6 +66,8 @@ func (d *draft) typeset(typesetter *mathml.Typesetter) {
 			f.node.Data = "<code>" + html.EscapeString(f.Text) + "</code>" + f.stop
 		case f.Display:
 			f.node.Data = `<span class="formula">` + result.Markup + "</span>"
+		case utf8.RuneCountInString(result.Symbols) > longFormula:
+			f.node.Data = `<span class="inline-formula long">` + result.Markup + f.stop + "</span>"
 		default:
 			f.node.Data = `<span class="inline-formula">` + result.Markup + f.stop + "</span>"
 		}

@@ -88,9 +88,7 @@ func (p *piece) htmlOutput(markup string) *html.Node {
 		return parent(element(atom.Div), p.sandbox(markup))
 	}
 	n := p.rewrite(clean)
-	if p.hasOwnColours {
-		addClass(n, paper)
-	}
+	p.htmlOutputs = append(p.htmlOutputs, n)
 	addClass(n, "rich")
 	return n
 }

@@ -3,7 +3,7 @@
   const structure = new Set(`p h1 h2 em strong b del a ul ol li blockquote table tr th td pre code br details summary
     input mfrac msqrt mroot msub msup msubsup munderover`.split(/\s+/));
   // MathJax draws these itself, where the site picks a character that its font has, or draws a rule.
-  const accents = { "ˆ": "^", "˜": "~", "‾": "¯", "―": "" };
+  const accents = { "ˆ": "^", "˜": "~", "‾": "¯", "―": "", "⟶": "→" };
 
   function outline(node) {
     if (node.nodeType === Node.TEXT_NODE) return node.data;
@@ -15,7 +15,7 @@
     const inner = children.map(outline).join("");
     const inFormula = node.parentElement.closest("math");
     if (node.localName === "math" && !inFormula) {
-      const symbols = inner.replace(/[ˆ˜‾―]/g, (c) => accents[c]).normalize("NFKC").replace(/\s/g, "");
+      const symbols = inner.replace(/[ˆ˜‾―⟶]/g, (c) => accents[c]).normalize("NFKC").replace(/\s/g, "");
       return node.getAttribute("display") === "block" ? `«${symbols}»` : `‹${symbols}›`;
     }
     if (node.matches("mtr, mlabeledtr")) return `${inner};`;

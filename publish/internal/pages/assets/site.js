@@ -77,7 +77,7 @@ for (const box of document.querySelectorAll(`article :is(${scrollers})`)) {
 // Paper cannot scroll, so the style sheet scales down what is too wide, by its width in ems.
 addEventListener("beforeprint", () => {
   const widestLegible = 85;
-  for (const content of document.querySelectorAll(".table > table, .formula > math, .chart > div")) {
+  for (const content of document.querySelectorAll(".table > table, :is(.formula, .long) > math, .chart > div")) {
     const measure = (...classes) => {
       content.classList.add(...classes);
       const width = content.scrollWidth / parseFloat(getComputedStyle(content).fontSize);

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,6 +78,7 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 	}
 	history := r.worker.history
 	unit, err := r.scope.Check(code, r, scope.Options{Stored: history.Affected})
+	err = cmp.Or(r.refuseOldCode(unit), err)
 	if err != nil {
 		return o, err
 	}

@@ -2,12 +2,14 @@ package session
 
 import (
 	"errors"
+	"go/ast"
 	"go/types"
 	"maps"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // A use says that one cell has used both a variable and a package of the user's, given by its plain path.
@@ -23,6 +25,47 @@ func (r *run) noteLocalImports(unit *scope.Unit, imports []string) {
 				r.worker.usedWith[use{v, local.PlainPath(path)}] = true
 			}
 		}
+	}
+}
+
+// refuseOldCode fails if a cell, or a declaration that it reaches, names a package that
+// could not be reloaded. Stored code does not count: every cell after a reload has it.
+func (r *run) refuseOldCode(unit *scope.Unit) error {
+	if unit == nil {
+		return nil
+	}
+	fresh := slices.DeleteFunc(slices.Clone(unit.Members), func(m *scope.Member) bool { return !m.Fresh })
+	asked := map[*types.Package]bool{nil: true}
+	for _, m := range scope.Reach(fresh, scope.Variables|scope.Methods) {
+		for n := range ast.Preorder(m.Item.Node) {
+			id, _ := n.(*ast.Ident)
+			pkg := packageOf(unit.Info.Uses[id])
+			if asked[pkg] {
+				continue
+			}
+			asked[pkg] = true
+			err := r.builder.OutOfDate(pkg.Path())
+			switch {
+			case err == nil:
+			case m.Variable != nil: // its type is in text that the kernel wrote
+				return syntax.Problems{{Message: err.Error()}}
+			default:
+				return syntax.Problems{{Position: r.fset.Position(id.Pos()), Message: err.Error()}}
+			}
+		}
+	}
+	return nil
+}
+
+// packageOf returns the package that obj belongs to or stands for, or nil.
+func packageOf(obj types.Object) *types.Package {
+	switch obj := obj.(type) {
+	case nil:
+		return nil
+	case *types.PkgName:
+		return obj.Imported()
+	default:
+		return obj.Pkg()
 	}
 }
 

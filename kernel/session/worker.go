@@ -66,7 +66,7 @@ func (s *Session) startWorker(dir string, env []string, report build.Progress) (
 		return fmt.Errorf("start the worker: %w", err)
 	}
 	s.worker = &worker{
-		Process: process, history: codegen.NewHistory(s.builder.IsLocal),
+		Process: process, history: codegen.NewHistory(s.builder),
 		loaded: map[string]bool{}, usedWith: map[use]bool{},
 	}
 	s.worker.history.PlainLoops = s.config.Tracer != nil
@@ -226,14 +226,9 @@ func (r *run) initialise(paths []string) error {
 	return nil
 }
 
-func isStandard(path string) bool {
-	root, _, _ := strings.Cut(path, "/")
-	return !strings.Contains(root, ".")
-}
-
 // offersPlots reports whether a package can give a cell a *plot.Plot to display.
 func (r *run) offersPlots(path string) bool {
-	if isStandard(path) {
+	if r.builder.IsStandard(path) {
 		return false
 	}
 	pkg, err := r.Import(path)

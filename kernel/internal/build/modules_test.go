@@ -233,6 +233,12 @@ func TestPanicInInitialiser(t *testing.T) {
 	n.expect(printing("mine/good", "p.N"), "42")
 	n.expectReload("mine/bad~2", "bad/bad.go", "package bad; var N = 1")
 	n.expect(printing("mine/bad~2", "p.N"), "1")
+
+	// What a failed version brought along can still be imported.
+	const uses = `package bad; import "example.com/lib"; var N = lib.Version()`
+	n.expectReload("mine/bad~3", "bad/bad.go", uses+`; func init() { panic(N) }`)
+	n.expectReload("mine/bad~4", "bad/bad.go", uses)
+	n.expect(printing("mine/bad~4", "p.N"), "1.1")
 }
 
 func TestWorkspace(t *testing.T) {

@@ -112,6 +112,9 @@ func (n *notebook) try(ctx context.Context, source string) (string, error) {
 	var paths []string
 	for _, spec := range file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value)
+		if err := n.OutOfDate(path); err != nil {
+			return "", err
+		}
 		paths = append(paths, path)
 	}
 	if err := n.Resolve(ctx, paths, n.report); err != nil {

@@ -141,7 +141,7 @@ func (p *plan) reloaded(path string, l *localPackage) (*tools.Package, error) {
 		return nil, fmt.Errorf("module %s is now in %s, and a loaded module cannot be changed for another: %s",
 			l.current.Module, dir, restartAdvice)
 	}
-	edited := l.onDisk.Digest != l.compiled.Digest
+	edited := l.onDisk.Digest != p.sources[path].Digest
 	paths := l.onDisk.Imports
 	if !edited { // the go command may have chosen other files, to avoid assembly
 		paths = nil
@@ -160,6 +160,9 @@ func (p *plan) reloaded(path string, l *localPackage) (*tools.Package, error) {
 	isNew := func(version *tools.Package) bool { return !slices.Contains(l.current.Imports, version.Path) }
 	if !edited && !slices.ContainsFunc(imports, isNew) {
 		return l.current, nil
+	}
+	if l.interrupted != nil && slices.Equal(l.interrupted.Imports, tools.Paths(imports)) {
+		return l.interrupted, nil
 	}
 	next, err := p.compileAs(local.VersionPath(path, l.lastVersion+1), l.current, l.onDisk, imports)
 	if err == nil {

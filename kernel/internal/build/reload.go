@@ -2,6 +2,8 @@ package build
 
 import (
 	"context"
+	"fmt"
+	"go/types"
 	"maps"
 	"slices"
 	"sync"
@@ -14,9 +16,11 @@ import (
 
 // A localPackage is a package from the user's folders that the worker has been given.
 type localPackage struct {
-	// current is the version that cells use, and compiled its source.
-	current  *tools.Package
-	compiled *local.Source
+	// current is the version that cells use. Its source is in Builder.sources.
+	current *tools.Package
+	// interrupted is a newer version whose loading was interrupted, and is tried again
+	// until the next edit. The worker knows whether its init has hung.
+	interrupted *tools.Package
 	// onDisk is the source as it was last seen.
 	onDisk *local.Source
 	// problem says why current is out of date.
@@ -38,7 +42,6 @@ type reloadState struct {
 	// loadFailed says that an init has failed, and must not run again before an edit.
 	loadFailed bool
 	// adopting holds the new versions, by plain path, between Reload and Reloaded.
-	// Stored code is then checked again, which must not fail over another package.
 	adopting map[string]*tools.Package
 }
 
@@ -57,10 +60,27 @@ func (b *Builder) IsLocal(path string) bool {
 	return b.sources[path] != nil && reloadable(path, b.sources[path]) == nil
 }
 
+// Recovers reports whether a function of a local package may call recover itself.
+func (b *Builder) Recovers(f *types.Func) bool {
+	source := b.sources[local.PlainPath(f.Pkg().Path())]
+	return source != nil && source.Recovers(f.Name())
+}
+
+// OutOfDate says why a cell must not use the package at path: it stands for code
+// that has been edited and could not be reloaded. Otherwise it returns nil.
+func (b *Builder) OutOfDate(path string) error {
+	l := b.followed(path)
+	if l == nil || l.problem == nil || l.current.Path != path {
+		return nil
+	}
+	b.refusedSinceReload = true
+	return fmt.Errorf("%s is out of date: %w", local.PlainPath(path), l.problem)
+}
+
 // Reload compiles new versions of the loaded packages that were edited, and of
 // those that import them. If there are any, load them and then call Reloaded.
 //
-// A package that fails keeps its version, and Resolve refuses that until the
+// A package that fails keeps its version, and is OutOfDate until the
 // fault is mended. The error is only ever that of ctx.
 func (b *Builder) Reload(ctx context.Context, report Progress) (*Reload, error) {
 	reload := &Reload{Versions: map[string]string{}, Problems: map[string]error{}}
@@ -103,11 +123,13 @@ func (b *Builder) Reload(ctx context.Context, report Progress) (*Reload, error) 
 func (b *Builder) Reloaded(ctx context.Context, failure error) {
 	defer clear(b.adopting)
 	for path, next := range b.adopting {
-		switch l := b.locals[path]; {
+		l := b.locals[path]
+		l.interrupted = nil
+		switch {
 		case failure == nil:
-			l.current, l.compiled = next, l.onDisk
+			l.current, b.sources[path] = next, l.onDisk
 		case ctx.Err() != nil:
-			b.reloadDue = true
+			l.interrupted, b.reloadDue = next, true
 		default:
 			l.problem, b.loadFailed = failure, true
 		}
@@ -128,7 +150,7 @@ func (b *Builder) findEdits() bool {
 		lookers.Go(func() {
 			for _, l := range share {
 				if now := l.onDisk.Edited(b.context); now != nil {
-					l.onDisk = now
+					l.onDisk, l.interrupted = now, nil
 					found.Store(true)
 				}
 			}
@@ -143,7 +165,7 @@ func (b *Builder) findEdits() bool {
 func (b *Builder) follow(packages []*tools.Package) {
 	for _, p := range packages {
 		if source := b.sources[p.Path]; source != nil && b.locals[p.Path] == nil {
-			b.locals[p.Path] = &localPackage{current: p, compiled: source, onDisk: source, lastVersion: 1}
+			b.locals[p.Path] = &localPackage{current: p, onDisk: source, lastVersion: 1}
 		}
 	}
 }
@@ -152,16 +174,8 @@ func (b *Builder) follow(packages []*tools.Package) {
 func (b *Builder) followed(path string) *localPackage { return b.locals[local.PlainPath(path)] }
 
 // outsideLocals replaces each version of a loaded local package in paths by what
-// it imports, and so leaves what the catalog has a say in. It fails if one of
-// paths stands for code that has been edited and could not be reloaded.
-func (b *Builder) outsideLocals(paths []string) (others []string, err error) {
-	for _, path := range paths {
-		l := b.followed(path)
-		if l != nil && l.problem != nil && l.current.Path == path && len(b.adopting) == 0 {
-			b.refusedSinceReload = true
-			return nil, &ImportError{Path: path, Reason: l.problem.Error()}
-		}
-	}
+// it imports, and so leaves what the catalog has a say in.
+func (b *Builder) outsideLocals(paths []string) (others []string) {
 	seen := map[string]bool{}
 	var visit func(paths []string)
 	visit = func(paths []string) {
@@ -177,7 +191,7 @@ func (b *Builder) outsideLocals(paths []string) (others []string, err error) {
 		}
 	}
 	visit(paths)
-	return others, nil
+	return others
 }
 
 // forgetLocals is for a new worker, which starts from the sources as they are.

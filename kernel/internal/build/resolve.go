@@ -26,10 +26,7 @@ func (b *Builder) ResolveCached(paths []string) error {
 }
 
 func (b *Builder) resolve(p *plan, paths []string) error {
-	paths, err := b.outsideLocals(paths)
-	if err != nil {
-		return err
-	}
+	paths = b.outsideLocals(paths)
 	if !b.catalog.Fixed(paths) {
 		b.modules.Follow(b.dir)
 	}

@@ -67,6 +67,11 @@ func (b *Builder) forgetTypes(paths []string) {
 	}
 }
 
+// IsStandard reports whether path is that of a resolved package of the standard library.
+func (b *Builder) IsStandard(path string) bool {
+	return b.resolved[path] != nil && b.resolved[path].Standard
+}
+
 // Files returns the Go files of a resolved package or one of its dependencies.
 // Positions from Import name a file by its import path or module, so match
 // them to these by base name.

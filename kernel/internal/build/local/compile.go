@@ -45,7 +45,7 @@ func (s *Source) Compile(ctx context.Context, kit *tools.Kit, path string, impor
 	}
 	args := slices.Concat(flags, kit.DebugFlags(), []string{
 		"-p", path, "-lang", s.language, "-importcfg", importConfig, "-embedcfg", embedConfig,
-		"-nolocalimports", "-pack", "-o", partial,
+		"-complete", "-nolocalimports", "-pack", "-o", partial,
 	})
 	for _, name := range s.goFiles {
 		args = append(args, filepath.Join(s.Dir, name))

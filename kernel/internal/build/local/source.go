@@ -44,6 +44,8 @@ type Source struct {
 	embedded map[string][]string // the files of each go:embed pattern
 	language string
 	stamps   stamps
+	// recovering is nil until Recovers needs it.
+	recovering map[string]bool
 }
 
 // Read looks at the package in dir, with the files that the context selects.
@@ -51,7 +53,9 @@ func Read(context *build.Context, dir string, m Module) *Source {
 	s := &Source{Dir: dir, Module: m}
 	started := time.Now()
 	p, err := context.ImportDir(dir, 0)
-	if !isLeftToCompiler(p, err) {
+	if _, absent := os.Stat(dir); absent != nil {
+		s.Err = fmt.Errorf("there is no folder %s", dir)
+	} else if !isLeftToCompiler(p, err) {
 		s.Err = err
 	}
 	s.name, s.goFiles = p.Name, p.GoFiles

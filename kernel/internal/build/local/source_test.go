@@ -98,7 +98,10 @@ func TestFolderThatIsNoPackage(t *testing.T) {
 func TestListedTypesCanBePointedTo(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "a.go", `package a
+import ("cmp"; "fmt"; "time")
 type (
+	wait time.Duration
+	Ordered cmp.Ordered
 	Point struct{}
 	metres float64
 	_ int
@@ -110,10 +113,37 @@ type (
 	Derived Point
 )
 func (*Derived) M() {}
-func (Box[T]) M() {}`)
-	const want = "(*Derived)(nil),\n(*Point)(nil),\n(*metres)(nil),\n}\n"
+func (Box[T]) M() {}
+func (Missing) M() {}
+func (wait) M() {}
+func newBox[T any]() *Box[T] { return nil }
+func f() {
+	fmt.Print(newBox[[]metres](), Box[int]{}, Box[time.Month]{})
+	type Point int
+	_ = Box[Point]{}
+}`)
 	got := string(Read(&build.Default, dir, Module{}).listTypes())
-	if !strings.HasSuffix(got, "{\n"+want) {
+	want := "{\n"
+	for _, name := range []string{"Box[[]metres]", "Box[int]", "Derived", "Point", "metres", "wait"} {
+		want += "(*" + name + ")(nil),\n"
+	}
+	if !strings.HasSuffix(got, want+"}\n") {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestEditThatKeepsSizeAndTime(t *testing.T) {
+	dir, past := t.TempDir(), time.Now().Add(-time.Hour)
+	write(t, dir, "a.go", "package a // 1")
+	age(t, dir, past)
+	source := Read(&build.Default, dir, Module{})
+	// The file system's clock has to tick.
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
+		write(t, dir, "a.go", "package a // 2")
+		age(t, dir, past)
+		if source.Edited(&build.Default) != nil {
+			return
+		}
+	}
+	t.Error("the edit is not seen")
 }

@@ -26,8 +26,10 @@ type fileStamp struct {
 // A fileState is zero for a file that is absent.
 type fileState struct {
 	size, written int64
-	inode         uint64
-	isFolder      bool
+	// changed moves even when a tool such as cp -p sets the time of writing back.
+	changed  int64
+	inode    uint64
+	isFolder bool
 }
 
 // stamp describes files, named relative to dir, that were listed after started.
@@ -75,5 +77,5 @@ func stateOf(folder int, name string) fileState {
 	if unix.Fstatat(folder, name, &info, 0) != nil {
 		return fileState{}
 	}
-	return fileState{info.Size, info.Mtim.Nano(), info.Ino, info.Mode&unix.S_IFMT == unix.S_IFDIR}
+	return fileState{info.Size, info.Mtim.Nano(), info.Ctim.Nano(), info.Ino, info.Mode&unix.S_IFMT == unix.S_IFDIR}
 }

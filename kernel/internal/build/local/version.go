@@ -7,15 +7,14 @@
 package local
 
 import (
-	"regexp"
 	"strconv"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
-// The go command refuses paths that end like this, so no real package has one.
-var versionSuffix = regexp.MustCompile(`~[0-9]+$`)
-
-// VersionPath returns the import path of a package's nth version.
+// VersionPath returns the import path of a package's nth version. The go command
+// refuses paths that end like this, so no real package has one.
 func VersionPath(path string, n int) string { return path + "~" + strconv.Itoa(n) }
 
-// PlainPath returns the path by which the user imports any version of a package.
-func PlainPath(path string) string { return versionSuffix.ReplaceAllString(path, "") }
+// PlainPath undoes VersionPath.
+func PlainPath(path string) string { return load.PlainPath(path) }

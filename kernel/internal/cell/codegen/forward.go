@@ -192,9 +192,9 @@ func (g *generator) lateBound(e ast.Expr) bool {
 	if sel, ok := g.parent(1).(*ast.SelectorExpr); ok && sel.Sel == e || isInstantiation(g.parent(1), e) {
 		return false
 	}
-	owner, local := g.Owner(f), g.history.isLocal(f.Pkg().Path())
+	owner, local := g.Owner(f), g.history.packages.IsLocal(f.Pkg().Path())
 	if g.calls[e] == nil {
-		return local && g.localValue(e, f)
+		return local && !g.history.packages.Recovers(f) && g.localValue(e, f)
 	}
 	_, deferred := g.parent(2).(*ast.DeferStmt)
 	redefinable := local || owner != nil && !owner.Frozen() && !g.needsDirectCall(owner)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/build"
 	"go/token"
+	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -24,8 +25,13 @@ type notebook struct {
 }
 
 func newNotebook() *notebook {
-	return &notebook{scope.New(token.NewFileSet()), NewHistory(func(string) bool { return false })}
+	return &notebook{scope.New(token.NewFileSet()), NewHistory(noLocalPackages{})}
 }
+
+type noLocalPackages struct{}
+
+func (noLocalPackages) IsLocal(string) bool       { return false }
+func (noLocalPackages) Recovers(*types.Func) bool { return false }
 
 func (n *notebook) run(name, text string) (*Program, error) {
 	code, err := syntax.Parse(n.scope.Fset(), text, token.Position{Filename: name, Line: 1, Column: 1})

@@ -8,14 +8,21 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
+// Packages tells of the packages that cells import.
+type Packages interface {
+	// IsLocal reports whether a package is the user's own, and so can be reloaded.
+	IsLocal(path string) bool
+	// Recovers reports whether a function of such a package may call recover itself.
+	Recovers(f *types.Func) bool
+}
+
 // A History records what one worker has loaded.
 type History struct {
 	// PlainLoops has each loop written once, on the variables themselves. A debugger
 	// would break in only one of a loop's copies, and not see what registers hold.
 	PlainLoops bool
 
-	// isLocal reports whether a package is the user's own, and so can be reloaded.
-	isLocal func(path string) bool
+	packages Packages
 	// typeNames maps the digest of each runtime type to its name in generated code.
 	typeNames map[scope.Digest]string
 	// types are the ones that the worker knows of, by their permanent spelling.
@@ -34,9 +41,9 @@ type History struct {
 }
 
 // NewHistory returns the history of a new worker.
-func NewHistory(isLocal func(path string) bool) *History {
+func NewHistory(packages Packages) *History {
 	return &History{
-		isLocal: isLocal, typeNames: map[scope.Digest]string{}, types: map[string]knownType{},
+		packages: packages, typeNames: map[scope.Digest]string{}, types: map[string]knownType{},
 		slotsByKey: map[slotKey]*slot{}, shared: map[*scope.Variable]bool{}, captured: map[*scope.Variable]bool{},
 	}
 }

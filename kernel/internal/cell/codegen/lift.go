@@ -126,7 +126,7 @@ func (g *generator) noteGlobal(s *surroundings, id *ast.Ident, obj types.Object)
 	if owner != nil && !forwarded && (v == nil || !v.IsContext()) {
 		s.notebook = appendNew(s.notebook, id.Name)
 	}
-	s.depends = s.depends || s.notebook != nil || forwarded || g.history.isLocal(obj.Pkg().Path())
+	s.depends = s.depends || s.notebook != nil || forwarded || g.history.packages.IsLocal(obj.Pkg().Path())
 }
 
 // noteLocal records a name from the enclosing function, and returns any declaration that must come along.

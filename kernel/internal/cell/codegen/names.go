@@ -189,7 +189,7 @@ func (g *generator) changeable(t types.Type) (is bool) {
 			return ""
 		},
 		PackageName: func(p *types.Package) string {
-			is = is || g.history.isLocal(p.Path())
+			is = is || g.history.packages.IsLocal(p.Path())
 			return ""
 		},
 	}.Spell(t)

@@ -23,7 +23,7 @@ var Opener func(library Library) (entry func(), err error)
 func Open(library Library) (entry func(), err error) {
 	if path, found := unfinished.among(library.Packages); found {
 		return nil, fmt.Errorf("an earlier import of %s did not finish, and Go initialises a package only once: "+
-			"edit the package if it is yours, or run %%restart, to try again", path)
+			"edit the package if it is yours, or run %%restart, to try again", PlainPath(path))
 	}
 	unfinished.add(library.Packages)
 	returned := false

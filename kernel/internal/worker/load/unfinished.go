@@ -52,7 +52,8 @@ func (s *packageSet) narrow(paths []string) {
 	var callee string
 	for frame, more := frames.Next(); more; frame, more = frames.Next() {
 		if frame.Function == "runtime.doInit1" {
-			if i := slices.Index(paths, packageOf(callee)); i >= 0 {
+			isBlamed := func(path string) bool { return PlainPath(path) == PlainPath(packageOf(callee)) }
+			if i := slices.IndexFunc(paths, isBlamed); i >= 0 {
 				s.remove(paths[:i])
 				s.remove(paths[i+1:])
 			}
@@ -60,6 +61,14 @@ func (s *packageSet) narrow(paths []string) {
 		}
 		callee = frame.Function
 	}
+}
+
+// PlainPath returns the path by which the user imports any version of a reloaded package.
+func PlainPath(path string) string {
+	if plain, versioned := strings.CutSuffix(strings.TrimRight(path, "0123456789"), "~"); versioned {
+		return plain
+	}
+	return path
 }
 
 // packageOf returns the import path in a function's symbol, which escapes the

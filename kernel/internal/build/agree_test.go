@@ -227,3 +227,26 @@ func ʹcell() {
 	fmt.Print(<-done, made.Interface().(func(*int) int)(&n))
 }`, "3 3")
 }
+
+// A plugin's copy of a function that the worker has is a jump, which must pass for the function's start.
+func TestPluginsUseTheWorkersFunctions(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("plugins are whole elsewhere")
+	}
+	t.Setenv(LoaderVariable, "plugin")
+	n := openNotebook(t, t.TempDir())
+	const cell = `import ("fmt"; "reflect"; "runtime"; "strings")
+func ʹcell() {
+	for range 100 { go runtime.GC() }
+	runtime.GC()
+	fmt.Print(strings.ToUpper("a"), runtime.FuncForPC(reflect.ValueOf(strings.Fields).Pointer()).Name())
+}`
+	n.expect(cell, "Astrings.Fields")
+	library, err := n.Cell(t.Context(), []byte("package main; "+cell))
+	must(t, err)
+	content, err := os.ReadFile(library.Path)
+	must(t, err)
+	if strings.Contains(string(content), "runtime.gcBgMarkWorker\x00") {
+		t.Error("the cell has a collector of its own")
+	}
+}

@@ -113,10 +113,14 @@ func (b *Builder) open(ctx context.Context, c Config, report Progress) error {
 // use switches to a linker, and forgets what was compiled for another.
 func (b *Builder) use(chosen linker.Linker) {
 	b.linker = chosen
-	b.catalog = catalog.New(b.kit, b.modules, chosen.BuildFlags(), b.context)
+	b.catalog = b.newCatalog()
 	b.resolved, b.imported = map[string]*tools.Package{}, map[string]*types.Package{}
 	b.sources = map[string]*local.Source{}
 	b.workerState = workerState{}
+}
+
+func (b *Builder) newCatalog() *catalog.Catalog {
+	return catalog.New(b.kit, b.modules, catalog.Target{Context: b.context, Flags: b.linker.CompileFlags()})
 }
 
 // Loader returns the name of the loader in use, and the reason for it.

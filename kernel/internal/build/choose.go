@@ -64,8 +64,9 @@ func (e *unfitError) Error() string {
 func (b *Builder) linkers(report Progress) []linker.Linker {
 	plugin := pluginlib.Linker{
 		Kit: b.kit, Version: fmt.Sprint(linkerVersion(), b.kit.Debug), Finish: hideFunctionMarks,
-		CompileProgram: func(ctx context.Context, path string, flags ...string) ([]*tools.Package, error) {
-			return catalog.New(b.kit, b.modules, flags, b.context).Resolve(ctx, []string{path}, modules.Required, report.say)
+		CompileProgram: func(ctx context.Context, path string) ([]*tools.Package, error) {
+			ordinary := catalog.New(b.kit, b.modules, catalog.Target{Context: b.context, DWARF: b.kit.Debug})
+			return ordinary.Resolve(ctx, []string{path}, modules.Required, report.say)
 		},
 	}
 	var linkers []linker.Linker

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,41 +17,40 @@ import (
 	"github.com/bvtlab/bvtlab/internal/cache"
 )
 
-// wrapCC makes the C compiler run a line of shell first, which may use $DIR.
-// Being another compiler, it also starts with nothing in the cache.
-func wrapCC(t *testing.T, line string) (dir string) {
-	dir = t.TempDir()
-	cc, err := exec.LookPath("cc")
-	must(t, err)
-	script := "#!/bin/sh\nDIR='" + dir + "'\n" + line + "\nexec '" + cc + "' \"$@\"\n"
-	must(t, os.WriteFile(filepath.Join(dir, "cc"), []byte(script), 0o700))
-	t.Setenv("CC", filepath.Join(dir, "cc"))
-	return dir
-}
-
 var ringCell = printing("container/ring", "p.New(3).Len()")
 
 func TestKernelsThatStartTogetherBuildOnce(t *testing.T) {
-	dir := wrapCC(t, `case "$*" in *-shared*) ;; *go.o*) echo linked >> "$DIR/log";; esac`)
-	t.Setenv(LoaderVariable, "plugin")
 	config := Config{Sources: testSources(t), Dir: t.TempDir()}
+	writeFiles(t, config.Dir, "go.mod", "module m\ngo 1.26\ngodebug tarinsecurepath=0") // no other test has this worker
+	workers := make([]os.FileInfo, 10)
 	var kernels sync.WaitGroup
-	for range 10 {
+	for i := range workers {
 		kernels.Go(func() {
-			b, err := Open(t.Context(), config, nil)
-			if err == nil {
-				_, err = b.NewWorker(t.Context(), nil)
-				err = errors.Join(err, b.Close())
-			}
+			var err error
+			workers[i], err = statNewWorker(t.Context(), config)
 			if err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	kernels.Wait()
-	if log, err := os.ReadFile(filepath.Join(dir, "log")); string(log) != "linked\n" {
-		t.Errorf("the C compiler's log is %q, %v", log, err)
+	// Each build puts another file in the worker's place.
+	if different := slices.CompactFunc(workers, os.SameFile); len(different) != 1 {
+		t.Errorf("the worker was built %d times or so", len(different))
 	}
+}
+
+func statNewWorker(ctx context.Context, config Config) (info os.FileInfo, err error) {
+	b, err := Open(ctx, config, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, b.Close()) }()
+	worker, err := b.NewWorker(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return os.Stat(worker.Path)
 }
 
 func TestWarmStartRunsNoProgram(t *testing.T) {
@@ -74,6 +73,10 @@ func TestWarmStartRunsNoProgram(t *testing.T) {
 }
 
 func TestCacheFaultsUnderRunningKernel(t *testing.T) {
+	underEachLoader(t, cacheFaultsUnderRunningKernel)
+}
+
+func cacheFaultsUnderRunningKernel(t *testing.T) {
 	t.Setenv(cache.Variable, t.TempDir())
 	store, err := cache.Open()
 	must(t, err)
@@ -101,7 +104,9 @@ func TestCacheFaultsUnderRunningKernel(t *testing.T) {
 	n.startWorker()
 	n.expect(ringCell, "3")
 
-	must(t, os.RemoveAll(store.Dir))
+	for try := 0; os.RemoveAll(store.Dir) != nil && try < 100; try++ {
+		t.Log("a program that stands by has just made a file")
+	}
 	n.expect(ringCell, "3")
 	n.expect(ringCell, "3")
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/bvtlab/bvtlab/internal/toolchain"
-	"github.com/bvtlab/bvtlab/kernel/internal/build/catalog"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
 )
@@ -31,7 +30,7 @@ func (b *Builder) apply(s settings) {
 		return
 	}
 	b.context = b.kit.Toolchain.BuildContext(s.tags)
-	b.catalog = catalog.New(b.kit, b.modules, b.linker.BuildFlags(), b.context)
+	b.catalog = b.newCatalog()
 	for _, l := range b.locals {
 		l.onDisk.Doubt()
 	}

@@ -46,6 +46,7 @@ func useStandIn(t *testing.T, way string) (log string) {
 	t.Setenv("PATH", filepath.Join(root, "bin")+":"+os.Getenv("PATH"))
 	t.Setenv(LoaderVariable, "")
 	t.Setenv("GOTOOLCHAIN", "local")
+	t.Setenv("GORACE", "atexit_sleep_ms=0") // or each run of the stand-in ends with a second's sleep
 	return log
 }
 

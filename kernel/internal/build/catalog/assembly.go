@@ -25,7 +25,7 @@ func (c *Catalog) avoidAssembly(listings []*listing, failure error) bool {
 			continue
 		}
 		dir, _ := c.modules.Unpatched(l.Module.version(), l.Dir)
-		if changes := pureForm(c.context, dir); changes != nil {
+		if changes := pureForm(c.target.Context, dir); changes != nil {
 			return c.modules.Patch(l.Module.version(), dir, changes) == nil
 		}
 	}

@@ -9,7 +9,6 @@ package catalog
 
 import (
 	"context"
-	"go/build"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,7 +18,6 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/bvtlab/bvtlab/internal/cache"
-	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
@@ -47,8 +45,7 @@ type record struct {
 type Catalog struct {
 	kit     *tools.Kit
 	modules *modules.Set
-	flags   []string
-	context *build.Context
+	target  Target
 
 	records  map[string]*record
 	versions string // the key of the modules that records hold for
@@ -59,36 +56,14 @@ type Catalog struct {
 // An ImportError says why one package cannot be imported.
 type ImportError struct{ Path, Reason string }
 
-func (e *ImportError) Error() string { return "import " + e.Path + ": " + e.Reason }
+func (e *ImportError) Error() string { return "import " + local.PlainPath(e.Path) + ": " + e.Reason }
 
 // ImportPath returns the path that is to blame.
 func (e *ImportError) ImportPath() string { return e.Path }
 
-// New returns a catalog of packages compiled with the go command's flags and
-// build tags. The context must select the files that the go command does.
-func New(kit *tools.Kit, set *modules.Set, flags []string, context *build.Context) *Catalog {
-	return &Catalog{
-		kit:     kit,
-		modules: set,
-		flags:   append([]string{"-trimpath", "-pgo=off", "-tags=" + strings.Join(context.BuildTags, ",")}, flags...),
-		context: context,
-		records: map[string]*record{},
-		listed:  map[string][]string{},
-	}
-}
-
-// buildFlags adds, for a debugger, the flags of the modules in the user's folders.
-func (c *Catalog) buildFlags() []string {
-	flags := slices.Clip(c.flags)
-	if !c.kit.Debug {
-		return flags
-	}
-	for path, dir := range c.modules.LocalFolders() {
-		// This keeps absolute file names, and puts them in the key of Go's cache.
-		untrimmed := "-trimpath=" + dir + "=>" + dir
-		flags = append(flags, "-gcflags="+path+"/...="+toolchain.Quote(append(c.kit.DebugFlags(), "-dynlink", untrimmed)...))
-	}
-	return flags
+// New returns an empty catalog.
+func New(kit *tools.Kit, set *modules.Set, target Target) *Catalog {
+	return &Catalog{kit: kit, modules: set, target: target, records: map[string]*record{}, listed: map[string][]string{}}
 }
 
 // Source returns what a resolved package was compiled from, if it lies in the
@@ -184,7 +159,7 @@ func (c *Catalog) followModules() error {
 		keys[withVersions] += "debug" // the patterns of buildFlags may match a downloaded module
 	}
 	for life, key := range keys {
-		entry, err := c.kit.Hold("packages", append([]string{indexFormat, key}, c.flags...)...)
+		entry, err := c.kit.Hold("packages", append([]string{indexFormat, key}, c.target.goFlags()...)...)
 		if err != nil {
 			return err
 		}
@@ -205,7 +180,7 @@ func (c *Catalog) collect(paths []string, editsCount bool) (packages []*tools.Pa
 		}
 		usable[path] = false
 		r := c.lookUp(path)
-		if r == nil || editsCount && r.source != nil && r.source.Edited(c.context) != nil {
+		if r == nil || editsCount && r.source != nil && r.source.Edited(c.target.Context) != nil {
 			return false
 		}
 		for _, imported := range r.Imports {

@@ -221,7 +221,7 @@ func (c *Catalog) record(l *listing, made map[string]*record, started time.Time)
 		}
 	}
 	if r.lifetime == untilEdited {
-		r.source = local.Read(c.context, r.Dir, local.Module{GoMod: l.Module.GoMod, GoVersion: l.Module.GoVersion})
+		r.source = local.Read(c.target.Context, r.Dir, local.Module{GoMod: l.Module.GoMod, GoVersion: l.Module.GoVersion})
 		r.source.CompiledSince(started)
 	}
 	return r

@@ -87,3 +87,22 @@ func Mask() *byte { var v any = p.T{}; return (*[2]*descriptor)(unsafe.Pointer(&
 		t.Error("something was left for a second pass")
 	}
 }
+
+func TestForward(t *testing.T) {
+	objects, err := Read(compile(t, `package p
+var V []int
+func Forwarded(n int) { V = make([]int, n) }
+func Whole(n int) { V = make([]int, n) }
+//go:nosplit
+func Unchecked(n int) { V = make([]int, n) }`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	o, jump := objects[0], []byte("a jump")
+	before := len(slices.Collect(o.Calls()))
+	o.Forward(map[string][]byte{"p.Forwarded": jump, "p.Unchecked": jump, "p.V": jump})
+	jumps, calls := bytes.Count(o.block(blockData), jump), len(slices.Collect(o.Calls()))
+	if jumps != 1 || calls >= before || calls == 0 {
+		t.Errorf("there are %d jumps, and %d of %d calls", jumps, calls, before)
+	}
+}

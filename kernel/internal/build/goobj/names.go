@@ -7,15 +7,11 @@ import (
 	"slices"
 )
 
-// blockDefs is the first of four adjacent blocks of definitions, which the
-// indexes of data and relocations cover in order.
-const blockDefs = 3
-
 // TrimReflectedNames deletes each match of pattern from the names that
 // reflection shows: those of types, fields and methods. Symbols keep theirs, so
 // types that now print alike stay distinct. It changes the archive in place.
 func (o Object) TrimReflectedNames(pattern *regexp.Regexp) {
-	definitions := o.data[o.offset(blockDefs):o.offset(blockNamedRefs)]
+	definitions := o.definitions()
 	for i := range len(definitions) / symbolSize {
 		entry := definitions[i*symbolSize:]
 		if !bytes.HasPrefix(o.data[le.Uint32(entry[4:]):], []byte("type:.namedata.")) {

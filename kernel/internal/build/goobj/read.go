@@ -38,6 +38,7 @@ const (
 // The blocks of an object, in file order. Those not used here have no name.
 const (
 	blockImports   = 0
+	blockDefs      = 3
 	blockNamedDefs = 6
 	blockNamedRefs = 7
 	blockRelocIdx  = 11
@@ -135,6 +136,9 @@ func readObject(member []byte) (Object, error) {
 func (o Object) offset(block int) int { return int(le.Uint32(o.data[offsetsStart+4*block:])) }
 
 func (o Object) block(block int) []byte { return o.data[o.offset(block):o.offset(block+1)] }
+
+// definitions returns four adjacent blocks, which the indexes of data and relocations cover in order.
+func (o Object) definitions() []byte { return o.data[o.offset(blockDefs):o.offset(blockNamedRefs)] }
 
 // at returns an element of an index block.
 func (o Object) at(block, i int) int { return int(le.Uint32(o.block(block)[4*i:])) }

@@ -19,9 +19,7 @@ const Entry = "ʹcell"
 type Linker interface {
 	// Name is the value of BVTLAB_LOADER that selects the Linker.
 	Name() string
-	// BuildFlags are the go command's flags for compiling packages.
-	BuildFlags() []string
-	// CompileFlags are the compiler's flags for a cell.
+	// CompileFlags are the compiler's and the assembler's flags for all that is loaded.
 	CompileFlags() []string
 	// Preload lists standard packages to hand to Worker besides those it imports.
 	Preload() []string

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/internal/cache"
@@ -29,29 +28,29 @@ type Linker struct {
 	Kit *tools.Kit
 	// Version changes whenever what the Linker has cached may be unfit.
 	Version string
-	// Direct links cells without the C compiler, which is faster, and for ELF only.
+	// Direct links against forwarding archives, and where it can without the C
+	// compiler. That is faster, and for ELF only.
 	Direct bool
 	// Finish is called with the path of each library as soon as it is linked.
 	Finish func(path string) error
-	// CompileProgram compiles a package and all that it imports with the go
-	// command's flags, and returns them with dependencies first.
-	CompileProgram func(ctx context.Context, path string, flags ...string) ([]*tools.Package, error)
+	// CompileProgram compiles a package and all that it imports as for an
+	// ordinary program, and returns them with dependencies first.
+	CompileProgram func(ctx context.Context, path string) ([]*tools.Package, error)
 
 	// hasUsersC says that the worker may have C code whose symbols are hidden from
 	// cells, which then need the C compiler to link a copy.
 	hasUsersC bool
+	// forwarding is zero unless Direct is set.
+	forwarding forwarding
 }
+
+const workerName = "bvtlab-worker"
 
 // entryVariable is exported, so that package plugin can look it up.
 const entryVariable = "Entryʹ"
 
 // Name implements linker.Linker.
 func (*Linker) Name() string { return "plugin" }
-
-// BuildFlags implements linker.Linker.
-func (*Linker) BuildFlags() []string {
-	return []string{"-gcflags=all=-dynlink -dwarf=false", "-asmflags=all=-dynlink"}
-}
 
 // CompileFlags implements linker.Linker.
 func (*Linker) CompileFlags() []string { return []string{"-dynlink"} }
@@ -63,26 +62,39 @@ func (*Linker) Preload() []string { return nil }
 // program: started from code built with -dynlink, the runtime gets a wrong
 // pointer mask for the frames of functions that reflection makes.
 func (p *Linker) Worker(ctx context.Context, packages []*tools.Package, linkFlags []string) (*exec.Cmd, error) {
-	const program = "bvtlab-worker"
-	p.hasUsersC = false
-	dir, err := p.Kit.Linked(ctx, "host", packages, append([]string{p.Version}, linkFlags...), func(dir string) error {
-		flag := fmt.Sprint("-gcflags=all=-dwarf=", p.Kit.Debug)
-		packages, err := p.CompileProgram(ctx, packages[len(packages)-1].Path, flag)
-		if err != nil {
+	inputs := slices.Concat(tools.Identify(packages), []string{p.Version, fmt.Sprint(p.Direct)}, linkFlags)
+	entry, err := p.Kit.Hold("host", inputs...)
+	if err != nil {
+		return nil, err
+	}
+	err = entry.Fill(ctx, func(dir string) error {
+		p.Kit.Grew()
+		if err := p.linkWorker(ctx, packages[len(packages)-1].Path, dir, linkFlags); err != nil || !p.Direct {
 			return err
 		}
-		config, err := p.Kit.WriteImportConfig("worker.cfg", packages)
-		if err != nil {
-			return err
-		}
-		main := packages[len(packages)-1]
-		args := []string{"-importcfg", config, "-o", filepath.Join(dir, program), main.Archive}
-		return p.Kit.Link(ctx, "exe", nil, slices.Concat(linkFlags, args)...)
+		return writeForwarding(dir, packages)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return exec.Command(filepath.Join(dir, program)), nil
+	p.hasUsersC = false
+	if p.Direct {
+		p.forwarding = forwarding{entry, packages, workerID(entry)}
+	}
+	return exec.Command(entry.Path(workerName)), nil
+}
+
+func (p *Linker) linkWorker(ctx context.Context, path, dir string, linkFlags []string) error {
+	packages, err := p.CompileProgram(ctx, path)
+	if err != nil {
+		return err
+	}
+	config, err := p.Kit.WriteImportConfig("worker.cfg", packages)
+	if err != nil {
+		return err
+	}
+	args := []string{"-importcfg", config, "-o", filepath.Join(dir, workerName), packages[len(packages)-1].Archive}
+	return p.Kit.Link(ctx, "exe", nil, slices.Concat(linkFlags, args)...)
 }
 
 // alwaysImported are in every worker. Seeing package plugin, the linker keeps
@@ -95,11 +107,11 @@ func (p *Linker) Imports(ctx context.Context, fresh, loaded []*tools.Package) ([
 	const library = "imports.so"
 	all := slices.Concat(loaded, fresh)
 	p.hasUsersC = slices.ContainsFunc(all, func(pkg *tools.Package) bool {
-		return !pkg.Standard && pkg.Module != modules.OwnPath && slices.Contains(pkg.Imports, "runtime/cgo")
+		return !pkg.Standard && pkg.Module != modules.OwnPath && usesC(pkg)
 	})
 	roots := append(tools.Paths(fresh), alwaysImported...)
 	content := withDependencies(roots, all)
-	dir, err := p.Kit.Linked(ctx, "plugin", content, []string{p.Version}, func(dir string) error {
+	dir, err := p.Kit.Linked(ctx, "plugin", content, []string{p.Version, p.forwarding.workerID}, func(dir string) error {
 		config, err := p.Kit.WriteImportConfig("imports.cfg", all)
 		if err != nil {
 			return err
@@ -115,13 +127,18 @@ func (p *Linker) Imports(ctx context.Context, fresh, loaded []*tools.Package) ([
 		if err := p.Kit.Compile(ctx, name, config, "imports.a", p.CompileFlags(), "imports.go"); err != nil {
 			return err
 		}
-		return p.link(ctx, name, config, "imports.a", filepath.Join(dir, library), tools.SystemLibraries(fresh)...)
+		return p.link(ctx, job{
+			name: name, config: config, archive: "imports.a", output: filepath.Join(dir, library),
+			bringsC: slices.ContainsFunc(fresh, usesC), ccFlags: tools.SystemLibraries(fresh),
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
 	return []load.Library{{Path: filepath.Join(dir, library), Packages: tools.Paths(fresh)}}, nil
 }
+
+func usesC(p *tools.Package) bool { return slices.Contains(p.Imports, "runtime/cgo") }
 
 // withDependencies returns those of all that roots reach: what goes into their plugin.
 func withDependencies(roots []string, all []*tools.Package) (reached []*tools.Package) {
@@ -149,48 +166,8 @@ func (*Linker) Glue(name string) []byte {
 // Cell implements linker.Linker.
 func (p *Linker) Cell(ctx context.Context, cell linker.Cell) (load.Library, error) {
 	library := load.Library{Path: filepath.Join(p.Kit.Temp, cell.Name+".so"), Entry: entryVariable}
-	if p.Direct && !p.hasUsersC {
-		return library, p.linkDirectly(ctx, cell, library.Path)
-	}
-	// Bound locally, the cell's functions win over their earlier versions.
-	local := "-Wl,-unexported_symbol,_main.*"
-	if runtime.GOOS != "darwin" {
-		local = "-Wl,--version-script=local.map"
-		if err := os.WriteFile(filepath.Join(p.Kit.Temp, "local.map"), tools.VersionScript(), 0o600); err != nil {
-			return library, err
-		}
-	}
-	return library, p.link(ctx, cell.Name, cell.ImportConfig, cell.Archive, library.Path, local)
-}
-
-func (p *Linker) linkDirectly(ctx context.Context, cell linker.Cell, output string) error {
-	dir, err := os.MkdirTemp(p.Kit.Temp, "link")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	err = tools.ObjectWritten(p.Kit.Run(ctx, p.Kit.Toolchain.Tool("link"),
-		"-buildmode", "plugin", "-w", "-s", "-linkmode", "external", "-extld", tools.NoLinker, "-tmpdir", dir,
-		"-pluginpath", cell.Name, "-importcfg", cell.ImportConfig, "-o", output, cell.Archive))
-	if err != nil {
-		return err
-	}
-	if err := p.Kit.LinkObject(ctx, dir, output); err != nil {
-		return err
-	}
-	return p.Finish(output)
-}
-
-func (p *Linker) link(ctx context.Context, name, config, archive, output string, ccFlags ...string) error {
-	if runtime.GOOS == "linux" {
-		ccFlags = append(ccFlags, "-Wl,-z,norelro") // for itabs.Unify
-	}
-	strip := fmt.Sprint("-s=", !p.Kit.Debug)
-	err := p.Kit.Link(ctx, "plugin", ccFlags, strip, "-pluginpath", name, "-importcfg", config, "-o", output, archive)
-	if err != nil {
-		return err
-	}
-	return p.Finish(output)
+	j := job{name: cell.Name, config: cell.ImportConfig, archive: cell.Archive, output: library.Path}
+	return library, p.link(ctx, j)
 }
 
 // Loaded implements linker.Linker.

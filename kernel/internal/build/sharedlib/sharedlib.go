@@ -57,13 +57,8 @@ func New(kit *tools.Kit, version string, finish func(path string) error) *Linker
 // Name implements linker.Linker.
 func (*Linker) Name() string { return "shared" }
 
-// BuildFlags implements linker.Linker. With -linkshared, objects refer to each
+// CompileFlags implements linker.Linker. With -linkshared, objects refer to each
 // other's symbols by name, and so can be linked apart.
-func (*Linker) BuildFlags() []string {
-	return []string{"-gcflags=all=-dynlink -linkshared -dwarf=false", "-asmflags=all=-dynlink -linkshared"}
-}
-
-// CompileFlags implements linker.Linker.
 func (*Linker) CompileFlags() []string { return []string{"-dynlink", "-linkshared"} }
 
 // Preload implements linker.Linker. The worker is linked at a fixed address, so

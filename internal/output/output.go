@@ -161,6 +161,20 @@ func (a *Area) Outputs() []Output {
 	return outputs
 }
 
+// Folded returns saved outputs as a front end shows them. Some programs save
+// printed text in the pieces that it came in, with its carriage returns.
+func Folded(saved []Output) []Output {
+	var area Area
+	for _, o := range saved {
+		if o.Type == Stream {
+			area.Print(o.Name, o.Text)
+		} else {
+			area.Add(o)
+		}
+	}
+	return area.Outputs()
+}
+
 // overwrite applies carriage returns and backspaces, as a terminal does.
 func overwrite(printed []byte) string {
 	if !bytes.ContainsAny(printed, "\r\b") {

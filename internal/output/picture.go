@@ -24,24 +24,29 @@ func (o *Output) Picture() (Picture, bool) {
 		if !ok {
 			continue
 		}
-		if mimeType == "image/svg+xml" && !strings.Contains(form, "xmlns=") {
-			// JupyterLab shows an SVG without its namespace, but an <img> does not.
-			form = strings.Replace(form, "<svg", `<svg xmlns="http://www.w3.org/2000/svg"`, 1)
+		content, err := decode(mimeType, form)
+		if err != nil {
+			continue
 		}
-		p := Picture{MIMEType: mimeType, Bytes: []byte(form), Alt: o.Plain()}
-		if mimeType != "image/svg+xml" {
-			var err error
-			p.Bytes, err = base64.StdEncoding.DecodeString(form)
-			if err != nil {
-				continue
-			}
-		}
+		p := Picture{MIMEType: mimeType, Bytes: content, Alt: o.Plain()}
 		// Metadata is optional, so what is missing or malformed keeps its default.
 		_ = json.Unmarshal(o.Metadata["alt"], &p.Alt)
 		_ = json.Unmarshal(o.Metadata[mimeType], &struct{ Alt, Width, Height any }{&p.Alt, &p.Width, &p.Height})
 		return p, true
 	}
 	return Picture{}, false
+}
+
+// decode reads base64, or SVG as text. An SVG that is attached to a cell is in base64 too.
+func decode(mimeType, form string) ([]byte, error) {
+	if mimeType != "image/svg+xml" || !strings.Contains(form, "<") {
+		return base64.StdEncoding.DecodeString(form)
+	}
+	if !strings.Contains(form, "xmlns=") {
+		// JupyterLab shows an SVG without its namespace, but an <img> does not.
+		form = strings.Replace(form, "<svg", `<svg xmlns="http://www.w3.org/2000/svg"`, 1)
+	}
+	return []byte(form), nil
 }
 
 // DataURL returns an address that holds the picture itself.

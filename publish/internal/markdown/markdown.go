@@ -35,7 +35,10 @@ func HTML(source string) string {
 }
 
 var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A---\r?\n((?:[\w-]+:.*\n)(?:.*\n)*?)(?:---|\.\.\.)[ \t\r]*(?:\n|\z)`)
+	// Prose between two rules must not pass for it, so each line has to look like YAML.
+	const comment, key, other = `#.*\n`, `[\w-]+:.*\n`, `[ \t\r#-].*\n|\n`
+	const lines = `(?:` + comment + `)*` + key + `(?:` + key + `|` + other + `)*?`
+	return regexp.MustCompile(`\A---\r?\n(` + lines + `)(?:---|\.\.\.)[ \t\r]*(?:\n|\z)`)
 })
 
 // CutFrontMatter removes the YAML that may head a Markdown file, as JupyterLab's

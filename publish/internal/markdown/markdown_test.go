@@ -63,6 +63,8 @@ func TestShieldingLosesNothing(t *testing.T) {
 func TestFrontMatter(t *testing.T) {
 	for file, want := range map[string][2]string{
 		"---\r\ntitle: \"A: b\"\r\ntags:\r\n - x\r\n---\r\ntext": {"text", "A: b"},
+		"---\n# a comment\ntitle: T\n\n---\ntext":                {"text", "T"},
+		"---\nNote: a\n\nprose\n---\n":                           {"---\nNote: a\n\nprose\n---\n", ""},
 		"---\n\nbetween rules\n\n---\n":                          {"---\n\nbetween rules\n\n---\n", ""},
 	} {
 		if body, title := CutFrontMatter(file); [2]string{body, title} != want {

@@ -34,7 +34,7 @@ func (d *draft) cell(cell *notebook.Cell) {
 		}
 	}
 	if !removesOutputs(cell) && len(cell.Outputs) > 0 {
-		outputs = d.outputs(element(atom.Div), cell.Outputs)
+		outputs = d.outputs(element(atom.Div), output.Folded(cell.Outputs))
 		if caption := cell.Caption(); caption != "" {
 			outputs = parent(element(atom.Figure), outputs, moveChildren(element(atom.Figcaption), d.prose(caption, nil)))
 		}

@@ -36,6 +36,7 @@ func TestMarkdown(t *testing.T) {
 		`<b style="background: #8882; color: var(--x)">x</b>`: {"!class="},
 
 		`<script>a()</script><p onclick="b()">c</p>`:    {"!a()", "!b()", "<p>c</p>", "left out: <script>, onclick"},
+		`<a download href="data:text/csv,a">x</a>`:      {`href="data:text/csv,a"`, "!warning"},
 		`[x](javascript:a())`:                           {"<a>x</a>"},
 		`<svg><a xlink:href="javascript:a()">x</a>`:     {"!href="},
 		`<svg><set attributeName="href" to="j:a()"/>`:   {"!<set ", "left out: <set>"},
@@ -139,6 +140,17 @@ func TestOutputs(t *testing.T) {
 	}
 }
 
+func TestSavedTextIsShownAsInATerminal(t *testing.T) {
+	stream := func(text string) object { return object{"output_type": "stream", "name": "stdout", "text": text} }
+	check(t, newFixture(t).article(codeCell("x", stream("10%\r"), stream("99%\r\nab\bc"))), "\n99%\nac</pre>", "!10%")
+}
+
+func TestAttachedSVG(t *testing.T) {
+	cell := markdownCell("![](attachment:a.svg)")
+	cell["attachments"] = object{"a.svg": object{"image/svg+xml": "PHN2Zy8+"}}
+	check(t, fileNamed(newFixture(t).build(notebookOf(cell)), "figure.svg"), "<svg/>")
+}
+
 func TestPictures(t *testing.T) {
 	wide := shown(object{"image/png": "AAEC", "text/plain": "plain"})
 	wide["metadata"] = object{"image/png": object{"alt": `"A" dot`, "width": 840}}
@@ -151,12 +163,13 @@ func TestScriptsStayInTheirSandbox(t *testing.T) {
 	f := newFixture(t)
 	nb := notebookOf(markdownCell("![](https://example.com/a.png)"), codeCell("x", shown(object{"text/html": `
 		<script src="https://example.com/lib.js"></script><img src="../up.png">
-		<script>draw("http://www.w3.org/2000/svg"); fetch('https://example.org/rows')</script>`})))
+		<script>draw("http://www.w3.org/2000/svg"); fetch('https://example.org/rows')
+		tiles({at: "wss://example.net/t"})</script><a href="https://example.edu">a link</a>`})))
 	site := f.build(nb)
 	check(t, site.Files["a.html"], `sandbox="allow-scripts"`, "!draw(", "!example.com;")
 	check(t, html.UnescapeString(string(fileNamed(site, "output.html"))), "draw(", `src="data:image/png;base64,`)
 	check(t, strings.Join(site.Warnings, "\n"),
-		"cell 2: it wants https://example.com/lib.js", "example.org/rows", "!w3.org")
+		"cell 2: it wants https://example.com/lib.js", "example.org/rows", "example.net", "!w3.org", "!example.edu")
 
 	site = f.build(nb, "https://example.com")
 	check(t, site.Files["a.html"], `<img src="https://example.com/a.png"`, "data: https://example.com;")

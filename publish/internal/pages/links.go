@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -46,7 +44,7 @@ func (p *piece) destination(href string) (string, error) {
 	}
 	u, err := url.Parse(address)
 	switch {
-	case href == "" || href == "#":
+	case href == "" || href == "#" || strings.HasPrefix(href, "data:"): // which a browser only downloads
 		return href, nil
 	case err != nil:
 		return "", errors.Unwrap(err)
@@ -128,39 +126,4 @@ func (p *piece) attachment(u *url.URL) (string, error) {
 		}
 	}
 	return "", errors.New("the cell has no such picture attached")
-}
-
-func isOutside(u *url.URL) bool {
-	return u.Scheme == "http" || u.Scheme == "https" || u.Scheme == "" && u.Host != ""
-}
-
-func (p *plan) allows(u *url.URL) bool {
-	return slices.Contains(p.allow, cmp.Or(u.Scheme, "https")+"://"+strings.ToLower(u.Host))
-}
-
-// warnIfOutside reports whether address is on the web, and warns unless it is allowed.
-func (d *draft) warnIfOutside(address string) bool {
-	u, err := url.Parse(address)
-	if err != nil || !isOutside(u) {
-		return false
-	}
-	if !d.allows(u) {
-		d.warn("it wants %.100s, but a page loads nothing from outside", address)
-	}
-	return true
-}
-
-// load matches the usual ways in which CSS or a script fetches something.
-var load = sync.OnceValue(func() *regexp.Regexp {
-	const verb = `url\(|@import|fetch\(|import\(?|\bfrom|importScripts\(|\.(?:json|csv|tsv)\(|\.src\s*=|\.open\([^,()]*,`
-	return regexp.MustCompile(`(?:` + verb + `)\s*["'\x60]?((?:https?:)?//[\w-][^\s"'\x60)]*)`)
-})
-
-func (d *draft) warnOfLoads(code string) {
-	if !strings.Contains(code, "//") {
-		return
-	}
-	for _, match := range load().FindAllStringSubmatch(code, -1) {
-		d.warnIfOutside(match[1])
-	}
 }

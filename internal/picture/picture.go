@@ -24,6 +24,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/bvtlab/bvtlab/internal/panicked"
 )
 
 // Pixel is the length of a CSS pixel.
@@ -151,7 +153,7 @@ func (p Picture) record() (s *scene, err error) {
 	defer func() {
 		// Plotters are free to panic on data that they dislike.
 		if cause := recover(); cause != nil {
-			s, err = nil, fmt.Errorf("cannot draw the plot: %v", cause)
+			s, err = nil, fmt.Errorf("cannot draw the plot: %v%s", cause, panicked.At())
 		}
 	}()
 	r := newRecorder(p.Width, p.Height, p.Alt)

@@ -28,6 +28,7 @@ func installHooks() {
 	hooks.Lingered = func() { obey(stoppingAll, stoppingAll) }
 	hooks.Abandoned = func() bool { return mustStop(stoppingAll, stoppingAll) }
 	hooks.Leaving = isLeaving
+	hooks.TooLate = isTooLate
 	hooks.Input = interruptibleInput
 	hooks.Warn = warn
 	hooks.Recover = recoverGoroutine

@@ -144,6 +144,11 @@ func isLeaving() bool {
 	return leaving
 }
 
+func isTooLate() bool {
+	t, leaving := stoppedOwner()
+	return leaving && !t.update(func(*control.Result) {})
+}
+
 // mustStop reports whether the calling goroutine's task has reached a phase: one for
 // the task's first goroutine, and one for the others.
 func mustStop(first, others int32) bool {

@@ -14,10 +14,30 @@ import (
 type blocking struct {
 	// blocks holds the functions that can wait, and recursive one function of each cycle of calls.
 	blocks, recursive map[*scope.Member]bool
-	// locked holds the statements between a Lock and its Unlock, and the functions that they call.
-	locked map[ast.Node]bool
+	// locked holds the statements between a Lock and its Unlock, and deferred the defer statements.
+	locked, deferred region
 	// costs remembers the cost of each function's body.
 	costs map[*scope.Member]int
+}
+
+// A region is some code, with all the notebook's functions that it calls.
+type region map[ast.Node]bool
+
+func (g *generator) extend(r region, code ast.Node) {
+	if r[code] {
+		return
+	}
+	r[code] = true
+	for n := range ast.Preorder(code) {
+		if call, ok := n.(*ast.CallExpr); ok && g.Owner(g.Callee(call)) != nil {
+			g.extend(r, g.Owner(g.Callee(call)).Item.Node)
+		}
+	}
+}
+
+// isIn reports whether the node being written is part of a region.
+func (g *generator) isIn(r region, n ast.Node) bool {
+	return r[n] || slices.ContainsFunc(g.parents, func(parent ast.Node) bool { return r[parent] })
 }
 
 // A stop names the hook that a test calls, which decides how soon after an interrupt it acts.
@@ -33,7 +53,7 @@ func stopTest(s stop) string { return "if " + flag + " != 0 { " + hook + string(
 
 // stopTest returns the test for a place. Under a lock, the code gets time to release it.
 func (g *generator) stopTest(s stop, at ast.Node) string {
-	if g.locked[at] || slices.ContainsFunc(g.parents, func(n ast.Node) bool { return g.locked[n] }) {
+	if g.isIn(g.locked, at) {
 		s = lateStop
 	}
 	return stopTest(s)
@@ -50,7 +70,7 @@ var promptMethods = []string{"Lock", "RLock", "Unlock", "RUnlock", "At", "AtVec"
 func (g *generator) findBlocking() {
 	g.blocking = blocking{
 		blocks: map[*scope.Member]bool{}, recursive: map[*scope.Member]bool{},
-		locked: map[ast.Node]bool{}, costs: map[*scope.Member]int{},
+		locked: region{}, deferred: region{}, costs: map[*scope.Member]int{},
 	}
 	functions := slices.DeleteFunc(slices.Clone(g.members), func(m *scope.Member) bool { return !isFunction(m) })
 	callers := map[*scope.Member][]*scope.Member{}
@@ -85,14 +105,16 @@ func (g *generator) findBlocking() {
 			g.blocks[m], waiting = true, append(waiting, callers[m]...)
 		}
 	}
-	g.findLocked()
+	g.findRegions()
 }
 
-func (g *generator) findLocked() {
+func (g *generator) findRegions() {
 	for _, m := range g.members {
 		for n := range ast.Preorder(m.Item.Node) {
 			if is[*ast.BlockStmt](n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n) {
 				g.noteLocked(children(n))
+			} else if is[*ast.DeferStmt](n) {
+				g.extend(g.deferred, n)
 			}
 		}
 	}
@@ -110,21 +132,9 @@ func (g *generator) noteLocked(statements []ast.Node) {
 			from = min(from, i+1)
 		} else if from <= i && g.syncCall(stmt, "Unlock", "RUnlock") != nil {
 			for _, held := range statements[from : i+1] {
-				g.lock(held)
+				g.extend(g.locked, held)
 			}
 			from = i + 1
-		}
-	}
-}
-
-func (g *generator) lock(code ast.Node) {
-	if g.locked[code] {
-		return
-	}
-	g.locked[code] = true
-	for n := range ast.Preorder(code) {
-		if call, ok := n.(*ast.CallExpr); ok && g.Owner(g.Callee(call)) != nil {
-			g.lock(g.Owner(g.Callee(call)).Item.Node)
 		}
 	}
 }

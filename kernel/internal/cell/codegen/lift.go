@@ -257,9 +257,27 @@ func (g *generator) isKept(lit *ast.FuncLit) bool {
 		return !callback
 	case *ast.AssignStmt:
 		holder := g.assignedTo(parent, lit)
-		return !g.isLocalName(holder) || g.escapes[holder]
+		return !g.isLocalName(holder) || g.escapes[holder] || g.outlivesCell && g.waitsBetweenCalls(holder)
 	}
 	return true
+}
+
+// waitsBetweenCalls reports whether a loop calls a local variable's function and also waits, as a server's does.
+func (g *generator) waitsBetweenCalls(holder types.Object) bool {
+	called := func(n ast.Node) types.Object {
+		if call, ok := n.(*ast.CallExpr); ok && is[*ast.Ident](call.Fun) {
+			return g.holder(call.Fun)
+		}
+		return nil
+	}
+	callsHolder := func(n ast.Node) bool { return called(n) == holder }
+	waitsElsewhere := func(n ast.Node) bool { return g.waits(n) && !g.isLocalName(called(n)) }
+	for n := range ast.Preorder(g.member.Item.Node) {
+		if isLoop(n) && find(n, callsHolder) && find(n, waitsElsewhere) {
+			return true
+		}
+	}
+	return false
 }
 
 // assignedTo returns the variable that a statement assigns one of its values to, or nil.

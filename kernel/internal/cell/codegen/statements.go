@@ -5,8 +5,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
 // block writes a node whose statements follow the position open.
@@ -81,6 +84,11 @@ func (g *generator) statement(stmt ast.Stmt) {
 			g.print(g.stopTest(loopStop, s))
 		}
 	}
+	// The deferred calls of an abandoned goroutine must release what it holds, but come too late to assign.
+	if g.isIn(g.deferred, stmt) && slices.ContainsFunc(scope.Assigned(stmt), g.outlivesCall) {
+		g.print("if ", flag, " == 0 || !", hook, "TooLate() {")
+		defer g.print("}")
+	}
 	g.flushed(stmt, func() { g.node(stmt) })
 	if lock := g.syncCall(stmt, "Lock", "RLock"); lock != nil && !find(lock.X, g.isCall) {
 		unlock := strings.Replace(lock.Sel.Name, "Lock", "Unlock", 1)
@@ -89,6 +97,14 @@ func (g *generator) statement(stmt ast.Stmt) {
 	if g.topLevel {
 		g.writeThrough(stmt)
 	}
+}
+
+// outlivesCall reports whether the target of an assignment may be anything but a local variable.
+func (g *generator) outlivesCall(target ast.Expr) bool {
+	if is[*ast.Ident](target) {
+		return g.variableAt(target) != nil
+	}
+	return !g.isLocalName(g.holder(target))
 }
 
 // simpleStatement writes a call, a send or a receive. If that waits in the header of

@@ -24,8 +24,9 @@ type Variable struct {
 	// key is equal for identical types.
 	key  string
 	decl *decl
-	// abandoned says that goroutines of a failed cell may still synchronise by it.
-	abandoned bool
+	// synchronises says that it holds a channel, a lock or the like, and abandoned
+	// that goroutines of a failed cell may still use that.
+	synchronises, abandoned bool
 }
 
 // checkName returns the name that v has in a check.
@@ -62,6 +63,7 @@ func (u *Unit) settleVariables() {
 		b.New = previous == nil || previous.key != key || previous.abandoned
 		if b.New {
 			b.Variable.key, b.Variable.Unspellable = key, !spellable
+			b.Variable.synchronises = Holds(obj.Type(), synchronises)
 			b.Variable.Type = syntax.Unmark(types.TypeString(obj.Type(), u.qualifier))
 			u.next.numbered[b.Variable.checkName()] = b.Variable
 		} else {
@@ -127,8 +129,12 @@ func (a *archive) synthetic(kind syntax.Kind, text, name string) *decl {
 // Abandon records that the cell has failed and left goroutines behind. Declaring one of
 // its channels, locks or WaitGroups again then makes a new one, out of their reach.
 func (u *Unit) Abandon() {
-	for obj, v := range u.variables {
-		v.abandoned = v.abandoned || Holds(obj.Type(), synchronises)
+	reached := maps.Values(u.variables)
+	if u.CodeHolders() != nil { // stored code can lead anywhere
+		reached = maps.Values(u.next.variables)
+	}
+	for v := range reached {
+		v.abandoned = v.synchronises
 	}
 }
 

@@ -8,6 +8,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/bvtlab/bvtlab/publish/internal/pages"
 )
 
 func names(t *testing.T, site Site) string {
@@ -55,6 +59,25 @@ func TestReadingOrder(t *testing.T) {
 	if got := names(t, site); got != "part-two/x.md Part/1.ipynb" {
 		t.Errorf("files that are named one by one become %s", got)
 	}
+}
+
+func TestAnyOrderKeepsFoldersTogether(t *testing.T) {
+	all := strings.Fields("index.md x.md a/index.md a/x.md a/y.md a/b/x.md a/b/y.md b/x.md b/y.md")
+	pattern := rapid.SampledFrom(append([]string{"a", "a/b", "b/", "*/y.md"}, all...))
+	rapid.Check(t, func(t *rapid.T) {
+		var sources []pages.Source
+		for _, name := range rapid.Permutation(all).Draw(t, "names") {
+			sources = append(sources, pages.Source{Name: name})
+		}
+		arrange(sources, rapid.SliceOf(pattern).Draw(t, "order"))
+		for folder, count := range map[string]int{"a/": 5, "a/b/": 2, "b/": 2} {
+			isOutside := func(s pages.Source) bool { return !strings.HasPrefix(s.Name, folder) }
+			first := slices.IndexFunc(sources, func(s pages.Source) bool { return !isOutside(s) })
+			if slices.ContainsFunc(sources[first:first+count], isOutside) || folder == "a/" && !isIndex(sources[first].Name) {
+				t.Fatalf("%s is out of order in %v", folder, sources)
+			}
+		}
+	})
 }
 
 func TestSavedOutputs(t *testing.T) {

@@ -31,8 +31,14 @@ type disk struct {
 
 	mu sync.Mutex
 	// folders holds the snapshots taken since forget.
-	folders map[string]snapshot
+	folders map[listing]snapshot
 	files   map[string]digested
+}
+
+// A listing stands for the files under a folder, or only those that Go builds from.
+type listing struct {
+	dir    string
+	onlyGo bool
 }
 
 type digested struct {
@@ -41,7 +47,7 @@ type digested struct {
 }
 
 func newDisk(watch func(dir string) error) *disk {
-	return &disk{watch: watch, folders: map[string]snapshot{}, files: map[string]digested{}}
+	return &disk{watch: watch, folders: map[listing]snapshot{}, files: map[string]digested{}}
 }
 
 // forget says that files may have changed.
@@ -86,9 +92,9 @@ func (d *disk) enter(dir string, seen map[string]bool) error {
 }
 
 // inputs returns the files that a notebook may read: those in and under its
-// folder, or the book's if its code climbs out, and any that its code names.
-// Pages and what editors leave beside them count only if they are named, so that
-// an edit to prose runs nothing.
+// folder, or the book's if its code climbs out, the sources of its module, and
+// any that its code names. Pages and what editors leave beside them count only if
+// they are named, so that an edit to prose runs nothing.
 func (d *disk) inputs(source pages.Source) snapshot {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -97,22 +103,58 @@ func (d *disk) inputs(source pages.Source) snapshot {
 	if code := codeOf(source.Notebook); strings.Contains(code, "../") || strings.Contains(code, `".."`) {
 		reach = paths.Absolute(source.Root)
 	}
-	if d.folders[reach] == nil {
-		d.folders[reach] = snapshot{}
-		files, _ := d.list(reach) // the watcher reports the same failure for the whole book
-		for _, file := range slices.DeleteFunc(files, belongsToWriting) {
-			d.add(d.folders[reach], file)
-		}
+	inputs := maps.Clone(d.snapshotOf(listing{dir: reach}))
+	if module := moduleAround(dir); module != "" {
+		maps.Copy(inputs, d.snapshotOf(listing{dir: module, onlyGo: true}))
 	}
-	inputs := maps.Clone(d.folders[reach])
 	for _, cell := range source.Notebook.Cells {
 		for _, name := range cell.FileNames() {
-			if file := paths.Resolve(dir, name); d.add(inputs, file) {
-				_ = d.watch(filepath.Dir(file)) // if it fails, the next build still sees a change
-			}
+			d.addNamed(inputs, dir, name)
 		}
 	}
 	return inputs
+}
+
+func (d *disk) snapshotOf(l listing) snapshot {
+	if d.folders[l] == nil {
+		d.folders[l] = snapshot{}
+		files, _ := d.list(l.dir) // the watcher reports such a failure within the book
+		for _, file := range files {
+			if !belongsToWriting(file) && (!l.onlyGo || isGoSource(file)) {
+				d.add(d.folders[l], file)
+			}
+		}
+	}
+	return d.folders[l]
+}
+
+// addNamed adds the file of a name, or the files of a pattern such as "../data/*.csv".
+func (d *disk) addNamed(to snapshot, dir, name string) {
+	path := paths.Resolve(dir, name)
+	matches, _ := filepath.Glob(path) // the name need not be a pattern
+	for _, file := range append(matches, path) {
+		if d.add(to, file) {
+			_ = d.watch(filepath.Dir(file)) // if it fails, the next build still sees a change
+		}
+	}
+}
+
+// moduleAround returns the folder of the Go workspace or module that dir lies in, or "".
+func moduleAround(dir string) (root string) {
+	has := func(name string) bool { return paths.StampOf(filepath.Join(dir, name)) != (paths.Stamp{}) }
+	for previous := ""; dir != previous; previous, dir = dir, filepath.Dir(dir) {
+		if has("go.work") {
+			return dir
+		}
+		if root == "" && has("go.mod") {
+			root = dir
+		}
+	}
+	return root
+}
+
+func isGoSource(path string) bool {
+	return slices.Contains([]string{".go", ".mod", ".work", ".c", ".h", ".s"}, filepath.Ext(path))
 }
 
 func belongsToWriting(path string) bool {

@@ -131,7 +131,7 @@ func TestWatchRunsOnlyWhatIsOutdated(t *testing.T) {
 
 func TestWhatARunDependsOn(t *testing.T) {
 	root, elsewhere := t.TempDir(), t.TempDir()
-	for name := range strings.FieldsSeq("top.csv part/a.csv part/b.md part/.env part/a.csv~ part/lib.ipynb") {
+	for name := range strings.FieldsSeq("go.mod lib/l.go top.csv part/a.csv part/b.md part/.env part/a.csv~ part/lib.ipynb") {
 		put(t, filepath.Join(root, name), "")
 	}
 	put(t, filepath.Join(elsewhere, "far.csv"), "")
@@ -140,6 +140,7 @@ func TestWhatARunDependsOn(t *testing.T) {
 	source := pages.Source{Path: filepath.Join(root, "part", "n.ipynb"), Root: root}
 	for code, want := range map[string]string{
 		"1":                       "a.csv far.csv",
+		`glob("*.md")`:            "a.csv b.md far.csv",
 		`read("b.md", ".env")`:    ".env a.csv b.md far.csv",
 		"%run lib.ipynb":          "a.csv far.csv lib.ipynb",
 		`glob(join("..", "*.c"))`: "a.csv far.csv top.csv",
@@ -151,8 +152,9 @@ func TestWhatARunDependsOn(t *testing.T) {
 			names = append(names, filepath.Base(path))
 		}
 		slices.Sort(names)
-		if got := strings.Join(names, " "); got != want {
-			t.Errorf("%s depends on %s, want %s", code, got, want)
+		wanted := slices.Sorted(strings.FieldsSeq(want + " go.mod l.go"))
+		if !slices.Equal(names, wanted) {
+			t.Errorf("%s depends on %s, want %s", code, names, wanted)
 		}
 	}
 }

@@ -169,6 +169,7 @@ func (k *kernel) shutdown(_ context.Context, req *request) (object, *session.Err
 		return nil, err
 	}
 	reply := object{"status": "ok", "restart": content.Restart}
+	k.panels.Sleep(func(m session.Message) { k.publish(req, m) })
 	k.publish(req, message("shutdown_reply", reply)) // for the other clients
 	k.stop()
 	return reply, nil

@@ -53,6 +53,15 @@ def test_shutdown(scratch, tmp_path, how, busy):
         assert not scratch()
 
 
+def test_a_shutdown_puts_controls_to_sleep(scratch, tmp_path):
+    with Kernel(tmp_path) as kernel:
+        (view, *_) = kernel.run('display.Slider("n", []int{1, 2}, 1, func(int) {})').contents("display_data")
+        farewell = kernel.read_until(kernel.client.shutdown(), lambda o: o.contents("shutdown_reply"))
+    (update,) = farewell.contents("comm_msg")
+    assert update["comm_id"] == view["data"]["application/vnd.jupyter.widget-view+json"]["model_id"]
+    assert update["data"]["state"]["children"] == ["IPY_MODEL_bvtlab-shared-wake"]
+
+
 def test_shutdown_straight_after_launch(scratch, tmp_path):
     with Kernel(tmp_path) as kernel:
         kernel.finish(kernel.client.kernel_info())

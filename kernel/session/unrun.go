@@ -22,7 +22,7 @@ func (r *run) blameUnrunCells(problems syntax.Problems) (syntax.Problems, string
 	}
 	saved, err := notebook.Read(r.notebookFile())
 	if err != nil && len(r.ran) == 0 {
-		return problems, "No code has run since the kernel started. If other cells declare what is missing, run them first."
+		return problems, "No code has run since the kernel started.\nIf other cells declare what is missing, run them first."
 	}
 	if err != nil {
 		return problems, ""
@@ -45,8 +45,8 @@ func (r *run) blameUnrunCells(problems syntax.Problems) (syntax.Problems, string
 		return problems, ""
 	}
 	slices.Sort(names)
-	return kept, fmt.Sprintf("A cell of this notebook that has not run declares %s. Run the cells above this one first "+
-		"(in JupyterLab: Run, Run All Above Selected Cell).", listOf(slices.Compact(names)))
+	return kept, fmt.Sprintf("A cell of this notebook that has not run declares %s.\n"+
+		"Run the cells above first. In JupyterLab: Run, Run All Above Selected Cell.", listOf(slices.Compact(names)))
 }
 
 // notebookFile returns the path that Jupyter gives in the kernel's environment.

@@ -28,7 +28,7 @@ func TestAMissingNameLeadsToTheCellsThatHaveNotRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := failure("helper()\nprintln(plot, plot)")
-	const advice = "has not run declares helper, plot. Run the cells above"
+	const advice = "has not run declares helper, plot.\nRun the cells above"
 	if strings.Count(got, advice) != 1 || strings.Count(got, "undefined:") != 1 || strings.Contains(got, "package") {
 		t.Errorf("names of a cell that has not run give\n%s", got)
 	}

@@ -202,8 +202,8 @@ func (ps *Panels) move(comm commContent, from Client) *session.Message {
 	return &request
 }
 
-// sleep puts every panel to sleep, for its worker is gone.
-func (ps *Panels) sleep(send func(session.Message)) {
+// Sleep puts every panel to sleep, for its worker is gone or about to go.
+func (ps *Panels) Sleep(send func(session.Message)) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	for id, w := range ps.widgets {

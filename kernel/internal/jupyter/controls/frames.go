@@ -41,7 +41,7 @@ func (f *framing) Publish(m session.Message) {
 	case isMark:
 	case m.Type == output.WorkerGone:
 		f.frames = output.FrameReader{}
-		f.panels.sleep(f.Frontend.Publish)
+		f.panels.Sleep(f.Frontend.Publish)
 	case area != nil && m.Type == output.Display && area.Size() >= maxFrameBytes:
 	case area == nil || !area.Apply(m.Type, m.Content):
 		f.Frontend.Publish(m)

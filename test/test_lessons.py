@@ -52,6 +52,12 @@ def test_jupyter_executes_and_converts_it(lesson, tmp_path):
     assert copy.with_suffix(".html").read_text().count("data:image/svg+xml") >= figures(lesson)
 
 
+def test_an_answer_that_exits_fails_its_check(kernel):
+    outcome = kernel.run("check.Exercise(func(t *check.T) { os.Exit(0) })")
+    assert outcome.reply["status"] == "error"
+    assert outcome.contents("display_data")[0]["data"]["text/plain"].startswith("Not yet")
+
+
 def test_an_assignment_takes_its_data_and_overwrites_nothing(binary, tmp_path):
     command = (binary, "assignment", ROOT / "notebooks" / "10-your-own-data.ipynb", tmp_path)
     (tmp_path / "data").mkdir()

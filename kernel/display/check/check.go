@@ -20,6 +20,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bvtlab/bvtlab/kernel/display"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 )
 
 // A T judges one answer. A method that finds fault does not return.
@@ -33,7 +34,7 @@ type T struct {
 // Exercise runs judge and shows its verdict. The names that judge declares stay
 // inside it, so they can neither change an answer nor be needed by one.
 //
-// If the answer panics, the verdict is "Not yet" and the cell fails as usual,
+// If the answer panics or exits, the verdict is "Not yet" and the cell fails as usual,
 // with the lines that led there.
 func Exercise(judge func(t *T)) {
 	var t T
@@ -48,6 +49,10 @@ func Exercise(judge func(t *T)) {
 		}
 		display.Show(result)
 	}()
+	// A cell that exits with the status 0 has succeeded, and would earn the points.
+	refuseExit := func(cause string) { panic(cause) }
+	previous := hooks.BeforeExit.Swap(&refuseExit)
+	defer hooks.BeforeExit.Store(previous)
 	judge(&t)
 	result = verdict{right: true, detail: t.praise}
 }

@@ -21,7 +21,7 @@ func randomLoop(random *rand.Rand, depth int) string {
 	body := pick(
 		"sum += i*3 + 1", "sum ^= i; x += float64(i) / 8", "if i%3 == 0 { continue }; sum++",
 		"if i > 1<<20 { break }; sum += 2",
-		"xs[i%len(xs)] += i", "sum += helper(i)", "sum += 1000 / (stop - i)",
+		"xs[i%len(xs)] += i", "xs = append(xs[:6], i)", "sum += helper(i)", "sum += 1000 / (stop - i)",
 		"if i == 1 { i += 2 }; sum += i", "if i == 2 { small = 4 }; sum += i",
 	)
 	if depth == 0 && random.IntN(3) == 0 {

@@ -14,7 +14,7 @@ import (
 // ends all that the command started. What a command leaves running in the
 // background ends with Close, or with this process however that dies.
 type Shell struct {
-	// lifeline is a pipe that nothing is written to; a warden waits for its end.
+	// lifeline is a pipe that nothing is written to; a watchdog waits for its end.
 	lifeline, held *os.File
 }
 
@@ -26,14 +26,14 @@ func (s *Shell) Run(ctx context.Context, cmd *exec.Cmd, sink Sink) (err error) {
 			return err
 		}
 	}
-	warden, err := s.warden(0)
+	watchdog, err := s.startWatchdog(0)
 	if err != nil {
 		return err
 	}
-	group := warden.Process.Pid
+	group := watchdog.Process.Pid
 	defer func() {
-		_, _ = warden.Process.Kill(), warden.Wait()
-		if next, err := s.warden(group); err == nil { // it fails if the group is empty
+		_, _ = watchdog.Process.Kill(), watchdog.Wait()
+		if next, err := s.startWatchdog(group); err == nil { // it fails if the group is empty
 			go func() { _ = next.Wait() }()
 		}
 	}()
@@ -56,8 +56,8 @@ func (s *Shell) Run(ctx context.Context, cmd *exec.Cmd, sink Sink) (err error) {
 	return cmd.Wait()
 }
 
-// warden starts a process that ends a group, or a new one, when the lifeline does.
-func (s *Shell) warden(group int) (*exec.Cmd, error) {
+// startWatchdog starts a process that ends a group, or a new one, when the lifeline does.
+func (s *Shell) startWatchdog(group int) (*exec.Cmd, error) {
 	cmd := exec.Command("/bin/sh", "-c", "read _; kill -9 0")
 	cmd.Stdin, cmd.SysProcAttr = s.lifeline, &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 	return cmd, cmd.Start()

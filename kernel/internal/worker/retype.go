@@ -4,11 +4,11 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
 // A new method, or a reload of its package, gives a type another runtime type with
@@ -71,13 +71,7 @@ func announceReload(pointers []any) {
 }
 
 // plainName names a type without the version of its package.
-func plainName(t reflect.Type) typeName {
-	path := t.PkgPath()
-	if plain, versioned := strings.CutSuffix(strings.TrimRight(path, "0123456789"), "~"); versioned {
-		path = plain
-	}
-	return typeName{path, t.Name()}
-}
+func plainName(t reflect.Type) typeName { return typeName{load.PlainPath(t.PkgPath()), t.Name()} }
 
 // version returns the nth version of t, newest first. It is nil past the last, or if t has no other.
 func version(t reflect.Type, n int) reflect.Type {

@@ -17,6 +17,8 @@ const (
 	unbounded = untestedCost + 1
 	// memoryCost allows for a miss of the cache, and mathCost for a function such as Pow.
 	memoryCost, mathCost = 8, 100
+	// appendCost allows for a few dozen appends between two tests, since any one may copy its slice.
+	appendCost = untestedCost / 40
 	// smallValue is the size of the largest value that is copied in a few instructions.
 	smallValue = 128
 )
@@ -97,9 +99,12 @@ func (g *generator) callCost(call *ast.CallExpr) int {
 	switch {
 	case !g.isCall(call):
 		name, _ := ast.Unparen(call.Fun).(*ast.Ident)
-		measures := name != nil && (name.Name == "len" || name.Name == "cap") && g.Info.Types[name].IsBuiltin()
-		if measures || len(call.Args) > 0 && g.isScalar(call) && g.isScalar(call.Args[0]) {
+		calls := func(builtin string) bool { return g.Info.Uses[name] == types.Universe.Lookup(builtin) }
+		if calls("len") || calls("cap") || len(call.Args) > 0 && g.isScalar(call) && g.isScalar(call.Args[0]) {
 			return 1
+		}
+		if calls("append") && !call.Ellipsis.IsValid() {
+			return appendCost
 		}
 	case f == nil || f.Pkg() == nil || slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return !g.isSmall(e) }):
 	case f.Pkg().Path() == "math/bits" || f.Pkg().Path() == "math" && f.Name() != "Jn" && f.Name() != "Yn":

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // Adding or removing a method gives a type a new runtime type, and a value in an
@@ -27,7 +26,7 @@ type knownType struct {
 func (g *generator) refreshTypes() (code []*scope.Member) {
 	for _, spelling := range g.history.affectedTypes(g.Rebound) {
 		known := g.history.types[spelling]
-		if m := g.extra(known.stored); m != nil && g.noteType(spelling, g.Object(m).Type().(*types.Pointer).Elem(), known) {
+		if m := g.extra(known.stored); m != nil && g.noteType(spelling, g.StoredType(m), known) {
 			code, g.newVersions = append(code, m), true
 		}
 	}
@@ -58,7 +57,7 @@ func (g *generator) announceTypes() {
 			t := g.Info.TypeOf(e)
 			seen[t] = true
 			if spelling, ok := g.mayBeHeld(t); ok && g.history.types[spelling].stored == nil && g.announced[spelling] == "" {
-				g.noteType(spelling, t, knownType{stored: g.Store(nil, syntax.Var, "_ *"+spelling)})
+				g.noteType(spelling, t, knownType{stored: g.StoreType(t)})
 			}
 		}
 	}

@@ -128,6 +128,9 @@ func (g *generator) note(f fill) string {
 	if !outdated {
 		return note + ". Run its cell again to bring it up to date."
 	}
+	if f.slot.kind == forwarder && cause.Position.Filename == mark { // the fault is in no text of the user's
+		return note + ", since " + f.slot.name + " is gone or has another signature"
+	}
 	message, _, _ := strings.Cut(cause.Message, "\n")
 	return note + ", since it no longer compiles: " + message
 }
@@ -190,7 +193,7 @@ func (g *generator) slotFor(o origin, source func(scope.Speller) string) (pointe
 
 // store returns the name of the slot for a function's text.
 func (g *generator) store(o origin, text string) string {
-	h, stored := g.history, g.Store(g.member, syntax.Func, text)
+	h, stored := g.history, g.Store(g.member, text)
 	dependencies := func() scope.Dependencies { return g.StoredDependencies(stored, o.kind != immovable) }
 	key := slotKey{code: stored.Key}
 	if !o.kind.recompiles() {

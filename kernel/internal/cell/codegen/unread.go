@@ -60,10 +60,8 @@ func isSentinel(m *scope.Member, v *scope.Variable) bool {
 func (g *generator) errorUses(m *scope.Member) (writes, reads []*scope.Variable) {
 	targets := map[ast.Node]bool{}
 	for n := range ast.Preorder(m.Item.Node) {
-		if assign, ok := n.(*ast.AssignStmt); ok {
-			for _, left := range assign.Lhs {
-				targets[left] = true
-			}
+		for _, target := range scope.Assigned(n) {
+			targets[target] = true
 		}
 		id, ok := n.(*ast.Ident)
 		if !ok {

@@ -74,7 +74,7 @@ func (c *checker) check(options Options) (*Unit, error) {
 			return nil, err
 		}
 		faults := c.typeCheck()
-		c.link()
+		c.recordUses()
 		if c.respell() {
 			continue
 		}
@@ -245,8 +245,8 @@ func (c *checker) importDecl() *ast.GenDecl {
 	return imports
 }
 
-// link records which member declares each object, and which members each uses.
-func (c *checker) link() {
+// recordUses records which member declares each object, and which members each uses.
+func (c *checker) recordUses() {
 	u := c.unit
 	u.owners, u.variables = map[types.Object]*Member{}, map[types.Object]*Variable{}
 	u.localTypes = map[*types.TypeName]localType{}

@@ -22,10 +22,19 @@ type Stored struct {
 	decl *decl
 }
 
-// Store keeps the text of a Func or Var. Its names are those of the member that it
-// is taken from, which may be nil, and those that Permanent spells.
-func (u *Unit) Store(from *Member, kind syntax.Kind, text string) *Stored {
-	d := &decl{Item: u.next.parse(kind, text), pinned: map[string]string{}, fixedNames: []string{"_"}}
+// StoreType keeps a type that Permanent can spell. StoredType gets it back in a later unit.
+func (u *Unit) StoreType(t types.Type) *Stored {
+	spelling, _ := u.Permanent(types.NewPointer(t)) // a variable of the type itself may be too large
+	return &Stored{decl: u.next.synthetic(syntax.Var, "_ "+spelling, "_")}
+}
+
+// StoredType returns the type of a member that StoreType has made.
+func (u *Unit) StoredType(m *Member) types.Type { return u.Object(m).Type().(*types.Pointer).Elem() }
+
+// Store keeps the text of a function. Its names are those of the member that it
+// is taken from, and those that Permanent spells.
+func (u *Unit) Store(from *Member, text string) *Stored {
+	d := &decl{Item: u.next.parse(syntax.Func, text), pinned: map[string]string{}, fixedNames: []string{"_"}}
 	stored, key := &Stored{decl: d}, slices.Clone(d.Fingerprint[:])
 	for _, ref := range d.Refs {
 		name, pinned := u.meaningIn(from, ref.Name)
@@ -44,10 +53,7 @@ func (u *Unit) Store(from *Member, kind syntax.Kind, text string) *Stored {
 
 // meaningIn returns the check name that a name has in m, and whether it keeps that meaning for ever.
 func (u *Unit) meaningIn(m *Member, name string) (checkName string, pinned bool) {
-	i := -1
-	if m != nil {
-		i = slices.IndexFunc(m.Item.Refs, func(ref syntax.Ref) bool { return ref.Name == name && !ref.Key })
-	}
+	i := slices.IndexFunc(m.Item.Refs, func(ref syntax.Ref) bool { return ref.Name == name && !ref.Key })
 	if i < 0 {
 		return name, strings.Contains(name, syntax.Mark) || types.Universe.Lookup(name) != nil
 	}

@@ -108,7 +108,7 @@ func NewItem(fset *token.FileSet, kind Kind, text string, start token.Position) 
 func (it *Item) Copy(fset *token.FileSet) *Item {
 	twin, err := NewItem(fset, it.Kind, it.Text, it.Start)
 	if err != nil {
-		panic("source: an item no longer parses: " + err.Error())
+		panic("syntax: an item no longer parses: " + err.Error())
 	}
 	twin.Doc = it.Doc
 	return twin

@@ -131,7 +131,8 @@ func TestWatchRunsOnlyWhatIsOutdated(t *testing.T) {
 
 func TestWhatARunDependsOn(t *testing.T) {
 	root, elsewhere := t.TempDir(), t.TempDir()
-	for name := range strings.FieldsSeq("go.mod lib/l.go top.csv part/a.csv part/b.md part/.env part/a.csv~ part/lib.ipynb") {
+	const files = "go.mod lib/l.go top.csv part/a.csv part/b.md part/.env part/a.csv~ part/lib.ipynb"
+	for name := range strings.FieldsSeq(files) {
 		put(t, filepath.Join(root, name), "")
 	}
 	put(t, filepath.Join(elsewhere, "far.csv"), "")

@@ -68,35 +68,40 @@ func (s search) best(f *feature, bins []tally, toBeat float64) cut {
 	if f.levels != nil {
 		return s.bestOfLevels(bins, toBeat)
 	}
-	best := s.scan(bins, toBeat)
+	best := s.scan(bins, 0, toBeat)
 	if bins[0] == 0 {
 		best.gapsRight = 2*best.left.weight() < s.total.weight()
-	} else if other := s.scan(bins[1:], max(best.gain, toBeat)); other.gain > 0 {
+	} else if other := s.scan(bins[1:], bins[0], max(best.gain, toBeat)); other.gain > 0 {
 		best = other
 		best.last, best.gapsRight = other.last+1, true
 	}
 	return best
 }
 
-// scan finds the best cut of bins in their order. Rows that are in none go right.
-func (s search) scan(bins []tally, toBeat float64) (best cut) {
-	total := s.total.weight()
-	mean, most := s.total.gradient()/total, s.total.rawWeight()-s.minWeight
-	left, k := tally(0), 0
-	for ; k < len(bins) && (left+bins[k]).rawWeight() < s.minWeight; k++ {
-		left += bins[k]
+// scan finds the best cut of bins in their order. gaps are rows that go right whatever the cut.
+func (s search) scan(bins []tally, gaps tally, toBeat float64) (best cut) {
+	// A cut may come after any bin from first and up to end.
+	left, first := tally(0), 0
+	for ; first < len(bins) && (left+bins[first]).rawWeight() < s.minWeight; first++ {
+		left += bins[first]
 	}
-	for ; k < len(bins); k++ {
-		left += bins[k]
-		if left.rawWeight() > most {
-			break
-		}
+	end := len(bins)
+	for right := gaps; end > first && right.rawWeight() < s.minWeight; end-- {
+		right += bins[end-1]
+	}
+	total := s.total.weight()
+	mean := s.total.gradient() / total
+	best.gain = toBeat
+	for k, t := range bins[first:end] {
+		left += t
 		weight := left.weight()
-		excess, pairs := left.gradient()-mean*weight, weight*(total-weight)
-		if excess*excess > toBeat*pairs {
-			toBeat = excess * excess / pairs * tree.Margin
-			best.gain, best.last, best.left = toBeat, k, left
+		excess, pairs := left.gradient()-weight*mean, (total-weight)*weight
+		if excess*excess > pairs*best.gain {
+			best.gain, best.last, best.left = excess*excess/pairs*tree.Margin, first+k, left
 		}
+	}
+	if best.left == 0 {
+		return cut{}
 	}
 	return best
 }
@@ -118,7 +123,7 @@ func (s search) bestOfLevels(bins []tally, toBeat float64) cut {
 		rowsEach := s.total.weight() / s.rowWeight / float64(len(order))
 		trust = rowsEach / (rowsEach + doubtRows)
 	}
-	best := s.scan(ordered[:len(order)], toBeat/(trust*trust))
+	best := s.scan(ordered[:len(order)], 0, toBeat/(trust*trust))
 	best.gain *= trust * trust
 	return best
 }

@@ -1,6 +1,7 @@
 package bvt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -61,7 +62,8 @@ func (f *Fitted) fillVariable(rows [][]float64, v variable, t Table) error {
 		}
 		return nil
 	case f.Data.fromTable && len(gaps) < t.Len() && f.Data.isTimeFeature(v.name) != (c.Kind == column.Times):
-		return t.errorf("column %q holds %s, unlike that of the training data", c.Name, c.Kind)
+		_, unreadable := t.ordered(c) // a few dates may not settle whether day or month comes first
+		return cmp.Or(unreadable, t.errorf("column %q holds %s, unlike that of the training data", c.Name, c.Kind))
 	}
 	values, err := t.featureValues(c)
 	for i, value := range values {

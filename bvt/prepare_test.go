@@ -255,6 +255,7 @@ func TestPredictTableReadsEveryKindOfColumn(t *testing.T) {
 	agree(t, "y", predictedY(bvt.Must(bvt.Fit(t.Context(), bvt.Linear{}, data)), fresh), []float64{230}, 1e-8)
 	fit, numeric := bvt.Must(bvt.Fit(t.Context(), bvt.Linear{}, data)), tableOf("day,open,zone,y 20,true,3,230")
 	refuses(t, errorOf(fit.PredictTable(numeric)), `column "day" holds numbers`)
+	refuses(t, errorOf(fit.PredictTable(tableOf("day,open,zone 03/04/2024,true,3"))), "DayFirst")
 	refuses(t, errorOf(fit.Loss(bvt.Must(numeric.Dataset("y")))), "day holds times in only one")
 	zones := fitTo(t, bvt.Linear{}, tableOf("zone,y 1,1 2,2"), "y")
 	refuses(t, errorOf(zones.Loss(bvt.Must(tableOf("zone,y west,1").Dataset("y")))), "categories in the test data")

@@ -55,6 +55,7 @@ func knownCases() []knownCase {
 		{"a plane in 40 features", bvt.Linear{}, plane(60, 40), bvt.Overfitting, true},
 		{"noise", bvt.KNN{K: 1}, noise(200, 3), bvt.Overfitting, false},
 		{"two classes", bvt.KNN{K: 1}, tilted(400, 2), bvt.Overfitting, false},
+		{"two faint classes", bvt.Tree{}, odds(300, 3, func(x []float64) float64 { return x[0] }), bvt.Overfitting, false},
 		{"two classes in 30 features", bvt.Logistic{Lambda: 0.01}, tilted(80, 30), bvt.Overfitting, true},
 
 		{"a sine", bvt.Polynomial{Degree: 5}, curved(200), bvt.GoodFit, false},

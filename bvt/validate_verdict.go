@@ -72,8 +72,9 @@ func (e *examination) beaten(signal bool) bool {
 		return false
 	case own.held.Classes == nil && own.Mean > 5*rival.Mean: // wild, if only in one fold
 		return true
-	case own.held.alwaysSure() && own.Accuracy() > e.Baseline.Accuracy():
-		// A learner with no probabilities loses on Brier score however well it classifies.
+	case own.held.alwaysSure() && own.Accuracy() > e.Baseline.Accuracy() && own.Train > own.Mean/2:
+		// A learner with no probabilities loses on Brier score however well it classifies. One
+		// that is sure because it has learnt its rows by heart gets no such allowance.
 		errorRates := own.held.foldMeans(own.held.eachRow(miss))
 		return clearlyLower(rival.held.foldMeans(rival.held.eachRow(miss)), errorRates, shareOfError*(1-own.Accuracy()))
 	case e.hasSignal(rival) && own.Mean >= e.Baseline.Mean:

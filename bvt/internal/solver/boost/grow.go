@@ -126,17 +126,17 @@ func (g *grower) canSplit(l *leaf) bool {
 
 func (g *grower) split(t *tree.Tree, parent *leaf) (left, right *leaf) {
 	j := parent.cut.feature
-	v := parent.verdict(&g.features[j], parent.histogram[j][:g.features[j].bins], parent.cut)
-	child := t.Split(parent.node, v.rule)
+	d := parent.division(&g.features[j], parent.histogram[j][:g.features[j].bins], parent.cut)
+	child := t.Split(parent.node, d.rule)
 	left = &leaf{node: child, depth: parent.depth + 1, rows: make([][]int32, len(g.shards))}
 	right = &leaf{node: child + 1, depth: parent.depth + 1, rows: parent.rows}
 	g.crew.Do(len(g.shards), func(s int) {
 		rows := parent.rows[s]
-		n := partition(rows, g.shards[s].spare, g.groups[j/groupSize], shift(j), &v.goesLeft)
+		n := partition(rows, g.shards[s].spare, g.groups[j/groupSize], shift(j), &d.goesLeft)
 		left.rows[s], right.rows[s] = rows[:n], rows[n:]
 	})
-	g.open(left, v.left)
-	g.open(right, parent.total-v.left)
+	g.open(left, d.left)
+	g.open(right, parent.total-d.left)
 	return left, right
 }
 

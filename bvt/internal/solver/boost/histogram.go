@@ -143,36 +143,36 @@ func (s search) levelOrder(bins []tally) (order []int) {
 	return order
 }
 
-// A verdict is a cut as it applies to values and to bins.
-type verdict struct {
+// A division is a cut as it applies to values and to bins.
+type division struct {
 	rule     tree.Rule
 	goesLeft [MaxBins]uint8
 	left     tally
 }
 
-func (s search) verdict(f *feature, bins []tally, c cut) (v verdict) {
-	v.rule, v.left = tree.Rule{Feature: c.feature, GapsRight: c.gapsRight}, c.left
+func (s search) division(f *feature, bins []tally, c cut) (d division) {
+	d.rule, d.left = tree.Rule{Feature: c.feature, GapsRight: c.gapsRight}, c.left
 	if f.levels == nil {
-		v.rule.Threshold = f.edges[c.last]
+		d.rule.Threshold = f.edges[c.last]
 		for bin := range c.last + 1 {
-			v.goesLeft[bin] = 1
+			d.goesLeft[bin] = 1
 		}
 		if c.gapsRight {
-			v.goesLeft[0] = 0
+			d.goesLeft[0] = 0
 		}
-		return v
+		return d
 	}
 	order := s.levelOrder(bins)
 	left, right := order[:c.last+1], order[c.last+1:]
 	if 2*c.left.weight() < s.total.weight() {
-		left, right, v.left = right, left, s.total-c.left
+		left, right, d.left = right, left, s.total-c.left
 	}
 	for _, bin := range left {
-		v.goesLeft[bin] = 1
+		d.goesLeft[bin] = 1
 	}
 	for _, bin := range right {
-		v.rule.Levels = append(v.rule.Levels, f.levels[bin]...)
+		d.rule.Levels = append(d.rule.Levels, f.levels[bin]...)
 	}
-	slices.Sort(v.rule.Levels)
-	return v
+	slices.Sort(d.rule.Levels)
+	return d
 }

@@ -115,6 +115,14 @@ func Compare(learners ...Learner) Family {
 	return f
 }
 
+// String names the family and what varies in it, or says what is wrong with it.
+func (f Family) String() string {
+	if err := f.check(); err != nil {
+		return err.Error()
+	}
+	return fmt.Sprintf("%s at %s of %s", f.Name, counted(len(f.Learners), "value"), f.Setting.Name)
+}
+
 func (f Family) check() error {
 	switch {
 	case f.err != nil:

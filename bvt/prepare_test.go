@@ -222,6 +222,9 @@ func TestPreparedLearnersMakeFamilies(t *testing.T) {
 		agree(t, "weights", path.Steps[k].Weights, bvt.Must(bvt.Fit(ctx, ridge, data)).Scaled, 1e-9)
 		agree(t, "folds", curve.Steps[k].Folds, bvt.Must(bvt.CrossValidate(ctx, ridge, data, bvt.KFold{})).Folds, 1e-9)
 	}
+	if family.String() != "Ridge at 3 values of λ" {
+		t.Errorf("the family shows as %s", family)
+	}
 	if !curve.Setting.LargerIsSimpler {
 		t.Error("a larger λ is not taken to be simpler")
 	}

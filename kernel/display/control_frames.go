@@ -17,7 +17,7 @@ import (
 // Controls shows a panel of controls, and under it a frame: whatever draw prints
 // and displays. Draw adds the controls itself, by calling [Slide], [Choose],
 // [Tick] and [Press], which return their values. It must add the same ones, in
-// the same order, every time.
+// the same order and with the same values, every time.
 //
 // In JupyterLab and Voilà, using a control calls draw again. For a published
 // page draw is called in advance, for up to 100 settings, so it should change

@@ -3,37 +3,39 @@ package display
 import (
 	"fmt"
 	"math"
+	"path"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // maxControlValues bounds the values of a slider or a choice.
 const maxControlValues = 10_000
 
-// position finds start among values, or returns -1.
-func position(values []reflect.Value, start reflect.Value) int {
-	best, distance := -1, math.Inf(1)
+// position finds start among values, or else the nearest number, or returns -1.
+func position[T any](values []T, start T) int {
+	if i := slices.IndexFunc(values, func(v T) bool { return reflect.DeepEqual(v, start) }); i >= 0 {
+		return i
+	}
+	nearest, distance := -1, math.Inf(1)
 	for i, v := range values {
-		if !v.IsValid() || !start.IsValid() {
-			if v.IsValid() == start.IsValid() {
-				return i
-			}
-			continue
-		}
-		if reflect.DeepEqual(v.Interface(), start.Interface()) ||
-			v.Kind() == reflect.Func && v.Type() == start.Type() && v.Pointer() == start.Pointer() {
-			return i
-		}
 		if d := math.Abs(number(v) - number(start)); d < distance {
-			best, distance = i, d
+			nearest, distance = i, d
 		}
 	}
-	return best
+	if nearest >= 0 {
+		return nearest
+	}
+	// A value that holds a function or a NaN does not equal itself, but prints alike.
+	printed := fmt.Sprintf("%#v", start)
+	return slices.IndexFunc(values, func(v T) bool { return fmt.Sprintf("%#v", v) == printed })
 }
 
 // number returns NaN for a value that is not one.
-func number(v reflect.Value) float64 {
+func number(value any) float64 {
+	v := reflect.ValueOf(value)
 	if !v.CanInt() && !v.CanUint() && !v.CanFloat() {
 		return math.NaN()
 	}
@@ -41,7 +43,7 @@ func number(v reflect.Value) float64 {
 }
 
 // names labels values, giving floats as few digits as tell them apart.
-func names(values []reflect.Value) []string {
+func names[T any](values []T) []string {
 	texts := make([]string, len(values))
 	for digits := 3; digits <= 17; digits++ {
 		for i, v := range values {
@@ -58,11 +60,14 @@ func names(values []reflect.Value) []string {
 	return texts
 }
 
-func name(v reflect.Value, digits int) string {
+func name(value any, digits int) string {
+	v := reflect.ValueOf(value)
 	switch {
 	case !v.IsValid() || formatsItself(v.Type()):
 	case v.CanFloat() && v.Float() != math.Trunc(v.Float()):
 		return fmt.Sprint(rounded(v.Float(), digits))
+	case v.Kind() == reflect.Func && !v.IsNil():
+		return strings.TrimPrefix(path.Base(runtime.FuncForPC(v.Pointer()).Name()), "main.")
 	case v.Kind() == reflect.Struct:
 		return v.Type().Name() + plain(v, maxCellBytes)
 	}

@@ -3,7 +3,6 @@ package display
 import (
 	"fmt"
 	"math"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -43,19 +42,26 @@ func TestMisuseNamesItsCause(t *testing.T) {
 	}
 }
 
+func TestAnyValueCanBeTheStart(t *testing.T) {
+	type world struct{ Truth func(float64) float64 }
+	values := []any{nil, 1, "1", math.NaN(), math.Sin, math.Cos, world{math.Sin}, world{math.Cos}, &world{}, []int{1}}
+	for i, start := range values {
+		if got := position(values, start); got != i {
+			t.Errorf("value %d is found at %d", i, got)
+		}
+	}
+}
+
 func TestValuesGetShortDistinctNames(t *testing.T) {
 	type line struct{ Slope int }
 	for want, values := range map[string][]any{
 		"0.00316|12345|1e-05":       {math.Sqrt(1e-5), 12345.0, 1e-5},
 		"1.0001|1.0002":             {1.0001, 1.0002},
 		"line{Slope:2}|3.0°C|<nil>": {line{2}, celsius(3), nil},
+		"math.Sin|strings.ToUpper":  {math.Sin, strings.ToUpper},
 		"a (1)|b (2)|a (3)":         {"a", "b", "a"},
 	} {
-		var boxed []reflect.Value
-		for _, v := range values {
-			boxed = append(boxed, reflect.ValueOf(v))
-		}
-		if got := strings.Join(names(boxed), "|"); got != want {
+		if got := strings.Join(names(values), "|"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -22,12 +22,12 @@ type Panel struct {
 // is set to. A number need not be among the values to be the start: the nearest
 // is taken. Slide panics if there are no values, or start is not one of them.
 func Slide[T any](p *Panel, label string, values []T, start T) T {
-	return pick(p, output.Slider, label, values, start)
+	return values[p.declare(controlOver(output.Slider, label, values, start))]
 }
 
 // Choose is like [Slide], with a drop-down list in place of the slider.
 func Choose[T any](p *Panel, label string, values []T, start T) T {
-	return pick(p, output.Choice, label, values, start)
+	return values[p.declare(controlOver(output.Choice, label, values, start))]
 }
 
 // Tick adds a tick box to the panel, and reports whether it is ticked.
@@ -49,24 +49,20 @@ func Press(p *Panel, label string) int {
 // Slider is [Controls] with a single slider, whose value it passes to draw.
 func Slider[T any](label string, values []T, start T, draw func(T)) {
 	values = slices.Clone(values)
-	Controls(func(p *Panel) { draw(Slide(p, label, values, start)) })
+	control := controlOver(output.Slider, label, values, start) // once, since draw may change what values point to
+	Controls(func(p *Panel) { draw(values[p.declare(control)]) })
 }
 
-func pick[T any](p *Panel, kind output.ControlKind, label string, values []T, start T) T {
+func controlOver[T any](kind output.ControlKind, label string, values []T, start T) output.Control {
 	if len(values) == 0 || len(values) > maxControlValues {
 		panic(fmt.Errorf("display: the %s %q has %d values, and needs 1 to %d", kind, label, len(values), maxControlValues))
 	}
-	boxed := make([]reflect.Value, len(values))
-	for i, v := range values {
-		boxed[i] = reflect.ValueOf(v)
-	}
-	control := output.Control{Kind: kind, Label: label, Values: names(boxed)}
-	control.Position = position(boxed, reflect.ValueOf(start))
-	if control.Position < 0 && p.requested == nil {
+	at := position(values, start)
+	if at < 0 {
 		name := plain(reflect.ValueOf(start), maxCellBytes)
 		panic(fmt.Errorf("display: the start of %q, %s, is not one of its values", label, name))
 	}
-	return values[p.declare(control)]
+	return output.Control{Kind: kind, Label: label, Values: names(values), Position: at}
 }
 
 // declare adds a control at its start, and returns its position in this frame.
@@ -74,8 +70,9 @@ func (p *Panel) declare(control output.Control) int {
 	if p.requested != nil {
 		next := len(p.declared)
 		if next == len(p.requested) || !sameControl(control, p.requested[next]) {
-			panic(fmt.Errorf("display.Controls: the %s %q is new, out of order, or has another number of values: "+
-				"every frame must have the controls of the first", control.Kind, control.Label))
+			panic(fmt.Errorf("display.Controls: the %s %q is new, out of order, or has other values: "+
+				"every frame must have the controls of the first; if another cell changed them, run this one again",
+				control.Kind, control.Label))
 		}
 		control.Position = p.requested[next].Position
 	}
@@ -86,8 +83,9 @@ func (p *Panel) declare(control output.Control) int {
 	return control.Position
 }
 
+// sameControl compares the values too, since the front end goes on showing those of the first frame.
 func sameControl(a, b output.Control) bool {
-	return a.Kind == b.Kind && a.Label == b.Label && len(a.Values) == len(b.Values)
+	return a.Kind == b.Kind && a.Label == b.Label && slices.Equal(a.Values, b.Values)
 }
 
 // controls returns all of the panel's controls, even if this frame did not

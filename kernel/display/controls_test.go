@@ -138,3 +138,24 @@ func TestALivePanelDrawsWhatTheKernelAsksFor(t *testing.T) {
 	defer func() { wantAll(t, fmt.Sprint(recover()), `the tick box "late" is new`) }()
 	request()
 }
+
+func TestValuesThatDependOnAnotherControlAreRefused(t *testing.T) {
+	t.Setenv(output.SlidersVariable, output.SlidersInAdvance)
+	listen(t)
+	defer func() { wantAll(t, fmt.Sprint(recover()), `the slider "k"`, "other values") }()
+	Controls(func(p *Panel) {
+		n := Slide(p, "n", []int{10, 100}, 10)
+		Slide(p, "k", []int{1, n}, 1)
+	})
+}
+
+func TestASliderMayChangeWhatItsValuesPointTo(t *testing.T) {
+	t.Setenv(output.SlidersVariable, output.SlidersInAdvance)
+	listen(t)
+	type counter struct{ Draws int }
+	counters := []*counter{{0}, {10}}
+	Slider("counter", counters, counters[0], func(c *counter) { c.Draws++ })
+	if counters[0].Draws != 1 || counters[1].Draws != 11 {
+		t.Errorf("got %v and %v", counters[0], counters[1])
+	}
+}

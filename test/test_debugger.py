@@ -181,6 +181,8 @@ def test_panic_pause_interrupt_and_switching_off(debugger):
     debugger.ask("disconnect")
     assert debugger.finish(cell).result == "8"
     wait_until(lambda: "dlv" not in [child.name() for child in debugger.process.children()])
+    late_halt = "syscall.Kill(os.Getpid(), syscall.SIGTRAP)\ntime.Sleep(50 * time.Millisecond)\nkept"
+    assert debugger.run(late_halt).result == "8"
 
 
 def test_new_worker_and_shutdown_at_a_breakpoint(debugger):

@@ -72,8 +72,7 @@ var errDetached = errors.New("the debugger is not attached to a running notebook
 // whileHalted does work that needs the worker to stand still.
 func (d *Debugger) whileHalted(work func() error) error {
 	for d.target != nil && d.target.halts != nil {
-		// Delve ignores this if the command has not begun yet, so it may take several tries.
-		_ = d.target.Interrupt()
+		_ = d.target.Interrupt() // the command may not have begun yet, so it can take several tries
 		select {
 		case report := <-d.target.halts:
 			d.halted(report)

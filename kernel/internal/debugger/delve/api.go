@@ -59,8 +59,16 @@ func (c *Client) Run(command Command, goroutine int) (Halt, error) {
 	return reply.State, err
 }
 
-// Interrupt makes a Run that is under way return.
-func (c *Client) Interrupt() error { return c.call("Command", object{"name": "halt"}, nil) }
+// Interrupt makes a Run return, if Delve has begun one. It sends a signal, which a
+// process that is halted already would keep for later.
+func (c *Client) Interrupt() error {
+	var reply struct{ State struct{ Running bool } }
+	err := c.call("State", object{"NonBlocking": true}, &reply)
+	if err != nil || !reply.State.Running {
+		return err
+	}
+	return c.call("Command", object{"name": "halt"}, nil)
+}
 
 // CancelStep forgets a step that was cut short.
 func (c *Client) CancelStep() error { return c.call("CancelNext", struct{}{}, nil) }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/signal"
 	"syscall"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
@@ -14,5 +15,7 @@ func init() {
 	if os.Getenv(control.TraceableVariable) != "" {
 		// It fails where there is no such rule.
 		_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, setTracer, uintptr(os.Getppid()), 0)
+		// Delve halts the worker with this signal. One that arrives after it has detached must not be fatal.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGTRAP)
 	}
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // In a notebook, a function value uses the newest definition of every name. In a
-// program it keeps those of the place where it was made. So a variable that may hold
-// one must not be used once a definition that it depends on has been replaced.
+// program it keeps those of the place where it was made. So a variable that may lead
+// to one must not be used once a definition that it depends on has been replaced.
 
 // dependences holds, for each definition, the place of a function value that relies on it.
 type dependences map[scope.Definition]token.Position
@@ -24,13 +24,13 @@ func (v *view) checkHeld(holder *scope.Variable, step *scope.Member) {
 	byName := func(a, b scope.Definition) int { return cmp.Compare(a.String(), b.String()) }
 	for _, d := range slices.SortedFunc(maps.Keys(v.held[holder]), byName) {
 		if cell := v.ReplacedBy(d, step); cell != "" {
-			v.refuse("%s uses %s, which may hold the function at %s; it depends on %s, which %s redefined in between",
+			v.refuse("%s uses %s, which may lead to the function at %s; it depends on %s, which %s redefined in between",
 				step.Item.Start, holder.Name, v.held[holder][d], d, cell)
 		}
 	}
 }
 
-// functionValues returns what the function values that members make depend on.
+// functionValues returns what the function values and goroutines that members make depend on.
 func (v *view) functionValues(members []*scope.Member) dependences {
 	all := dependences{}
 	for _, m := range members {
@@ -43,7 +43,7 @@ func (v *view) functionValues(members []*scope.Member) dependences {
 				called[node.Sel] = called[node]
 			case *ast.IndexExpr:
 				called[node.X] = called[node]
-			case *ast.FuncLit:
+			case *ast.FuncLit, *ast.GoStmt:
 				v.addDependences(all, node, node.Pos())
 			case *ast.Ident:
 				if code := v.codeOf(node); code != nil && !called[node] {
@@ -82,11 +82,36 @@ func (v *view) addDependences(all dependences, code ast.Node, made token.Pos) {
 	}
 }
 
-// mayHoldFunctions leaves out errors, which nearly every step has a variable for.
-func mayHoldFunctions(t types.Type) bool {
+// mayLeadToCode reports whether t can hold a function, or a channel to a goroutine.
+// It leaves out errors, which nearly every step has a variable for.
+func mayLeadToCode(t types.Type) bool {
 	errorInterface := types.Universe.Lookup("error").Type().Underlying()
 	return scope.Holds(t, func(t types.Type) bool {
-		_, isFunction := t.Underlying().(*types.Signature)
-		return isFunction || types.IsInterface(t) && t.Underlying() != errorInterface
+		switch under := t.Underlying().(type) {
+		case *types.Signature, *types.Chan:
+			return true
+		case *types.Interface:
+			return under != errorInterface
+		}
+		return false
 	})
+}
+
+// handlers stands for where net/http keeps them, which is no variable of the notebook's.
+var handlers = &scope.Variable{Name: "net/http"}
+
+// watchHandlers treats any use of net/http in members as one of the handlers that it has been given.
+func (v *view) watchHandlers(members []*scope.Member, needs dependences) {
+	for _, m := range members {
+		for _, ref := range m.Item.Refs {
+			imported, _ := v.Info.Uses[ref.Ident].(*types.PkgName)
+			if imported == nil || imported.Imported().Path() != handlers.Name {
+				continue
+			}
+			v.checkHeld(handlers, members[0])
+			if slices.Contains([]string{"Handle", "HandleFunc", "ListenAndServe", "Serve"}, ref.Selected) {
+				maps.Copy(v.held[handlers], needs)
+			}
+		}
+	}
 }

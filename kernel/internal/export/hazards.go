@@ -11,7 +11,7 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
-// hazards finds what only a notebook can do. Where it cannot tell, it refuses.
+// hazards finds what only a notebook can do. It goes by what steps name, and follows no pointer.
 type hazards struct {
 	// held holds what the function values in each variable may depend on.
 	held map[*scope.Variable]dependences
@@ -36,7 +36,7 @@ type methodCall struct {
 
 func newHazards() hazards {
 	return hazards{
-		held: map[*scope.Variable]dependences{}, spoilt: map[*scope.Variable]token.Position{},
+		held: map[*scope.Variable]dependences{handlers: {}}, spoilt: map[*scope.Variable]token.Position{},
 		met: map[*declaration]bool{}, calls: map[methodCall]token.Position{},
 		flags: map[string]string{}, labels: map[string]bool{},
 	}
@@ -65,7 +65,7 @@ func (v *view) watch(step *scope.Member) {
 		delete(v.held, v.VariableOf(obj))
 	}
 	for _, obj := range slices.Concat(read, renewed) {
-		if len(needs) > 0 && mayHoldFunctions(obj.Type()) {
+		if len(needs) > 0 && mayLeadToCode(obj.Type()) {
 			v.held[v.VariableOf(obj)] = needs
 		}
 	}
@@ -76,6 +76,7 @@ func (v *view) watch(step *scope.Member) {
 			}
 		}
 	}
+	v.watchHandlers(members, needs)
 	v.watchMethods(step)
 }
 
@@ -125,39 +126,4 @@ func (v *view) watchFlag(name, cell string) {
 		v.refuse("%s and %s both define the flag %s, which a program can do only once", first, cell, name)
 	}
 	v.flags[name] = cell
-}
-
-// watchFailure notes what the steps after the last that surely ran may have changed.
-func (v *view) watchFailure(steps []*scope.Member) {
-	if next := slices.IndexFunc(steps, func(m *scope.Member) bool { return len(m.Bindings) > 0 }); next >= 0 {
-		steps = steps[:next+1]
-	}
-	// Had the last of them made its own assignment, the failure would have come later.
-	unfinished := steps[len(steps)-1].Item.Node
-	for _, step := range steps {
-		for _, m := range scope.Reach([]*scope.Member{step}, scope.Declarations) {
-			for node := range ast.Preorder(m.Item.Node) {
-				for _, target := range scope.Assigned(node) {
-					if held := v.rootVariable(target); held != nil && node != unfinished {
-						v.spoilt[held] = step.Item.Start
-					}
-				}
-			}
-		}
-	}
-}
-
-// rootVariable returns x for x, *x, x.f and x[i], if x is a variable of the notebook.
-func (v *view) rootVariable(e ast.Expr) *scope.Variable {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return v.VariableOf(v.Info.Uses[e])
-	case *ast.StarExpr:
-		return v.rootVariable(e.X)
-	case *ast.SelectorExpr:
-		return v.rootVariable(e.X)
-	case *ast.IndexExpr:
-		return v.rootVariable(e.X)
-	}
-	return nil
 }

@@ -167,7 +167,9 @@ func (e *exporter) checkMethods() {
 	change := "a later cell changed what it uses"
 	if now := call.receiver.methods[call.name]; call.method == nil {
 		change = now.item.Start.Filename + " added it afterwards"
-	} else if now != nil && now.item.Fingerprint != call.method.item.Fingerprint {
+	} else if now == nil {
+		change = "it is gone by the end"
+	} else if now.item.Fingerprint != call.method.item.Fingerprint {
 		change = now.item.Start.Filename + " redefined it afterwards"
 	}
 	e.refuse("%s may depend on the method %s of %s through an interface, and %s; "+

@@ -1,0 +1,82 @@
+package export
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+)
+
+// The program leaves out the statements of a failed cell that may not have run. Some
+// of them did, so a later cell must not use what they may have changed.
+
+// watchFailure notes what the steps after the last that surely ran may have changed.
+func (v *view) watchFailure(steps []*scope.Member) {
+	if next := slices.IndexFunc(steps, func(m *scope.Member) bool { return len(m.Bindings) > 0 }); next >= 0 {
+		steps = steps[:next+1]
+	}
+	// Had the last of them made its own assignment or call, the failure would have come later.
+	unfinished := steps[len(steps)-1].Item.Node
+	for _, step := range steps {
+		for _, m := range scope.Reach([]*scope.Member{step}, scope.Declarations) {
+			for node := range ast.Preorder(m.Item.Node) {
+				for _, target := range append(scope.Assigned(node), v.handedOver(node)...) {
+					if held := v.rootVariable(target); held != nil && node != unfinished {
+						v.spoilt[held] = step.Item.Start
+					}
+				}
+			}
+		}
+	}
+}
+
+// handedOver returns what a statement such as sort.Ints(xs) may change. A call whose
+// results nothing uses is made for its effects.
+func (v *view) handedOver(node ast.Node) (operands []ast.Expr) {
+	statement, _ := node.(*ast.ExprStmt)
+	if statement == nil {
+		return nil
+	}
+	call, _ := ast.Unparen(statement.X).(*ast.CallExpr)
+	if call == nil || onlyShows(v.Callee(call)) {
+		return nil
+	}
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok {
+		operands = append(operands, method.X)
+	}
+	for _, argument := range call.Args {
+		if _, isCopied := v.Info.TypeOf(argument).Underlying().(*types.Basic); !isCopied {
+			operands = append(operands, argument)
+		}
+	}
+	return operands
+}
+
+func onlyShows(f *types.Func) bool {
+	if f == nil || f.Pkg() == nil {
+		return false
+	}
+	return strings.HasPrefix(f.Name(), "Print") || f.Pkg().Path() == modules.OwnPath+"/kernel/display"
+}
+
+// rootVariable returns x for x, *x, &x, x.f, x[i] and x[i:j], if x is a variable of the notebook.
+func (v *view) rootVariable(e ast.Expr) *scope.Variable {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return v.VariableOf(v.Info.Uses[e])
+	case *ast.StarExpr:
+		return v.rootVariable(e.X)
+	case *ast.UnaryExpr:
+		return v.rootVariable(e.X)
+	case *ast.SliceExpr:
+		return v.rootVariable(e.X)
+	case *ast.SelectorExpr:
+		return v.rootVariable(e.X)
+	case *ast.IndexExpr:
+		return v.rootVariable(e.X)
+	}
+	return nil
+}

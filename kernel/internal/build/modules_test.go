@@ -33,8 +33,9 @@ func newProxy(t *testing.T) proxy {
 	t.Setenv("GOSUMDB", "off")
 	t.Setenv("GOMODCACHE", t.TempDir())
 	t.Setenv("GOFLAGS", "-modcacherw")
-	p.publish("example.com/lib", "v1.0.0", "", `package lib; func Version() string { return "1.0" }`)
-	p.publish("example.com/lib", "v1.1.0", "", `package lib; func Version() string { return "1.1" }`)
+	more := []string{"more/more.go", "package more; const N = 2"}
+	p.publish("example.com/lib", "v1.0.0", "", `package lib; func Version() string { return "1.0" }`, more...)
+	p.publish("example.com/lib", "v1.1.0", "", `package lib; func Version() string { return "1.1" }`, more...)
 	p.publish("example.com/app", "v1.0.0", "require example.com/lib v1.1.0",
 		`package app; import "example.com/lib"; var Uses = lib.Version()`)
 	return p
@@ -127,6 +128,20 @@ func TestModuleInTheCacheNeedsNoNetwork(t *testing.T) {
 
 	server.Close()
 	must(t, openOffline(t, t.TempDir()).Get(t.Context(), []string{"example.com/lib@latest"}, nil))
+}
+
+func TestIndirectDependencyKeepsItsVersion(t *testing.T) {
+	p := newProxy(t)
+	p.publish("example.com/old", "v1.0.0", "require example.com/lib v1.0.0",
+		`package old; import "example.com/lib"; var Uses = lib.Version()`)
+	p.publish("example.com/other", "v1.0.0", "", "package other; const N = 1")
+	must(t, openOffline(t, t.TempDir()).Get(t.Context(), []string{"example.com/lib@v1.1.0"}, nil))
+
+	n := openOffline(t, t.TempDir())
+	n.expect(printing("example.com/old", "p.Uses"), "1.0")
+	n.expect(printing("example.com/other", "p.N"), "1")
+	n.expect(printing("example.com/lib/more", "p.N"), "2")
+	n.expect(libVersion, "1.0")
 }
 
 func TestAssemblyThatCannotBeLoadedGivesWayToGo(t *testing.T) {

@@ -138,6 +138,7 @@ func (e *restartError) Error() string {
 // worker has from the standard library and from downloaded modules.
 func (b *Builder) checkVersions(ctx context.Context, report Progress) error {
 	var fixed []string
+	imported := map[string]bool{}
 	for _, path := range slices.Sorted(maps.Keys(b.isLoaded)) {
 		p := b.resolved[path]
 		module, version, _ := strings.Cut(p.Module, "@")
@@ -148,11 +149,14 @@ func (b *Builder) checkVersions(ctx context.Context, report Progress) error {
 		if pinned := b.modules.Pinned(module); pinned != "" && pinned != version {
 			return &restartError{path: path, from: p.Module, to: module + "@" + pinned}
 		}
-		if !strings.HasPrefix(path, "vendor/") {
-			fixed = append(fixed, path)
+		fixed = append(fixed, path)
+		for _, dependency := range p.Imports {
+			imported[dependency] = true
 		}
 	}
-	packages, err := b.catalog.Resolve(ctx, fixed, modules.Network, report.say)
+	// Given a dependency by name, the go command would require its module, and so perhaps raise others.
+	roots := slices.DeleteFunc(fixed, func(path string) bool { return imported[path] })
+	packages, err := b.catalog.Resolve(ctx, roots, modules.Network, report.say)
 	if err != nil {
 		return err
 	}

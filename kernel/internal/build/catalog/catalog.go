@@ -51,6 +51,7 @@ type Catalog struct {
 	versions string // the key of the modules that records hold for
 	indexes  [untilEdited]*index
 	listed   map[string][]string // importable packages, by folder
+	used     map[string]bool     // the modules of all packages that Resolve has found
 }
 
 // An ImportError says why one package cannot be imported.
@@ -63,7 +64,10 @@ func (e *ImportError) ImportPath() string { return e.Path }
 
 // New returns an empty catalog.
 func New(kit *tools.Kit, set *modules.Set, target Target) *Catalog {
-	return &Catalog{kit: kit, modules: set, target: target, records: map[string]*record{}, listed: map[string][]string{}}
+	return &Catalog{
+		kit: kit, modules: set, target: target,
+		records: map[string]*record{}, listed: map[string][]string{}, used: map[string]bool{},
+	}
 }
 
 // Source returns what a resolved package was compiled from, if it lies in the
@@ -188,7 +192,8 @@ func (c *Catalog) collect(paths []string, editsCount bool) (packages []*tools.Pa
 				return false
 			}
 		}
-		usable[path] = true
+		module, _, _ := strings.Cut(r.Module, "@")
+		usable[path], c.used[module] = true, true
 		packages = append(packages, &r.Package)
 		return true
 	}

@@ -123,7 +123,7 @@ func (r *run) commit(unit *scope.Unit, program *codegen.Program, result control.
 	next, replaced := unit.Commit(result.Declared)
 	r.scope = next
 	r.release(replaced)
-	r.noteLocalImports(unit, program.Imports)
+	r.noteLocalCode(unit, program.Imports)
 	for _, m := range unit.Dropped {
 		if !r.dropped[m] {
 			r.dropped[m] = true

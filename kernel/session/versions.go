@@ -1,9 +1,9 @@
 package session
 
 import (
-	"errors"
 	"go/ast"
 	"go/types"
+	"iter"
 	"maps"
 	"slices"
 
@@ -12,17 +12,92 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-// A use says that one cell has used both a variable and a package of the user's, given by its plain path.
-type use struct {
-	variable *scope.Variable
-	path     string
+// madeBy holds, for each variable, the plain paths of the user's packages whose code may have made what it holds.
+type madeBy map[*scope.Variable][]string
+
+func (made madeBy) add(v *scope.Variable, paths []string) {
+	made[v] = slices.Compact(slices.Sorted(slices.Values(append(made[v], paths...))))
 }
 
-func (r *run) noteLocalImports(unit *scope.Unit, imports []string) {
-	for _, path := range imports {
+// noteLocalCode records what the user's packages may have made in a cell: the values that it
+// declares from their code or their variables, and any function or interface that it could reach.
+func (r *run) noteLocalCode(unit *scope.Unit, imports []string) {
+	made, holders := r.worker.madeBy, unit.CodeHolders()
+	paths := r.localPaths(imports...)
+	for _, v := range holders {
+		paths = append(paths, made[v]...)
+	}
+	if len(paths) == 0 {
+		return
+	}
+	for _, b := range unit.Bindings {
+		for id := range identifiersReached(unit, valueOf(b)) {
+			obj := unit.Info.Uses[id]
+			if v := unit.VariableOf(obj); slices.Contains(holders, v) {
+				made.add(b.Variable, made[v])
+			}
+			if isCodeOrState(obj) {
+				made.add(b.Variable, r.localPaths(obj.Pkg().Path()))
+			}
+		}
+	}
+	for _, v := range holders {
+		made.add(v, paths)
+	}
+}
+
+// localPaths returns the plain paths of those packages that are the user's.
+func (r *run) localPaths(paths ...string) (plain []string) {
+	for _, path := range paths {
 		if r.builder.IsLocal(path) {
-			for _, v := range unit.CodeHolders() {
-				r.worker.usedWith[use{v, local.PlainPath(path)}] = true
+			plain = append(plain, local.PlainPath(path))
+		}
+	}
+	return plain
+}
+
+// isCodeOrState reports whether obj is a function, a method or a variable of a package.
+func isCodeOrState(obj types.Object) bool {
+	switch obj := obj.(type) {
+	case *types.Func:
+		return obj.Pkg() != nil
+	case *types.Var:
+		return obj.Kind() == types.PackageVar
+	default:
+		return false
+	}
+}
+
+// valueOf returns the expression that gives a variable its first value, or else its whole declaration.
+func valueOf(b *scope.Binding) ast.Node {
+	values := b.Step.Item.Values()
+	if len(values) == len(b.Step.Item.Names) {
+		return values[b.Index]
+	}
+	return b.Step.Item.Node
+}
+
+// identifiersReached yields the identifiers under roots, and in all of the notebook's declarations that they use.
+func identifiersReached(unit *scope.Unit, roots ...ast.Node) iter.Seq[*ast.Ident] {
+	var used []*scope.Member
+	for id := range identifiers(roots) {
+		if owner := unit.Owner(unit.Info.Uses[id]); owner != nil {
+			used = append(used, owner)
+		}
+	}
+	for _, m := range scope.Reach(used, scope.Variables|scope.Methods) {
+		roots = append(roots, m.Item.Node)
+	}
+	return identifiers(roots)
+}
+
+func identifiers(roots []ast.Node) iter.Seq[*ast.Ident] {
+	return func(yield func(*ast.Ident) bool) {
+		for _, root := range roots {
+			for n := range ast.Preorder(root) {
+				if id, ok := n.(*ast.Ident); ok && !yield(id) {
+					return
+				}
 			}
 		}
 	}
@@ -34,24 +109,19 @@ func (r *run) refuseOldCode(unit *scope.Unit) error {
 	if unit == nil {
 		return nil
 	}
-	fresh := slices.DeleteFunc(slices.Clone(unit.Members), func(m *scope.Member) bool { return !m.Fresh })
-	asked := map[*types.Package]bool{nil: true}
-	for _, m := range scope.Reach(fresh, scope.Variables|scope.Methods) {
-		for n := range ast.Preorder(m.Item.Node) {
-			id, _ := n.(*ast.Ident)
-			pkg := packageOf(unit.Info.Uses[id])
-			if asked[pkg] {
-				continue
-			}
-			asked[pkg] = true
-			err := r.builder.OutOfDate(pkg.Path())
-			switch {
-			case err == nil:
-			case m.Variable != nil: // its type is in text that the kernel wrote
-				return syntax.Problems{{Message: err.Error()}}
-			default:
-				return syntax.Problems{{Position: r.fset.Position(id.Pos()), Message: err.Error()}}
-			}
+	var fresh []ast.Node
+	for _, m := range unit.Members {
+		if m.Fresh {
+			fresh = append(fresh, m.Item.Node)
+		}
+	}
+	for id := range identifiersReached(unit, fresh...) {
+		pkg := packageOf(unit.Info.Uses[id])
+		if pkg == nil {
+			continue
+		}
+		if err := r.builder.OutOfDate(pkg.Path()); err != nil {
+			return syntax.Problems{{Message: err.Error()}}
 		}
 	}
 	return nil
@@ -95,36 +165,10 @@ func (r *run) adoptVersions(versions map[string]string) (stale []*scope.Variable
 	r.worker.history.Reloaded(typeLists)
 	return slices.DeleteFunc(next.Variables(), func(v *scope.Variable) bool {
 		for plain := range versions {
-			if r.worker.usedWith[use{v, plain}] || next.HasOldType(v, plain) {
+			if slices.Contains(r.worker.madeBy[v], plain) || next.HasOldType(v, plain) {
 				return false
 			}
 		}
 		return true
 	}), nil
-}
-
-// remove forgets variables, functions, methods, constants and types.
-func (r *run) remove(names []string) error {
-	if err := r.ready(); err != nil {
-		return err
-	}
-	for _, name := range names {
-		if !r.scope.Declares(name) && !r.scope.HasMethod(name) {
-			return errors.New(name + " is not declared")
-		}
-	}
-	next, removed := r.scope.Without(names)
-	r.scope = next
-	r.release(removed)
-	r.worker.history.Review()
-	return nil
-}
-
-// restore goes back to the functions, methods, constants and types of an earlier scope.
-func (r *run) restore(earlier *scope.Scope) error {
-	r.scope = r.scope.WithDeclarationsOf(earlier)
-	if r.starting == nil && r.worker != nil {
-		r.worker.history.Review()
-	}
-	return nil
 }

@@ -43,7 +43,7 @@ func Warm(ctx context.Context, sources fs.FS, progress func(string)) (err error)
 	}
 	// What is linked together is cached together: these are the usual first imports.
 	for _, paths := range [][]string{{bvtPackage, plotsDisplay}, {plotPackage + "/plotter", plotsDisplay}} {
-		if _, err := b.Imports(ctx, paths, progress); err != nil {
+		if _, err := b.Imports(ctx, paths); err != nil {
 			return err
 		}
 	}

@@ -22,8 +22,7 @@ type worker struct {
 	*supervisor.Process
 	history *codegen.History
 	loaded  map[string]bool
-	// usedWith holds the variables that code of the user's packages may have put a function or an interface in.
-	usedWith map[use]bool
+	madeBy  madeBy
 }
 
 // A startup opens the builder and starts a worker, in the background, so that an
@@ -67,7 +66,7 @@ func (s *Session) startWorker(dir string, env []string, report build.Progress) (
 	}
 	s.worker = &worker{
 		Process: process, history: codegen.NewHistory(s.builder),
-		loaded: map[string]bool{}, usedWith: map[use]bool{},
+		loaded: map[string]bool{}, madeBy: madeBy{},
 	}
 	s.worker.history.PlainLoops = s.config.Tracer != nil
 	return nil
@@ -211,7 +210,7 @@ func (r *run) initialise(paths []string) error {
 		}
 	}
 	slices.Sort(missing)
-	libraries, err := r.builder.Imports(r.ctx, slices.Compact(missing), r.progress)
+	libraries, err := r.builder.Imports(r.ctx, slices.Compact(missing))
 	if err != nil {
 		return err
 	}

@@ -145,7 +145,8 @@ func (b *Builder) mending(ctx context.Context, step func() error) error {
 // mend compiles again what the cache has lost, and reports whether that was anything.
 func (b *Builder) mend(ctx context.Context) bool {
 	damaged := b.catalog.DropDamaged()
-	if deleted := b.temp.Renew(); !deleted && len(damaged) == 0 {
+	deleted := b.temp.Renew()
+	if !deleted && len(damaged) == 0 {
 		return false
 	}
 	b.importConfig = ""

@@ -185,7 +185,7 @@ func BenchmarkWarmStart(b *testing.B) {
 		_, err = builder.NewWorker(b.Context(), nil)
 		must(b, err)
 		must(b, builder.Resolve(b.Context(), []string{"fmt", "math/rand/v2"}, nil))
-		_, err = builder.Imports(b.Context(), []string{"fmt", "math/rand/v2"}, nil)
+		_, err = builder.Imports(b.Context(), []string{"fmt", "math/rand/v2"})
 		must(b, errors.Join(err, builder.Close()))
 	}
 }

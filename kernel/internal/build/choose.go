@@ -128,12 +128,13 @@ func (b *Builder) judge(ctx context.Context, linkers []linker.Linker, report Pro
 		return verdict{}, err
 	}
 	file := entry.Path("verdict")
-	if v, saved := readVerdict(file); saved && len(v.Failures) < len(linkers) {
+	v, saved := readVerdict(file)
+	switch {
+	case saved && len(v.Failures) < len(linkers):
 		return v, nil
-	} else if saved {
+	case saved:
 		return v, &unfitError{verdict: v}
 	}
-	var v verdict
 	for _, l := range linkers {
 		err := b.check(ctx, l, report)
 		switch {
@@ -159,5 +160,8 @@ func readVerdict(file string) (v verdict, ok bool) {
 	if err != nil || json.Unmarshal(data, &v) != nil {
 		return verdict{}, false
 	}
-	return v, len(v.Failures) == 0 || time.Since(info.ModTime()) < failureLifetime
+	if len(v.Failures) > 0 && time.Since(info.ModTime()) > failureLifetime {
+		return verdict{}, false
+	}
+	return v, true
 }

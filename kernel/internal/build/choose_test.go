@@ -56,7 +56,7 @@ func TestLibraryCutShortAfterLoading(t *testing.T) {
 	n := openNotebook(t, t.TempDir())
 	paths := []string{"hash/adler32", "encoding/ascii85"}
 	must(t, n.Resolve(t.Context(), paths, nil))
-	libraries, err := n.Imports(t.Context(), paths, nil)
+	libraries, err := n.Imports(t.Context(), paths)
 	must(t, err)
 	n.Loaded(libraries[0])
 	must(t, os.Truncate(libraries[0].Path, 0))

@@ -65,7 +65,7 @@ func TestWarmStartRunsNoProgram(t *testing.T) {
 	_, err = b.NewWorker(ended, nil)
 	must(t, err)
 	must(t, b.Resolve(ended, paths, nil))
-	_, err = b.Imports(ended, paths, nil)
+	_, err = b.Imports(ended, paths)
 	must(t, err)
 	if _, err := b.Cell(ended, []byte("package main; func ʹcell() {}")); !errors.Is(err, context.Canceled) {
 		t.Errorf("compiling gave %v", err)

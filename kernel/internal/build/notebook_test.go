@@ -120,7 +120,7 @@ func (n *notebook) try(ctx context.Context, source string) (string, error) {
 	if err := n.Resolve(ctx, paths, n.report); err != nil {
 		return "", err
 	}
-	libraries, err := n.Imports(ctx, paths, n.report)
+	libraries, err := n.Imports(ctx, paths)
 	if err != nil {
 		return "", err
 	}

@@ -60,7 +60,7 @@ func (b *Builder) adopt(packages []*tools.Package) {
 
 // Imports returns the libraries that initialise those resolved packages that the
 // worker lacks, in loading order. Tell Loaded of each that loads.
-func (b *Builder) Imports(ctx context.Context, paths []string, _ Progress) (libraries []load.Library, err error) {
+func (b *Builder) Imports(ctx context.Context, paths []string) (libraries []load.Library, err error) {
 	err = b.mending(ctx, func() error {
 		fresh, err := b.unloaded(paths)
 		if err != nil || len(fresh) == 0 {

@@ -42,7 +42,7 @@ func (b *Builder) check(ctx context.Context, l linker.Linker, report Progress) e
 	if _, err := b.Import(checkLibrary); err != nil {
 		return err
 	}
-	libraries, err := b.Imports(ctx, paths, report)
+	libraries, err := b.Imports(ctx, paths)
 	if err != nil {
 		return err
 	}

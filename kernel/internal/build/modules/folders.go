@@ -68,9 +68,11 @@ func (s *Set) NewestDownloaded(packages []string) map[string]string {
 				_, err := os.Stat(filepath.Join(root, importPath[len(owner):]))
 				return err == nil
 			}
-			if root, required := folders[owner]; required && holdsPackage(root) {
+			root, required := folders[owner]
+			if required && holdsPackage(root) {
 				break
-			} else if required {
+			}
+			if required {
 				continue
 			}
 			versions := slices.DeleteFunc(s.downloadedVersions(owner), func(version string) bool {

@@ -61,7 +61,8 @@ func (s *Set) find(ctx context.Context, query, path string, report func(string))
 	}
 	r, err := get(first)
 	if err != nil && (exact || unreachable(err.Error())) {
-		if again, againErr := get(second); againErr == nil || exact {
+		again, againErr := get(second)
+		if againErr == nil || exact {
 			r, err = again, againErr
 		}
 	}

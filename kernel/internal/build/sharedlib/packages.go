@@ -123,10 +123,10 @@ type job struct {
 func (j job) path(name string) string { return filepath.Join(j.dir, name) }
 
 func (j job) writeStub(objects []goobj.Object, isLibrary bool) error {
-	v := newStub(j.images, objects, isLibrary)
+	st := newStub(j.images, objects, isLibrary)
 	return errors.Join(
-		os.WriteFile(j.path(stubFile), v.file(), 0o600),
-		os.WriteFile(j.path(jumpsFile), goobj.Jumps(objects[0].Toolchain, v.jumps), 0o600),
+		os.WriteFile(j.path(stubFile), st.file(), 0o600),
+		os.WriteFile(j.path(jumpsFile), goobj.Jumps(objects[0].Toolchain, st.jumps), 0o600),
 	)
 }
 

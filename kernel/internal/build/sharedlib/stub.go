@@ -53,7 +53,8 @@ func newStub(s searchPath, objects []goobj.Object, isLibrary bool) *stub {
 	byName := func(a, b goobj.Symbol) int { return strings.Compare(a.Name, b.Name) }
 	for _, symbol := range slices.SortedFunc(maps.Keys(wanted), byName) {
 		jump := goobj.Jump{From: symbol, To: unreachable}
-		if d, ok := st.use(symbol); ok {
+		d, found := st.use(symbol)
+		if found {
 			// Shown as data, under its name in the file, the real method is a
 			// symbol apart from its stand-in.
 			d.info = elf.ST_INFO(elf.STB_GLOBAL, elf.STT_OBJECT)
@@ -70,7 +71,8 @@ func (st *stub) read(o goobj.Object, isLibrary bool, jumps map[goobj.Symbol]bool
 	// A program drops dead code, which may call what exists nowhere. A library cannot.
 	missing := map[goobj.Symbol]bool{}
 	for symbol := range o.References() {
-		if _, found := st.use(symbol); !found && isLibrary {
+		_, found := st.use(symbol)
+		if !found && isLibrary {
 			missing[symbol] = true
 			if symbol.Internal {
 				jumps[symbol] = true

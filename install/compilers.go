@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,6 +16,9 @@ var (
 	privateCC = privateEnv{folder: "cc", title: "a C compiler", packages: []string{"c-compiler"}, condaOnly: true}
 )
 
+// CompilerOffer follows advice on how to install a compiler.
+const CompilerOffer = "Or, with micromamba or conda on the PATH, `bvtlab lab` sets one up for itself."
+
 // ProvideCompiler sets up the compiler that is missing, apart from the rest of
 // the machine, and makes it known to this process. Without micromamba or conda
 // it returns missing, which says what to install.
@@ -24,7 +28,7 @@ func ProvideCompiler(ctx context.Context, missing *toolchain.MissingError, out i
 		env, program = privateGo, "go"
 	}
 	if len(env.installers("")) == 0 {
-		return missing
+		return fmt.Errorf("%w\n%s", missing, CompilerOffer)
 	}
 	works := func(dir string) bool { return exists(filepath.Join(dir, "bin", program)) }
 	if _, err := env.provide(ctx, works, out); err != nil {

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -127,7 +128,7 @@ func TestProvideCompiler(t *testing.T) {
 	m.program("template/bin/go", "")
 	m.program("bin/python3", workingPython)
 	missing := &toolchain.MissingError{Tool: "Go"}
-	if err := ProvideCompiler(t.Context(), missing, io.Discard); err != missing {
+	if err := ProvideCompiler(t.Context(), missing, io.Discard); !errors.Is(err, missing) {
 		t.Errorf("without conda: %v", err)
 	}
 	m.program("bin/micromamba", workingConda)

@@ -94,7 +94,7 @@ func (d *doctor) checkTools(ctx context.Context) bool {
 
 func explain(err error) []string {
 	if missing, ok := errors.AsType[*toolchain.MissingError](err); ok {
-		return []string{missing.Problem, missing.Remedy}
+		return []string{missing.Problem, missing.Remedy, install.CompilerOffer}
 	}
 	return []string{err.Error()}
 }

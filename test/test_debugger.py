@@ -138,6 +138,14 @@ def test_breakpoints_in_stored_code(debugger, tmp_path):
     assert debugger.frames[0]["source"]["path"] == str(package)
     assert debugger.go_on(cell).result == "5"
 
+    debugger.break_at(counter)
+    debugger.break_in(package)
+    debugger.break_at("next()", 1)
+    cell = debugger.client.execute("next()")
+    debugger.next_stop()
+    assert [debugger.step(command)[0][1] for command in ("stepIn", "next", "next")] == [3, 4, 5]
+    debugger.go_on(cell)
+
 
 def test_variables_between_cells(debugger):
     debugger.run("""type Pet struct{ Name string; Legs []int; Next *Pet }

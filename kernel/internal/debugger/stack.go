@@ -140,6 +140,8 @@ func (d *Debugger) nextMove(stack []delve.Frame) delve.Command {
 		return delve.StepOut
 	case s.command == delve.Step:
 		return delve.Step // generated code may lead on to the user's
+	case s.command == delve.Next && top.FrameOffset == s.from.FrameOffset:
+		return delve.Step // after a redefinition, a stored function starts by calling its new body
 	}
 	return delve.Next
 }

@@ -69,7 +69,7 @@ func (c *cellCase) check(t *testing.T, n *notebook) {
 		}
 		if option == "interrupt" {
 			// Counted from the start of the run, since a build may take long on a busy machine.
-			code, out.interruptAfter = "print(\""+startSignal+"\");"+code, 300*time.Millisecond
+			code, out.interruptAfter = "print(\""+startSignal+"\");"+code, 150*time.Millisecond
 			if strings.HasPrefix(c.code[0], "!") || strings.HasPrefix(c.code[0], "%") {
 				code = strings.Replace(code, ";", "\n", 1)
 			}

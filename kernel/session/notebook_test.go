@@ -3,10 +3,13 @@ package session_test
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +20,12 @@ import (
 
 // cellLimit allows for a cold cache on a busy machine.
 const cellLimit = 150 * time.Second
+
+// TestMain runs more tests at once than there are processors, since many wait for a sleep or an interrupt.
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0))) // the command line overrides it
+	m.Run()
+}
 
 // A notebook is a session in a folder of its own.
 type notebook struct {

@@ -23,7 +23,7 @@ func operand(segment celltext.Segment) (text string, offset int) {
 // keeps its imports apart from the user's names.
 func (r *run) generated(format string, args ...any) error {
 	text := fmt.Sprintf(strings.ReplaceAll(format, "§", syntax.Mark), args...)
-	code, err := syntax.Parse(r.fset, text, token.Position{Filename: syntax.Mark, Line: 1, Column: 1})
+	code, err := syntax.Parse(r.fset, text, token.Position{Filename: syntax.Generated, Line: 1, Column: 1})
 	if err == nil {
 		_, err = r.runCode(code)
 	}

@@ -25,7 +25,7 @@ func functionName(symbol string) string {
 	return diagnostics.FunctionName(usersNames(typeArguments.ReplaceAllString(symbol, "")))
 }
 
-func isGenerated(f delve.Frame) bool { return strings.HasPrefix(f.File, syntax.Mark) }
+func isGenerated(f delve.Frame) bool { return strings.HasPrefix(f.File, syntax.Generated) }
 
 // frameName is that of the frame's function or, at the top level, of its cell.
 func frameName(f delve.Frame) string { return cmp.Or(functionName(f.Function.Name), f.File) }

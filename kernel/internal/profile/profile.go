@@ -88,7 +88,7 @@ func stackOf(s *pprof.Sample, cells diagnostics.Cells) (stack []frame) {
 }
 
 func isPlumbing(f *pprof.Function) bool {
-	return strings.Contains(f.Filename, syntax.Mark) || strings.HasPrefix(f.Name, "main.") ||
+	return strings.HasPrefix(f.Filename, syntax.Generated) || strings.HasPrefix(f.Name, "main.") ||
 		strings.HasPrefix(f.Name, "github.com/bvtlab/bvtlab/kernel/internal/")
 }
 

@@ -29,7 +29,7 @@ const (
 	hook = mark + "hooks."
 	flag = mark + "flag"
 	// hidden gives the code after it a position that stack traces leave out.
-	hidden = "\n//line " + mark + ":1:1\n"
+	hidden = "\n//line " + syntax.Generated + ":1:1\n"
 )
 
 // A Program is the source for one cell.
@@ -161,7 +161,7 @@ func (g *generator) variables() {
 func (g *generator) prologue() {
 	// The runtime shows no position whose file's number, among all that the compiler
 	// saw, exceeds the bytes in the module's file names. A small cell has too few.
-	g.print("//line ", mark, strings.Repeat("_", 4096), ":1:1\n")
+	g.print("//line ", syntax.Generated, strings.Repeat("_", 4096), ":1:1\n")
 	g.print(hook, "Begin(&", flag, ")", hidden)
 	g.announceTypes()
 	g.fillSlots(nil)

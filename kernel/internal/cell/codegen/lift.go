@@ -52,7 +52,7 @@ func (g *generator) function(n ast.Node, f function, kept bool) {
 		g.keptLiteral, g.entry = n, g.guardOf(f)
 	}
 	if kept || g.testsOnEntry(n) {
-		g.entry = "/*line " + mark + ":1:1*/" + stopTest(lateStop) + g.entry
+		g.entry = "/*line " + syntax.Generated + ":1:1*/" + stopTest(lateStop) + g.entry
 		g.entry += syntax.Directive(g.Fset.Position(f.body.Lbrace + 1))
 	}
 	g.splice(n, g.node)

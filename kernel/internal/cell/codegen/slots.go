@@ -128,7 +128,7 @@ func (g *generator) note(f fill) string {
 	if !outdated {
 		return note + ". Run its cell again to bring it up to date."
 	}
-	if f.slot.kind == forwarder && cause.Position.Filename == mark { // the fault is in no text of the user's
+	if f.slot.kind == forwarder && cause.Position.Filename == syntax.Generated {
 		return note + ", since " + f.slot.name + " is gone or has another signature"
 	}
 	message, _, _ := strings.Cut(cause.Message, "\n")

@@ -134,7 +134,7 @@ func isPlumbing(f control.Frame) bool {
 			return true
 		}
 	}
-	return f.Function == "" || f.Function == "panic" || strings.Contains(f.File, syntax.Mark)
+	return f.Function == "" || f.Function == "panic" || strings.HasPrefix(f.File, syntax.Generated)
 }
 
 var (

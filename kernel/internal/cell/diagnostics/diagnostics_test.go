@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
 
@@ -13,7 +14,7 @@ func TestStackShowsTheUsersNamesAndLines(t *testing.T) {
 	got := cells.Stack([]control.Frame{
 		{Function: "runtime.gopanic", File: "panic.go", Line: 1},
 		{Function: "main.(*boxʹ03).ʹsize", File: "In[1]", Line: 2},
-		{Function: "main.(*box).size", File: "ʹ", Line: 1},
+		{Function: "main.(*box).size", File: syntax.Generated, Line: 1},
 		{Function: "sort.Slice", File: "/go/src/sort/slice.go", Line: 9},
 		{Function: "main.f.func1", File: "In[1]", Line: 1},
 		{Function: "main.cell", File: "In[1]", Line: 3},

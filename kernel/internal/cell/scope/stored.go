@@ -79,7 +79,7 @@ func (u *Unit) StoredDependencies(s *Stored, withCode bool) Dependencies {
 
 // parse reads text that the kernel has written.
 func (a *archive) parse(kind syntax.Kind, text string) *syntax.Item {
-	it, err := syntax.NewItem(a.fset, kind, text, token.Position{Filename: syntax.Mark, Line: 1, Column: 1})
+	it, err := syntax.NewItem(a.fset, kind, text, token.Position{Filename: syntax.Generated, Line: 1, Column: 1})
 	if err != nil {
 		panic("scope: cannot parse " + text + ": " + err.Error())
 	}

@@ -18,14 +18,17 @@ const MaxCell = 8 << 20
 // Mark is a letter that keyboards lack. Every generated name contains it.
 const Mark = "ʹ"
 
-var generated = regexp.MustCompile(Mark + `\d*`)
+// Generated starts the file name of all code that the user has not written.
+const Generated = "<generated>"
+
+var marked = regexp.MustCompile(Mark + `\d*`)
 
 // Unmark turns the generated names in text back into the user's.
 func Unmark(text string) string {
 	if !strings.Contains(text, Mark) {
 		return text
 	}
-	return generated.ReplaceAllString(text, "")
+	return marked.ReplaceAllString(text, "")
 }
 
 // A Cell is the text of one execution.

@@ -109,8 +109,9 @@ func (g *generator) binary(e *ast.BinaryExpr) {
 }
 
 // operand writes a value that is compared, or passed to code that may not know its older versions.
+// Stored code may outlive the time when there are none.
 func (g *generator) operand(n ast.Node) {
-	if g.hasVersions() && g.isInterfaceValue(n.(ast.Expr)) {
+	if (g.hasVersions() || g.member.Stored != nil) && g.isInterfaceValue(n.(ast.Expr)) {
 		g.print(hook, "Retyped(")
 		defer g.print(")")
 	}

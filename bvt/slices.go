@@ -1,9 +1,6 @@
 package bvt
 
-import (
-	"cmp"
-	"slices"
-)
+import "github.com/bvtlab/bvtlab/bvt/internal/column"
 
 // collect returns the value of each item.
 func collect[T, V any](items []T, value func(T) V) []V {
@@ -52,9 +49,8 @@ func asRows(flat []float64, n, width int) [][]float64 {
 	return rows
 }
 
-// ascending returns the indexes of values, from the least value up.
+// ascending returns the indexes of values, from the least value up. Equal values keep their order.
 func ascending(values []float64) []int {
-	order := rowNumbers(0, len(values))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	return order
+	order := column.Order(len(values), column.Ascending, &column.Column{Numbers: values})
+	return collect(order, func(i int32) int { return int(i) })
 }

@@ -60,5 +60,5 @@ func NoHeader() CSVOption { return CSVOption{func(o *csvread.Options) { o.NoHead
 // names. HeaderRows(1) makes the row below the names data, whatever it looks like.
 func HeaderRows(n int) CSVOption { return CSVOption{func(o *csvread.Options) { o.HeaderRows = n }} }
 
-// KeepTotal keeps a last row of totals as data.
+// KeepTotal keeps a row that is labelled as a total as data.
 func KeepTotal() CSVOption { return CSVOption{func(o *csvread.Options) { o.KeepTotal = true }} }

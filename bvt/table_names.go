@@ -7,6 +7,9 @@ import (
 )
 
 func (t Table) column(name string) (tableColumn, error) {
+	if j := slices.IndexFunc(t.columns, func(c tableColumn) bool { return c.Name == name }); j >= 0 {
+		return t.columns[j], nil // without the cost of an index of the names
+	}
 	indexes, err := t.indexes([]string{name})
 	if err != nil {
 		return tableColumn{}, err

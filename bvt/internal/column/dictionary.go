@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// The hash tables here are open-addressed and at most half full. They take a
+// The hash tables here are open-addressed and kept mostly empty. They take a
 // fraction of the time of a Go map, in which reading, grouping and joining would
 // spend most of theirs. Their seeds affect no result.
 var (
@@ -27,96 +27,94 @@ func mix(a, b uint64) uint64 {
 // It keeps copies, so that it holds on to no larger text that they are part of.
 type Dictionary struct {
 	Levels []string
-	slots  []textSlot
+	keys   []textKey // of each level
+	slots  []int32   // codes, or 0 where free
 	copies strings.Builder
 }
 
-// A textSlot holds a short text itself, which spares a look at Levels, or the hash of a long one.
-type textSlot struct {
-	head, tail uint64
-	length     int32
-	code       int32 // 0 in a free slot
-}
+// A textKey holds a short text itself, which spares a look at Levels, or the hash of a long one.
+type textKey struct{ head, tail uint64 }
 
-const shortText = 16
+// shortText leaves a byte of a key for the length.
+const shortText = 15
 
-func slotFor(text string) textSlot {
+func keyOf(text string) textKey {
 	n := len(text)
-	s := textSlot{length: int32(n)}
+	length := uint64(min(n, shortText+1)) << 56
 	switch {
 	case n > shortText:
-		s.head = maphash.String(textSeed, text)
+		return textKey{maphash.String(textSeed, text), length}
 	case n >= 8:
-		s.head, s.tail = binary.LittleEndian.Uint64([]byte(text[:8])), binary.LittleEndian.Uint64([]byte(text[n-8:]))
+		first, last := binary.LittleEndian.Uint64([]byte(text[:8])), binary.LittleEndian.Uint64([]byte(text[n-8:]))
+		return textKey{first, length | last>>8}
 	case n >= 4:
-		s.head = uint64(binary.LittleEndian.Uint32([]byte(text[:4])))
-		s.tail = uint64(binary.LittleEndian.Uint32([]byte(text[n-4:])))
+		first, last := binary.LittleEndian.Uint32([]byte(text[:4])), binary.LittleEndian.Uint32([]byte(text[n-4:]))
+		return textKey{uint64(first), length | uint64(last)}
 	case n > 0:
-		s.head = uint64(text[0]) | uint64(text[n/2])<<8 | uint64(text[n-1])<<16
+		return textKey{uint64(text[0]) | uint64(text[n/2])<<8 | uint64(text[n-1])<<16, length}
 	}
-	return s
+	return textKey{}
 }
 
 // NewDictionary returns a dictionary that has only "", with the code 0.
 func NewDictionary() *Dictionary {
-	return &Dictionary{Levels: []string{""}, slots: make([]textSlot, 4)}
+	return &Dictionary{Levels: []string{""}, keys: []textKey{{}}, slots: make([]int32, 8)}
 }
 
-// home returns the slot at which the search for a text starts.
-func (d *Dictionary) home(s textSlot) int { return int(mix(s.head, s.tail)) & (len(d.slots) - 1) }
+// home returns the slot at which the search for a key starts.
+func (d *Dictionary) home(key textKey) int { return int(mix(key.head, key.tail)) & (len(d.slots) - 1) }
 
 // search returns the slot of text, or else a free one.
-func (d *Dictionary) search(text string, wanted textSlot) *textSlot {
-	for i := d.home(wanted); ; i = (i + 1) & (len(d.slots) - 1) {
-		s := &d.slots[i]
-		if s.head == wanted.head && s.tail == wanted.tail && s.length == wanted.length &&
-			(len(text) <= shortText || d.Levels[s.code] == text) || s.code == 0 {
-			return s
+func (d *Dictionary) search(text string, key textKey) *int32 {
+	for i := d.home(key); ; i = (i + 1) & (len(d.slots) - 1) {
+		code := d.slots[i]
+		if code == 0 || d.keys[code] == key && (len(text) <= shortText || d.Levels[code] == text) {
+			return &d.slots[i]
 		}
 	}
 }
 
 // Find returns the code of text, or 0 if it has none.
-func (d *Dictionary) Find(text string) int32 { return d.search(text, slotFor(text)).code }
+func (d *Dictionary) Find(text string) int32 { return *d.search(text, keyOf(text)) }
 
 // Code returns the code of text, which it adds if it is new.
-func (d *Dictionary) Code(text string) int32 { return d.code(text, slotFor(text)) }
+func (d *Dictionary) Code(text string) int32 { return d.code(text, keyOf(text)) }
 
-func (d *Dictionary) code(text string, wanted textSlot) int32 {
-	s := d.search(text, wanted)
-	if s.code != 0 || text == "" {
-		return s.code
+func (d *Dictionary) code(text string, key textKey) int32 {
+	slot := d.search(text, key)
+	if *slot != 0 || text == "" {
+		return *slot
 	}
-	wanted.code = d.Append(text)
-	*s = wanted
-	// While the table fits a core's cache, it pays to keep it emptier.
-	if 2*len(d.Levels) > len(d.slots) || len(d.slots) < 1<<13 && 8*len(d.Levels) > len(d.slots) {
+	code := d.Append(text)
+	*slot, d.keys = code, append(d.keys, key)
+	if 4*len(d.keys) > len(d.slots) {
 		d.grow()
 	}
-	return wanted.code
+	return code
 }
 
-// Codes is [Dictionary.Code] for many texts. It fetches the slots of a batch of them
-// before it looks at any, so that the waits for memory overlap.
+// Codes is [Dictionary.Code] for many texts. It takes each step for a whole batch of
+// them before the next, so that the waits for memory overlap.
 func (d *Dictionary) Codes(codes []int32, texts []string) {
-	var wanted, found [64]textSlot
-	for len(texts) > 0 {
-		batch := texts[:min(len(texts), len(wanted))]
+	var wanted, found [128]textKey
+	for batch := range slices.Chunk(texts, len(wanted)) {
+		guesses := codes[:len(batch)]
 		for k, text := range batch {
-			wanted[k] = slotFor(text)
+			wanted[k] = keyOf(text)
+			guesses[k] = int32(d.home(wanted[k]))
 		}
-		for k := range batch {
-			found[k] = d.slots[d.home(wanted[k])]
+		for k, slot := range guesses {
+			guesses[k] = d.slots[slot]
+		}
+		for k, code := range guesses {
+			found[k] = d.keys[code]
 		}
 		for k, text := range batch {
-			w, f := &wanted[k], &found[k]
-			if f.head == w.head && f.tail == w.tail && f.length == w.length && len(text) <= shortText && text != "" {
-				codes[k] = f.code
-			} else {
-				codes[k] = d.code(text, *w)
+			if found[k] != wanted[k] || len(text) > shortText {
+				guesses[k] = d.code(text, wanted[k])
 			}
 		}
-		codes, texts = codes[len(batch):], texts[len(batch):]
+		codes = codes[len(batch):]
 	}
 }
 
@@ -143,13 +141,11 @@ func (d *Dictionary) Adopt(codes []int32, texts []string) {
 	}
 }
 
+
 func (d *Dictionary) grow() {
-	old := d.slots
-	d.slots = Make[textSlot](2 * len(old))
-	for _, s := range old {
-		if s.code != 0 {
-			*d.search(d.Levels[s.code], s) = s
-		}
+	d.slots = Make[int32](2 * len(d.slots))
+	for code := 1; code < len(d.keys); code++ {
+		*d.search(d.Levels[code], d.keys[code]) = int32(code)
 	}
 }
 

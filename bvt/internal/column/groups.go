@@ -3,6 +3,7 @@ package column
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -21,6 +22,9 @@ func GroupsOf(n int, columns ...*Column) Groups {
 	parts := withoutTimes(columns)
 	groups := parts[0].groups()
 	for _, c := range parts[1:] {
+		if groups.Size >= n && slices.Max(groups.Counts()) <= 1 {
+			break // a key has already told every row apart
+		}
 		groups = groups.Within(c)
 	}
 	return groups

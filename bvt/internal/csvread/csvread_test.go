@@ -48,6 +48,17 @@ func TestNumbersMatchStrconv(t *testing.T) {
 	})
 }
 
+func TestShortNumbersMatchStrconv(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		cell := rapid.StringMatching(`-?(0|[1-9]\d{0,6})(\.\d{0,8})?`).Draw(t, "cell")
+		want, _ := strconv.ParseFloat(cell, 64)
+		got, length := shortNumber(cell+strings.Repeat(",1", shortNumberRoom), '.')
+		if got != want || length != len(cell) {
+			t.Fatalf("%q gave %v of length %d", cell, got, length)
+		}
+	})
+}
+
 func TestQuotientRoundsTiesToEven(t *testing.T) {
 	for _, base := range []uint64{1 << 53, 10 << 53, 100 << 53, 1e19 - 3000, 12345678901234567} {
 		for n := base; n < base+3000; n++ {

@@ -63,6 +63,34 @@ func leadingNumber(text string, decimal byte) (value float64, length int) {
 	return value, i
 }
 
+// shortNumberRoom is how much text [shortNumber] looks at.
+const shortNumberRoom = 24
+
+// shortNumber converts up to seven digits and eight decimals at the start of text, with a minus
+// or none. Most cells are such, and this is quicker for them than [leadingNumber]. The length
+// is 0 for a leading zero, and the caller must check that the cell ends there.
+func shortNumber(text string, decimal byte) (value float64, length int) {
+	text = text[:shortNumberRoom]
+	sign := 1.0
+	if text[0] == '-' {
+		sign, length = -1, 1
+	}
+	word := wordAt(text, length)
+	n := leadingDigits(word)
+	if n == 0 || n == 8 || byte(word) == '0' && n > 1 {
+		return 0, 0
+	}
+	digits := digitsValue(word, n)
+	length += n
+	if text[length] != decimal || decimal == 0 {
+		return sign * float64(int64(digits)), length
+	}
+	word = wordAt(text, length+1)
+	n = leadingDigits(word)
+	digits = digits*powersOfTen[n] + digitsValue(word, n)
+	return sign * float64(int64(digits)) / float64(int64(powersOfTen[n])), length + 1 + n
+}
+
 // quotient returns the float64 nearest to n/d, for d a power of ten.
 func quotient(n, d uint64) float64 {
 	if n < 1<<53 {
@@ -81,15 +109,20 @@ func longNumber(text string, end int, hasExponent bool) (value float64, length i
 		if end < len(text) && (text[end] == '-' || text[end] == '+') {
 			end++
 		}
-		for end < len(text) && text[end]-'0' <= 9 {
-			end++
-		}
+		end = digitsEnd(text, end)
 	}
 	value, err := strconv.ParseFloat(strings.Replace(text[:end], ",", ".", 1), 64)
 	if err != nil {
 		return 0, 0
 	}
 	return value, end
+}
+
+func digitsEnd(text string, i int) int {
+	for i < len(text) && text[i]-'0' <= 9 {
+		i++
+	}
+	return i
 }
 
 var spellings = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
@@ -157,8 +190,7 @@ func isNumber(cell string) bool {
 // losesDigits reports whether a cell is a whole number that its value would not give
 // back: a code with leading zeros, a telephone number, or too long an identifier.
 func losesDigits(cell string, value float64) bool {
-	return mayLoseDigits(cell, value) && strings.TrimLeft(cell[1:], "0123456789") == "" &&
-		cell != column.FormatNumber(value)
+	return mayLoseDigits(cell, value) && digitsEnd(cell, 1) == len(cell) && cell != column.FormatNumber(value)
 }
 
 func mayLoseDigits(cell string, value float64) bool {

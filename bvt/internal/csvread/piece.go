@@ -14,8 +14,11 @@ const batchRows = 256
 
 // A target is where a piece puts the cells of one column.
 type target struct {
+	ender byte // the separator, or a line feed for the last column
+
 	numbers   []float64
 	foundText bool // among what was taken for numbers
+	foundLong bool // a number too long for shortNumber, as the others then tend to be
 
 	texts   *column.Dictionary // of this piece alone; nil for numbers
 	repeats bool               // texts may have some
@@ -43,11 +46,12 @@ func (t *target) codeTexts(rows int) {
 func (l *layout) readPiece(p *piece, into Sheet) error {
 	p.targets = make([]target, len(into.Columns))
 	for j, c := range into.Columns {
-		p.targets[j].numbers = c.Numbers
+		p.targets[j].numbers, p.targets[j].ender = c.Numbers, p.start.separator
 		if c.IsText() {
 			p.targets[j].texts, p.targets[j].codes = column.NewDictionary(), c.Codes[p.firstRow:][:p.capacity]
 		}
 	}
+	p.targets[len(p.targets)-1].ender = '\n'
 	r := rowReader{layout: l, scanner: p.start, targets: p.targets, decimal: l.plainDecimal()}
 	r.direct = r.decimal != r.separator && !slices.ContainsFunc(l.Missing, isNumber)
 	row := p.firstRow
@@ -108,29 +112,31 @@ func (r *rowReader) read(row int) error {
 // readPlainCells reads, from column j on, the cells that have no quotes, spaces or other
 // peculiarity. It returns the column at which it stopped, or -1 if it finished the row.
 func (r *rowReader) readPlainCells(row, j int) int {
-	text, pos := r.text, r.pos
-	for ; j < len(r.targets) && pos < len(text); j++ {
-		t := &r.targets[j]
-		end, value, isPlain := pos, 0.0, false
+	text, pos, targets := r.text, r.pos, r.targets
+	for ; j < len(targets) && pos+shortNumberRoom < len(text); j++ {
+		t := &targets[j]
+		var end int
 		if t.texts != nil {
 			end = cellEnd(text, pos, r.separator)
-			isPlain = end > pos && text[pos] != '"' && isVisible(text[pos]) && isVisible(text[end-1])
-		} else if r.direct {
-			var n int
-			value, n = leadingNumber(text[pos:], r.decimal)
-			end += n
-			isPlain = n > 0 && !mayLoseDigits(text[pos:end], value)
-		}
-		isLast := j == len(r.targets)-1
-		if !isPlain || end == len(text) || !r.endsCell(text[end]) || (text[end] == r.separator) == isLast {
-			break
-		}
-		if t.texts != nil {
+			if end == len(text) || !t.endsAt(text[end]) || !isPlainText(text[pos:end]) {
+				break
+			}
 			t.uncoded = append(t.uncoded, text[pos:end])
 		} else {
+			value, n := 0.0, 0
+			if !t.foundLong {
+				value, n = shortNumber(text[pos:], r.decimal)
+			}
+			if n == 0 || !t.endsAt(text[pos+n]) {
+				value, n = t.longCell(text[pos:], r.decimal)
+			}
+			if n == 0 || !r.direct {
+				break
+			}
+			end = pos + n
 			t.numbers[row] = value
 		}
-		if isLast {
+		if t.ender == '\n' {
 			r.pos = end
 			r.advance()
 			return -1
@@ -139,6 +145,22 @@ func (r *rowReader) readPlainCells(row, j int) int {
 	}
 	r.pos = pos
 	return j
+}
+
+// longCell converts the cell at the start of text. Its length is 0 unless it is a number and no more.
+func (t *target) longCell(text string, decimal byte) (value float64, length int) {
+	value, length = leadingNumber(text, decimal)
+	if length == 0 || length == len(text) || !t.endsAt(text[length]) || mayLoseDigits(text[:length], value) {
+		return 0, 0
+	}
+	t.foundLong = true
+	return value, length
+}
+
+func (t *target) endsAt(c byte) bool { return c == t.ender || c == '\r' && t.ender == '\n' }
+
+func isPlainText(cell string) bool {
+	return cell != "" && cell[0] != '"' && isVisible(cell[0]) && isVisible(cell[len(cell)-1])
 }
 
 func (r *rowReader) store(t *target, row int, cell string) {

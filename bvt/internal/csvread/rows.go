@@ -59,14 +59,14 @@ func (l *layout) readRows() (Sheet, error) {
 
 func (l *layout) emptySheet(capacity int) Sheet {
 	s := Sheet{Columns: make([]Column, len(l.names)), Lines: column.Make[int32](capacity), Remarks: l.remarks}
-	for j, name := range l.names {
-		s.Columns[j] = Column{Name: name, Column: &column.Column{}}
+	column.InParallel(len(l.names), func(j int) { // clearing the memory takes a while
+		s.Columns[j] = Column{Name: l.names[j], Column: &column.Column{}}
 		if c := s.Columns[j]; l.isText[j] {
 			c.Kind, c.Codes = column.Texts, column.Make[int32](capacity)
 		} else {
 			c.Numbers = column.Make[float64](capacity)
 		}
-	}
+	})
 	return s
 }
 

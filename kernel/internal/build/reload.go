@@ -6,8 +6,6 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
@@ -142,22 +140,17 @@ func (b *Builder) findEdits() bool {
 	if key := b.modules.Key(); key != b.reloadedModules {
 		b.reloadedModules, b.reloadDue, b.loadFailed = key, true, false
 	}
-	// Each file costs a system call, and on a network drive a round trip, so several ask at once.
-	var found atomic.Bool
-	var lookers sync.WaitGroup
-	all := slices.Collect(maps.Values(b.locals))
-	for share := range slices.Chunk(all, max(len(all)/4, 8)) {
-		lookers.Go(func() {
-			for _, l := range share {
-				if now := l.onDisk.Edited(b.context); now != nil {
-					l.onDisk, l.interrupted = now, nil
-					found.Store(true)
-				}
-			}
-		})
+	var sources []*local.Source
+	for _, l := range b.locals {
+		sources = append(sources, l.onDisk)
 	}
-	lookers.Wait()
-	return found.Load()
+	edits := local.Edits(b.context, sources)
+	for _, l := range b.locals {
+		if now := edits[l.onDisk]; now != nil {
+			l.onDisk, l.interrupted = now, nil
+		}
+	}
+	return len(edits) > 0
 }
 
 // follow starts to look for edits to those of packages that are local. Call it

@@ -31,7 +31,7 @@ type workerState struct {
 // earlier workers loaded. The caller adds descriptors, environment and folder.
 func (b *Builder) NewWorker(ctx context.Context, report Progress) (*exec.Cmd, error) {
 	b.modules.Follow(b.dir)
-	godebug := b.readGodebug(ctx)
+	godebug, _ := b.readGodebug(ctx)
 	b.modules.Follow("") // the worker needs no module, and the user's may be broken
 	return b.buildWorker(ctx, workerPath, godebug, report)
 }
@@ -74,21 +74,22 @@ func (b *Builder) markLoaded(paths []string) {
 	}
 }
 
-func (b *Builder) readGodebug(ctx context.Context) string {
+// readGodebug reports whether it could. If the module is at fault, it leaves a notice.
+func (b *Builder) readGodebug(ctx context.Context) (godebug string, ok bool) {
 	godebug, err := b.modules.Godebug(ctx)
 	if err != nil && ctx.Err() == nil && err.Error() != b.badGodebug {
 		b.badGodebug = err.Error()
 		b.notices = append(b.notices, "The module's go and godebug lines are ignored: "+b.badGodebug)
 	}
-	return godebug
+	return godebug, err == nil
 }
 
 // Notices returns what the user should be told, and has not been yet. Call it after Reload.
 func (b *Builder) Notices(ctx context.Context) []string {
 	if key := b.modules.Key(); key != b.godebugModules {
 		b.godebugModules = key
-		wanted := b.readGodebug(ctx)
-		if wanted != b.godebug && wanted != b.wantedGodebug && ctx.Err() == nil {
+		wanted, ok := b.readGodebug(ctx)
+		if ok && wanted != b.godebug && wanted != b.wantedGodebug {
 			b.notices = append(b.notices, "The module's go and godebug lines set other defaults for the runtime "+
 				"than the worker started with: "+restartAdvice+".")
 		}

@@ -44,6 +44,7 @@ type Source struct {
 	embedded map[string][]string // the files of each go:embed pattern
 	language string
 	stamps   stamps
+	goMod    fileStamp
 	// recovering is nil until Recovers needs it.
 	recovering map[string]bool
 }
@@ -75,8 +76,9 @@ func Read(context *build.Context, dir string, m Module) *Source {
 		inputs = append(inputs, s.embedded[pattern]...)
 	}
 	// Stamped before they are read, the files cannot change unseen in between.
-	others := slices.Concat(p.IgnoredGoFiles, p.IgnoredOtherFiles, p.InvalidGoFiles, folders, []string{".", m.GoMod})
+	others := slices.Concat(p.IgnoredGoFiles, p.IgnoredOtherFiles, p.InvalidGoFiles, folders, []string{"."})
 	s.stamps = stamp(dir, started, append(others, inputs...))
+	s.goMod = stamp(dir, started, []string{m.GoMod})[0]
 	s.language = m.language()
 	s.Digest = s.digest(inputs)
 	return s
@@ -93,16 +95,20 @@ func isLeftToCompiler(p *build.Package, err error) bool {
 }
 
 // Edited returns the package as it is now, or nil if that is as it was.
-func (s *Source) Edited(context *build.Context) *Source {
-	if s.stamps.hold(s.Dir) {
-		return nil
+func (s *Source) Edited(context *build.Context) *Source { return Edits(context, []*Source{s})[s] }
+
+// Edits returns the present state of those packages that have changed.
+func Edits(context *build.Context, sources []*Source) map[*Source]*Source {
+	edits := map[*Source]*Source{}
+	for _, s := range inDoubt(sources) {
+		now := Read(context, s.Dir, s.Module)
+		if now.Digest == s.Digest {
+			s.stamps, s.goMod = now.stamps, now.goMod
+		} else {
+			edits[s] = now
+		}
 	}
-	now := Read(context, s.Dir, s.Module)
-	if now.Digest != s.Digest {
-		return now
-	}
-	s.stamps = now.stamps
-	return nil
+	return edits
 }
 
 // Doubt makes the next call of Edited read the files.

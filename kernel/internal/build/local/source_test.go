@@ -77,6 +77,36 @@ func TestEditsAreExactlyTheChangesThatCount(t *testing.T) {
 	}
 }
 
+func TestEditsAmongManyFiles(t *testing.T) {
+	root, past := t.TempDir(), time.Now().Add(-time.Hour)
+	write(t, root, "go.mod", "module m\ngo 1.21")
+	sizes := []int{3, 2*filesPerAsker + 1, 1, filesPerAsker, 2}
+	for p, size := range sizes {
+		for i := range size {
+			write(t, root, fmt.Sprintf("%d/f%03d.go", p, i), "package p")
+		}
+	}
+	age(t, root, past)
+	var sources []*Source
+	for p := range sizes {
+		dir := filepath.Join(root, fmt.Sprint(p))
+		sources = append(sources, Read(&build.Default, dir, Module{GoMod: filepath.Join(root, "go.mod")}))
+	}
+	for p, size := range sizes {
+		write(t, root, fmt.Sprintf("%d/f%03d.go", p, size-1), "package p // edited")
+		age(t, root, past)
+		edits := Edits(&build.Default, sources)
+		if len(edits) != 1 || edits[sources[p]] == nil {
+			t.Fatalf("an edit to package %d gives %v", p, edits)
+		}
+		sources[p] = edits[sources[p]]
+	}
+	write(t, root, "go.mod", "module m\ngo 1.22")
+	if edits := Edits(&build.Default, sources); len(edits) != len(sizes) {
+		t.Errorf("a new go line changes %d packages", len(edits))
+	}
+}
+
 func TestFolderThatIsNoPackage(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
 		{"b.go", "package other", "found packages"},

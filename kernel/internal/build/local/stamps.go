@@ -2,6 +2,7 @@ package local
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -46,12 +47,60 @@ func stamp(dir string, started time.Time, names []string) stamps {
 	return all
 }
 
+func (s fileStamp) holds(now fileState) bool { return !s.fresh && s.state == now }
+
 // hold reports whether the files are certainly as they were.
 func (all stamps) hold(dir string) (same bool) {
 	withFolder(dir, func(folder int) {
-		same = !slices.ContainsFunc(all, func(s fileStamp) bool { return s.fresh || stateOf(folder, s.name) != s.state })
+		same = !slices.ContainsFunc(all, func(s fileStamp) bool { return !s.holds(stateOf(folder, s.name)) })
 	})
-	return same && len(all) > 0
+	return same
+}
+
+// filesPerAsker makes a goroutine worth starting. Each file costs a system call, and
+// on a network drive a round trip, so several goroutines ask at once.
+const filesPerAsker = 128
+
+// inDoubt returns those of sources whose files may have changed.
+func inDoubt(sources []*Source) (doubted []*Source) {
+	type share struct {
+		source *Source
+		stamps stamps
+		holds  bool
+	}
+	var shares []*share
+	var askers sync.WaitGroup
+	ask := func(batch []*share) {
+		for _, s := range batch {
+			s.holds = s.stamps.hold(s.source.Dir)
+		}
+	}
+	goMods, handedOut, files := map[string]fileState{}, 0, 0
+	for _, s := range sources {
+		if _, asked := goMods[s.goMod.name]; !asked {
+			goMods[s.goMod.name] = stateOf(unix.AT_FDCWD, s.goMod.name)
+		}
+		if s.stamps == nil || !s.goMod.holds(goMods[s.goMod.name]) {
+			doubted = append(doubted, s)
+			continue
+		}
+		for some := range slices.Chunk(s.stamps, filesPerAsker) {
+			shares, files = append(shares, &share{source: s, stamps: some}), files+len(some)
+			if files >= filesPerAsker {
+				batch := shares[handedOut:]
+				askers.Go(func() { ask(batch) })
+				handedOut, files = len(shares), 0
+			}
+		}
+	}
+	ask(shares[handedOut:])
+	askers.Wait()
+	for _, s := range shares {
+		if !s.holds {
+			doubted = append(doubted, s.source)
+		}
+	}
+	return slices.Compact(doubted)
 }
 
 // writtenSince leaves out folders, in which notebooks are saved all the time.

@@ -2,12 +2,17 @@ package modules
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"go/version"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
+
+// placeInGoMod starts a complaint about the go.mod that Godebug writes, whose lines are not the user's.
+var placeInGoMod = regexp.MustCompile(`(?s)^.*go\.mod:\d+: `)
 
 // Godebug returns the runtime's defaults for a program of the user's module, in
 // the form of GODEBUG: those that its go line and its godebug lines ask for.
@@ -28,7 +33,7 @@ func (s *Set) Godebug(ctx context.Context) (string, error) {
 			Overlay: Overlay{"main.go": []byte("package main")},
 		})
 		if err != nil {
-			return err
+			return errors.New(placeInGoMod.ReplaceAllString(err.Error(), ""))
 		}
 		return os.WriteFile(filepath.Join(dir, name), result.Output, 0o600)
 	})

@@ -151,7 +151,8 @@ func PanicsWithNil() (is bool) { defer func() { is = recover() == nil }(); panic
 		n.startWorker()
 		n.expect(cell, "true true")
 		n.edit("go.mod", "module m\ngo 1.23\ngodebug nosuch=1\n")
-		if told := n.Notices(t.Context()); len(told) != 1 || !strings.HasSuffix(told[0], `ignored: unknown godebug "nosuch"`) {
+		told := n.Notices(t.Context())
+		if len(told) != 1 || !strings.HasSuffix(told[0], `ignored: unknown godebug "nosuch"`) {
 			t.Errorf("the notices are %q", told)
 		}
 	})

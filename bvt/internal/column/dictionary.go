@@ -141,7 +141,6 @@ func (d *Dictionary) Adopt(codes []int32, texts []string) {
 	}
 }
 
-
 func (d *Dictionary) grow() {
 	d.slots = Make[int32](2 * len(d.slots))
 	for code := 1; code < len(d.keys); code++ {

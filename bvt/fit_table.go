@@ -57,7 +57,7 @@ func (f *Fitted) fillVariable(rows [][]float64, v variable, t Table) error {
 	case gaps != nil && !takesGaps(f.learner):
 		return t.cellErrorf(c, gaps[0], "the value is missing, which %s cannot take; %s", f.Name, imputeAdvice)
 	case v.category != nil:
-		if i, err := v.category.code(rows, c.Text, f.Data.X, takesUnseen(f.learner)); err != nil {
+		if i, err := v.category.code(rows, c.Label, f.Data.X, takesUnseen(f.learner)); err != nil {
 			return t.errorf("%s: %w", t.place(i), err)
 		}
 		return nil
@@ -86,7 +86,7 @@ func (t Table) featureColumn(name string) (tableColumn, error) {
 	}
 	values := make([]float64, t.Len())
 	for i := range values {
-		switch whole.Text(i) {
+		switch whole.Label(i) {
 		case level:
 			values[i] = 1
 		case "":

@@ -224,3 +224,16 @@ func TestASignIsPartOfAName(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestBooleansKeepTheirSpelling(t *testing.T) {
+	table := linesTable("on,y / True,1 / False,5 / TRUE,1")
+	var file strings.Builder
+	if err := table.FormatCSV(&file); err != nil || file.String() != "on,y\nTrue,1\nFalse,5\nTRUE,1\n" {
+		t.Errorf("wrote %q, %v", file.String(), err)
+	}
+	fit := bvt.Must(bvt.Fit(t.Context(), bvt.Linear{}, bvt.Must(table.Dataset("y"))))
+	predicted := bvt.Must(bvt.Must(fit.PredictTable(linesTable("on / FALSE / true"))).Numbers("predicted y"))
+	if got := fmt.Sprintf("%v %.1f", fit.Data.Features, predicted); got != "[on=true] [5.0 1.0]" {
+		t.Error(got)
+	}
+}

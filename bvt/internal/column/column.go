@@ -66,6 +66,14 @@ func (c *Column) Text(i int) string {
 	return c.Plain(i)
 }
 
+// Label returns cell i as a category. That is its text, but True and TRUE are both true.
+func (c *Column) Label(i int) string {
+	if c.Kind == Booleans {
+		return c.Plain(i)
+	}
+	return c.Text(i)
+}
+
 // Plain returns the standard spelling of cell i, with every digit, or "" if it is missing.
 func (c *Column) Plain(i int) string {
 	switch {

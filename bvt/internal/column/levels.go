@@ -63,7 +63,7 @@ func (c *Column) Coded() *Column {
 	for _, code := range order {
 		if !values.Missing(int(code)) {
 			ranks[code] = int32(len(coded.Levels))
-			coded.Levels = append(coded.Levels, values.Text(int(code)))
+			coded.Levels = append(coded.Levels, values.Label(int(code)))
 		}
 	}
 	coded.Codes = Gather(ranks, coded.Codes, 0)

@@ -152,6 +152,7 @@ func (c *Column) convert() bool {
 	return true
 }
 
+// toBooleans converts a column of true and false, and keeps their spelling.
 func (c *Column) toBooleans() bool {
 	values := []float64{math.NaN()}
 	for _, cell := range c.Levels[1:] {
@@ -165,7 +166,7 @@ func (c *Column) toBooleans() bool {
 		}
 	}
 	if len(values) > 1 {
-		c.Column = &column.Column{Kind: column.Booleans, Numbers: column.Gather(values, c.Codes, 0)}
+		c.Kind, c.Numbers = column.Booleans, column.Gather(values, c.Codes, 0)
 	}
 	return len(values) > 1
 }

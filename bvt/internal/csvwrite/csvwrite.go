@@ -104,6 +104,9 @@ func headerLine(names []string, quote func(string) string) string {
 }
 
 func fieldOf(c *column.Column) field {
+	if c.Kind == column.Booleans {
+		return c.Text
+	}
 	if c.Levels != nil {
 		if typed := textField(c); c.IsText() || readsBackAs(c, typed) {
 			return typed

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/bvtlab/bvtlab/internal/toolchain"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 	"github.com/bvtlab/bvtlab/kernel/internal/build/tools"
@@ -138,7 +140,7 @@ func (e *restartError) Error() string {
 // worker has from the standard library and from downloaded modules.
 func (b *Builder) checkVersions(ctx context.Context, report Progress) error {
 	var fixed []string
-	imported := map[string]bool{}
+	imported, origins := map[string]bool{}, b.modules.Origins()
 	for _, path := range slices.Sorted(maps.Keys(b.isLoaded)) {
 		p := b.resolved[path]
 		module, version, _ := strings.Cut(p.Module, "@")
@@ -146,8 +148,9 @@ func (b *Builder) checkVersions(ctx context.Context, report Progress) error {
 			continue
 		}
 		// This spares compiling, and the new version may lack the package.
-		if pinned := b.modules.Pinned(module); pinned != "" && pinned != version {
-			return &restartError{path: path, from: p.Module, to: module + "@" + pinned}
+		pinned, least := b.modules.Pinned(module), origins[module].Version
+		if pinned != "" && pinned != version || semver.Compare(least, version) > 0 {
+			return &restartError{path: path, from: p.Module, to: module + "@" + least}
 		}
 		fixed = append(fixed, path)
 		for _, dependency := range p.Imports {

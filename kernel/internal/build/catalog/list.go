@@ -94,8 +94,12 @@ func (c *Catalog) compile(ctx context.Context, paths []string, reach modules.Rea
 	offline := command
 	if reach == modules.Network {
 		offline.Reach, offline.Require = modules.Downloaded, c.modules.NewestDownloaded(paths)
+		command.Require = c.modules.Undemanding(paths)
+		maps.Copy(offline.Require, command.Require)
 		// A module that another requires keeps its version, although the notebook's go.mod lacks it.
-		maps.DeleteFunc(offline.Require, func(module, _ string) bool { return c.used[module] })
+		isUsed := func(module, _ string) bool { return c.used[module] }
+		maps.DeleteFunc(offline.Require, isUsed)
+		maps.DeleteFunc(command.Require, isUsed)
 	}
 	listings, result, err := c.list(ctx, offline, paths)
 	if reach == modules.Network && mayLackModule(listings, err) {

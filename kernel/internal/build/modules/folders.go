@@ -24,12 +24,21 @@ func (s *Set) folder(origin module.Version) string {
 	return filepath.Join(s.kit.Toolchain.Setting("GOMODCACHE"), escapedPath+"@"+escapedVersion)
 }
 
+// Origins returns where each required module comes from: a module at its least
+// version, which others may raise, or a folder and no version.
+func (s *Set) Origins() map[string]module.Version {
+	origins, replacements := map[string]module.Version{}, s.replacements()
+	for path, version := range s.requirements() {
+		origins[path] = originOf(module.Version{Path: path, Version: version}, replacements)
+	}
+	return origins
+}
+
 // Folders returns the source folder of each required module.
 func (s *Set) Folders() map[string]string {
 	folders := map[string]string{}
-	replacements := s.replacements()
-	for path, version := range s.requirements() {
-		folders[path] = s.folder(originOf(module.Version{Path: path, Version: version}, replacements))
+	for path, origin := range s.Origins() {
+		folders[path] = s.folder(origin)
 	}
 	return folders
 }
@@ -85,6 +94,22 @@ func (s *Set) NewestDownloaded(packages []string) map[string]string {
 		}
 	}
 	return found
+}
+
+// Cells import this package without being asked to. It has not changed in years, while the
+// latest version of its module raises x/sys, which would cost a notebook with bvt a restart.
+const (
+	constraintsPackage = "golang.org/x/exp/constraints"
+	constraintsVersion = "v0.0.0-20231110203233-9a3e6036ecaa"
+)
+
+// Undemanding returns old versions for those of packages whose modules are better not taken at their latest.
+func (s *Set) Undemanding(packages []string) map[string]string {
+	owner := path.Dir(constraintsPackage)
+	if !slices.Contains(packages, constraintsPackage) || s.requirements()[owner] != "" {
+		return nil
+	}
+	return map[string]string{owner: constraintsVersion}
 }
 
 func (s *Set) downloadedVersions(path string) (versions []string) {

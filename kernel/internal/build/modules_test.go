@@ -144,6 +144,18 @@ func TestIndirectDependencyKeepsItsVersion(t *testing.T) {
 	n.expect(libVersion, "1.0")
 }
 
+func TestConstraintsRaisesNoModule(t *testing.T) {
+	p := newProxy(t)
+	files := []string{"constraints/c.go", "package constraints; const N = 1"}
+	p.publish("golang.org/x/exp", "v0.0.0-20231110203233-9a3e6036ecaa", "", "package exp", files...)
+	p.publish("golang.org/x/exp", "v0.1.0", "require example.com/lib v1.1.0", "package exp", files...)
+	dir := t.TempDir()
+	writeFiles(t, dir, "go.mod", "module mine\ngo 1.22\nrequire example.com/lib v1.0.0")
+	n := openOffline(t, dir)
+	n.expect(libVersion, "1.0")
+	n.expect(printing("golang.org/x/exp/constraints", "p.N"), "1")
+}
+
 func TestAssemblyThatCannotBeLoadedGivesWayToGo(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("the assembly is for amd64")

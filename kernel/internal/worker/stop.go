@@ -145,8 +145,8 @@ func isLeaving() bool {
 }
 
 func isTooLate() bool {
-	t, leaving := stoppedOwner()
-	return leaving && !t.update(func(*control.Result) {})
+	t, _ := stoppedOwner()
+	return t != nil && !t.update(func(*control.Result) {})
 }
 
 // mustStop reports whether the calling goroutine's task has reached a phase: one for

@@ -29,8 +29,15 @@ func (g *generator) extend(r region, code ast.Node) {
 	}
 	r[code] = true
 	for n := range ast.Preorder(code) {
-		if call, ok := n.(*ast.CallExpr); ok && g.Owner(g.Callee(call)) != nil {
-			g.extend(r, g.Owner(g.Callee(call)).Item.Node)
+		call, ok := n.(*ast.CallExpr)
+		if !ok {
+			continue
+		}
+		if owner := g.Owner(g.Callee(call)); owner != nil {
+			g.extend(r, owner.Item.Node)
+		}
+		for _, literal := range g.literals[g.holder(call.Fun)] {
+			g.extend(r, literal)
 		}
 	}
 }

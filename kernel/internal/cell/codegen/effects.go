@@ -22,6 +22,8 @@ type effects struct {
 	escapes map[types.Object]bool
 	// changed holds the variables that are assigned to or have their address taken.
 	changed map[types.Object]bool
+	// literals holds the function literals that are assigned to each variable.
+	literals map[types.Object][]*ast.FuncLit
 	// cached holds the variables that the steps have local copies of.
 	cached map[*scope.Variable]bool
 	// jumps says that the steps have a goto.
@@ -38,6 +40,7 @@ func (g *generator) findEffects() {
 	g.effects = effects{
 		shared: map[*scope.Variable]bool{}, captured: map[*scope.Variable]bool{}, lasting: map[*scope.Member]bool{},
 		calls: map[ast.Expr]*ast.CallExpr{}, escapes: map[types.Object]bool{}, changed: map[types.Object]bool{},
+		literals: map[types.Object][]*ast.FuncLit{},
 	}
 	for _, m := range g.members {
 		if m.Item.Kind == syntax.Method || m.Stored != nil {
@@ -89,6 +92,10 @@ func (g *generator) noteEffects(m *scope.Member, n ast.Node, stack []ast.Node) {
 	switch n := n.(type) {
 	case *ast.BranchStmt:
 		g.jumps = g.jumps || n.Tok == token.GOTO && !inFunction()
+	case *ast.FuncLit:
+		if holder := g.assignedTo(last(stack), n); holder != nil {
+			g.literals[holder] = append(g.literals[holder], n)
+		}
 	case *ast.CallExpr:
 		g.calls[n.Fun], g.calls[ast.Unparen(n.Fun)] = n, n
 		if g.FuncAt(n.Fun) != nil {

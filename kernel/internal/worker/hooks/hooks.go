@@ -48,7 +48,7 @@ var (
 	Abandoned func() bool
 	// Leaving reports whether the goroutine has been ended, and is running its deferred calls.
 	Leaving func() bool
-	// TooLate reports whether it does so after the kernel has said that its cell has stopped.
+	// TooLate reports whether the kernel has said that the goroutine's cell has stopped.
 	TooLate func() bool
 	// Input returns a reader as it is, except that an interrupt is no end of standard input.
 	Input func(io.Reader) io.Reader

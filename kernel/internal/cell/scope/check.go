@@ -53,7 +53,10 @@ func (s *Scope) Check(code *syntax.Code, importer Importer, options Options) (*U
 			stored: map[*decl]*Stored{}, cellImports: map[string]*types.Package{},
 			broken: map[*decl]syntax.Problem{}, respelled: map[*ast.Ident]string{},
 		}
-		c.unit = &Unit{Fset: s.fset, Code: code, Broken: map[*Stored]syntax.Problem{}, before: s, next: c.next}
+		c.unit = &Unit{
+			Fset: s.fset, Code: code, Broken: map[*Stored]syntax.Problem{}, before: s, next: c.next,
+			typeDependencies: map[*decl]Dependencies{},
+		}
 		if unit, err := c.check(options); err != errStartAgain {
 			return unit, err
 		}

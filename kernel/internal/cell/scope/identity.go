@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"hash"
+	"maps"
 	"slices"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
@@ -37,16 +38,30 @@ type digester struct {
 	hash         hash.Hash
 	names, paths map[string]bool
 	order        map[*decl]int
+	// types, unless nil, remembers the dependencies of types, which all their methods share.
+	types map[*decl]Dependencies
 }
 
 func (s *Scope) digester(withCode bool) digester {
-	return digester{s, withCode, sha256.New(), map[string]bool{}, map[string]bool{}, map[*decl]int{}}
+	return digester{s, withCode, sha256.New(), map[string]bool{}, map[string]bool{}, map[*decl]int{}, nil}
 }
 
 func (s *Scope) dependencies(d *decl, withCode bool) Dependencies {
-	g := s.digester(withCode)
+	return s.digester(withCode).dependencies(d)
+}
+
+// dependencies describes a declaration as it will be after the cell.
+func (u *Unit) dependencies(d *decl, withCode bool) Dependencies {
+	g := u.next.digester(withCode)
 	if withCode {
-		g.write(s.newestOfAll(s.dots))
+		g.types = u.typeDependencies
+	}
+	return g.dependencies(d)
+}
+
+func (g digester) dependencies(d *decl) Dependencies {
+	if g.withCode {
+		g.write(g.newestOfAll(g.dots))
 	}
 	g.decl(d)
 	return Dependencies{Digest(g.hash.Sum(nil)), g.names, g.paths}
@@ -60,6 +75,10 @@ func (g digester) decl(d *decl) {
 		return
 	}
 	g.order[d] = len(g.order)
+	if g.types != nil && d.Kind == syntax.Type {
+		g.wholeType(d)
+		return
+	}
 	g.hash.Write(d.Fingerprint[:])
 	for _, ref := range d.Refs {
 		g.reference(g.resolve(d, ref), ref.Selected)
@@ -69,6 +88,17 @@ func (g digester) decl(d *decl) {
 			g.decl(method)
 		}
 	}
+}
+
+func (g digester) wholeType(d *decl) {
+	whole, known := g.types[d]
+	if !known {
+		whole = g.Scope.dependencies(d, true)
+		g.types[d] = whole
+	}
+	g.hash.Write(whole.Digest[:])
+	maps.Copy(g.names, whole.Names)
+	maps.Copy(g.paths, whole.versions)
 }
 
 func (g digester) reference(checkName, selected string) {
@@ -95,7 +125,7 @@ func (g digester) reference(checkName, selected string) {
 }
 
 // Dependencies describes a member that is no step, as it will be after the cell.
-func (u *Unit) Dependencies(m *Member) Dependencies { return u.next.dependencies(m.decl, true) }
+func (u *Unit) Dependencies(m *Member) Dependencies { return u.dependencies(m.decl, true) }
 
 // Version is equal for declarations that do the same. Where the digest of
 // Dependencies covers all methods of a type, it covers those that m may call by name.

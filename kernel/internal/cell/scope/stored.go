@@ -74,7 +74,7 @@ func (u *Unit) meaningIn(m *Member, name string) (checkName string, pinned bool)
 // StoredDependencies describes stored code as it will be after the cell. Without
 // code, it leaves out methods, and versions of packages that change no layout.
 func (u *Unit) StoredDependencies(s *Stored, withCode bool) Dependencies {
-	return u.next.dependencies(s.decl, withCode)
+	return u.dependencies(s.decl, withCode)
 }
 
 // parse reads text that the kernel has written.

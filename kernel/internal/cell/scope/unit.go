@@ -36,6 +36,8 @@ type Unit struct {
 	variables    map[types.Object]*Variable
 	localTypes   map[*types.TypeName]localType
 	before, next *Scope
+	// typeDependencies is filled on demand, once next is final.
+	typeDependencies map[*decl]Dependencies
 }
 
 // A Member is one item in a Unit.

@@ -3,6 +3,7 @@ package codegen
 import (
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"maps"
@@ -105,7 +106,15 @@ func (g *generator) isArithmetic(n ast.Node) bool {
 	case *ast.CallExpr:
 		f, fun := g.Callee(n), g.Info.Types[n.Fun]
 		_, number := g.Info.TypeOf(n).Underlying().(*types.Basic)
+		name, _ := n.Fun.(*ast.Ident)
+		if fun.IsBuiltin() && name != nil && name.Name == "append" {
+			return true
+		}
 		return number && (fun.IsType() || fun.IsBuiltin() || f != nil && f.Pkg() != nil && f.Pkg().Path() == "math")
+	case *ast.SliceExpr:
+		_, isSlice := g.Info.TypeOf(n.X).Underlying().(*types.Slice)
+		high := g.Info.Types[n.High].Value
+		return isSlice && n.Low == nil && n.Max == nil && high != nil && constant.Sign(high) == 0
 	case *ast.SelectorExpr:
 		return g.Info.Selections[n] == nil
 	case *ast.UnaryExpr:

@@ -214,8 +214,11 @@ func (g *generator) isShort(c *counter, rounds int) string {
 	} else if c.overData {
 		high = "len" + high
 	}
-	format := "§low, §high, §step := %[1]s(%[2]s), %[1]s(%[3]s), %[1]s(%[4]s); " +
-		"§step > 0 && (§high < §low || uint64(§high-§low)/%[5]d < uint64(§step))"
+	few := "uint64(§high-§low)/%[5]d < uint64(§step)"
+	if c.step == nil {
+		few = "uint64(§high-§low) < %[5]d" // the compiler would still divide
+	}
+	format := "§low, §high, §step := %[1]s(%[2]s), %[1]s(%[3]s), %[1]s(%[4]s); §step > 0 && (§high < §low || " + few + ")"
 	// A counter that overflows in its last step starts again.
 	if c.down {
 		format += " && §low-§step < §low"

@@ -17,12 +17,14 @@ func installHooks() {
 	hooks.Type = announceType
 	hooks.Reloaded = announceReload
 	hooks.Version = underVersion
+	hooks.Reveals = noteRevealing
 	hooks.Begin = begin
 	hooks.Retype = func() { retypeVariables(current().ctx) }
 	hooks.Declared = declared
 	hooks.Result = result
 	hooks.Unread = unread
 	hooks.Context = func() context.Context { return current().ctx }
+	hooks.KeepingTask = func(ctx context.Context) context.Context { return keepingTask{ctx} }
 	hooks.Looped = func() { obey(stoppingFirst, stoppingLoops) }
 	hooks.Woke = func() { obey(stoppingFirst, stoppingAll) }
 	hooks.Lingered = func() { obey(stoppingAll, stoppingAll) }

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"bytes"
-	"context"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
@@ -39,15 +37,7 @@ var graces = [...]time.Duration{
 // deferredGrace is how long the deferred calls of an ended goroutine may loop.
 const deferredGrace = 200 * time.Millisecond
 
-// A goroutine inherits the profiler labels of the one that starts it, so the
-// pointer to them tells which task it belongs to. The runtime keeps this function
-// for such use (go.dev/issue/67401).
-//
-//go:linkname profilerLabels runtime/pprof.runtime_getProfLabel
-func profilerLabels() unsafe.Pointer
-
 var (
-	tasksByLabels sync.Map
 	// stopped lists the stopped tasks that still have goroutines.
 	stopped atomic.Pointer[[]*task]
 
@@ -57,22 +47,12 @@ var (
 	pause atomic.Pointer[chan struct{}]
 )
 
-// adopt makes the calling goroutine the task's first.
-func (t *task) adopt() {
-	pprof.SetGoroutineLabels(t.labelled)
-	t.first.Store(goroutineID())
-	t.labels.Store((*byte)(profilerLabels()))
-	tasksByLabels.Store(profilerLabels(), t)
-}
-
-// disown takes the calling goroutine from its task.
-func disown() { pprof.SetGoroutineLabels(context.Background()) }
-
-// owner returns the task of the calling goroutine, or nil.
-func owner() *task {
-	t, _ := tasksByLabels.Load(profilerLabels())
-	owner, _ := t.(*task)
-	return owner
+// stoppedTasks returns a list that an append copies.
+func stoppedTasks() []*task {
+	if list := stopped.Load(); list != nil {
+		return slices.Clip(*list)
+	}
+	return nil
 }
 
 func goroutineID() uint64 {
@@ -94,12 +74,11 @@ func addFlag(flag *uint32, t *task) {
 // updateFlags raises the flags that are needed, and lowers the rest. The caller holds flagsMu.
 func updateFlags() {
 	raised := 0
+	for _, t := range stoppedTasks() {
+		raised = max(raised, t.flagsRaised)
+	}
 	if pause.Load() != nil {
 		raised = len(flags)
-	} else if list := stopped.Load(); list != nil {
-		for _, t := range *list {
-			raised = max(raised, t.flagsRaised)
-		}
 	}
 	for i, flag := range flags {
 		if i < raised {
@@ -128,11 +107,11 @@ func pauseNotebookCode() (resume func()) {
 // stoppedOwner returns the calling goroutine's task if that has stopped, and
 // whether the goroutine has been ended and is running its deferred calls.
 func stoppedOwner() (t *task, leaving bool) {
-	if list := stopped.Load(); list != nil {
-		labels := (*byte)(profilerLabels())
-		for _, t := range *list {
-			if labels != nil && (labels == t.labels.Load() || labels == t.leavingLabels.Load()) {
-				return t, labels != t.labels.Load()
+	if list := stoppedTasks(); len(list) > 0 {
+		label := ownTaskLabel()
+		for _, t := range list {
+			if t.label == label {
+				return t, isEnded()
 			}
 		}
 	}
@@ -170,8 +149,7 @@ func obey(first, others int32) {
 	}
 	if t, _ := stoppedOwner(); t != nil && mustStop(first, others) {
 		t.lastEnded.Store(new(time.Now()))
-		pprof.SetGoroutineLabels(t.leaving)
-		t.leavingLabels.Store((*byte)(profilerLabels()))
+		pprof.SetGoroutineLabels(pprof.WithLabels(t.labelled, pprof.Labels(endedLabel, "true")))
 		runtime.Goexit()
 	}
 }
@@ -208,10 +186,7 @@ func (t *task) abort(f *control.Failure) {
 func (t *task) setStopped(is bool) {
 	flagsMu.Lock()
 	defer flagsMu.Unlock()
-	var list []*task
-	if old := stopped.Load(); old != nil {
-		list = slices.DeleteFunc(slices.Clone(*old), func(other *task) bool { return other == t })
-	}
+	list := slices.DeleteFunc(slices.Clone(stoppedTasks()), func(other *task) bool { return other == t })
 	if is {
 		list, t.flagsRaised = append(list, t), len(flags)
 	}
@@ -220,10 +195,10 @@ func (t *task) setStopped(is bool) {
 }
 
 func (t *task) hasGoroutines() bool {
-	if t.labels.Load() == nil {
-		return true // the first is yet to start
+	if t.labels.Load() == nil || t.first.Load() != 0 {
+		return true
 	}
 	var profile bytes.Buffer
 	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a buffer cannot fail
-	return bytes.Contains(profile.Bytes(), []byte(strconv.Quote(control.TaskLabel)+":"+strconv.Quote(t.label())))
+	return bytes.Contains(profile.Bytes(), []byte(strconv.Quote(control.TaskLabel)+":"+strconv.Quote(t.label)))
 }

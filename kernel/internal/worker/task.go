@@ -22,12 +22,13 @@ type task struct {
 	*control.Task
 	ctx    context.Context
 	cancel context.CancelFunc
-	// first is the ID of the goroutine that the task starts on.
+	// first is the ID of the goroutine that the task starts on, from when that is adopted until it leaves.
 	first atomic.Uint64
-	// labelled carries the profiler labels of the task's goroutines, and leaving those of the ones
-	// that have been ended. labels and leavingLabels are what profilerLabels then returns.
-	labelled, leaving     context.Context
-	labels, leavingLabels atomic.Pointer[byte]
+	// label is the value of the profiler label that marks the task's goroutines, and labelled carries it.
+	label    string
+	labelled context.Context
+	// labels is what profilerLabels returns for labelled, once the first goroutine is adopted.
+	labels atomic.Pointer[byte]
 	// lastEnded is when a stop test last ended a goroutine.
 	lastEnded atomic.Pointer[time.Time]
 	phase     atomic.Int32
@@ -44,11 +45,10 @@ type task struct {
 var latest atomic.Pointer[task]
 
 func newTask(request *control.Task) *task {
-	t := &task{Task: request, result: control.Result{Task: request.ID}}
-	t.ctx, t.cancel = context.WithCancel(progress.With(context.Background(),
+	t := &task{Task: request, label: strconv.Itoa(request.ID), result: control.Result{Task: request.ID}}
+	t.ctx, t.cancel = context.WithCancel(progress.With(keepingTask{context.Background()},
 		func(label string, total int) progress.Bar { return display.Progress(label, total) }))
-	t.labelled = pprof.WithLabels(context.Background(), pprof.Labels(control.TaskLabel, t.label()))
-	t.leaving = pprof.WithLabels(t.labelled, pprof.Labels("ended", "true"))
+	t.labelled = pprof.WithLabels(context.Background(), pprof.Labels(control.TaskLabel, t.label))
 	return t
 }
 
@@ -59,6 +59,7 @@ func start(request *control.Task) {
 	stdin.open(t)
 	go func() {
 		t.adopt()
+		defer t.first.Store(0)
 		defer func() {
 			if value := recover(); value != nil {
 				t.fail(panicFailure(value))
@@ -145,5 +146,3 @@ func cpuTime() time.Duration {
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // cannot fail with these arguments
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
-
-func (t *task) label() string { return strconv.Itoa(t.ID) }

@@ -12,7 +12,7 @@ import (
 // stepsAtOnce is how much of a walk happens between two looks for an interrupt.
 const stepsAtOnce = 20_000
 
-// retypeVariables moves the values in interfaces that variables reach to their newest versions.
+// retypeVariables moves the values in interfaces that variables and closures reach to their newest versions.
 func retypeVariables(ctx context.Context) {
 	if !walkDue.Load() {
 		return
@@ -23,9 +23,13 @@ func retypeVariables(ctx context.Context) {
 			w.later(v)
 		}
 	}
+	for _, closure := range liveClosures() {
+		w.later(closure)
+	}
 	if len(w.todo) > 0 && !whileStill(ctx, w.advance) && ctx.Err() == nil {
 		warn("A goroutine is busy outside the notebook's code, so values inside variables keep their old set of methods.")
 	}
+	w.warnOfClosedFunctions()
 	walkDue.Store(ctx.Err() != nil)
 }
 
@@ -40,6 +44,7 @@ type walk struct {
 	boxes  map[address]unsafe.Pointer
 	types  map[reflect.Type]typeFacts
 	tables map[[2]reflect.Type]unsafe.Pointer
+	closed map[closedFunction]bool
 }
 
 type address struct {
@@ -57,6 +62,7 @@ func newWalk() *walk {
 	return &walk{
 		seen: map[address]bool{}, starts: map[address]unsafe.Pointer{}, boxes: map[address]unsafe.Pointer{},
 		types: map[reflect.Type]typeFacts{}, tables: map[[2]reflect.Type]unsafe.Pointer{},
+		closed: map[closedFunction]bool{},
 	}
 }
 
@@ -93,10 +99,10 @@ func (w *walk) about(t reflect.Type) typeFacts {
 }
 
 func reachesInterface(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if t.Kind() == reflect.Interface || t == reflect.TypeFor[sync.Map]() {
+	if t.Kind() == reflect.Interface || t.Kind() == reflect.Func || t == reflect.TypeFor[sync.Map]() {
 		return true
 	}
-	if seen[t] || t.Kind() == reflect.Func {
+	if seen[t] {
 		return false
 	}
 	seen[t] = true
@@ -139,6 +145,8 @@ func (w *walk) retype(v reflect.Value) (changed bool) {
 		}
 	case reflect.Chan:
 		w.retypeSlice(bufferOf(v))
+	case reflect.Func:
+		w.retypeCaptured(v)
 	}
 	return changed
 }

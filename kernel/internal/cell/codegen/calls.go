@@ -36,7 +36,8 @@ func (g *generator) call(call *ast.CallExpr) {
 }
 
 // wrapperFor returns the hook that an argument passes through, or "". It knows
-// WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, subtests, flags, buffered readers and wrapped errors.
+// WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, subtests, flags, profiler labels,
+// buffered readers and wrapped errors.
 func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 	f := g.Callee(call)
 	if f == nil || f.Pkg() == nil || f.Pkg() == g.Package || f.Signature().Params().Len() != len(call.Args) {
@@ -50,6 +51,8 @@ func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 		return "Timer"
 	case path == "flag" && f.Signature().Recv() == nil && len(call.Args) >= 3 && parameter.Name() == "name":
 		return "FreeFlag"
+	case path == "runtime/pprof" && (f.Name() == "Do" || f.Name() == "SetGoroutineLabels") && arg == call.Args[0]:
+		return "KeepingTask"
 	case path == "errors" && parameter.Name() == "err" && f.Name() != "Unwrap":
 		return "Causes"
 	case path == "bufio" || strings.HasPrefix(path, "encoding/"):

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"maps"
@@ -8,11 +9,12 @@ import (
 	"strconv"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // Adding or removing a method gives a type a new runtime type, and a value in an
-// interface carries the old one. The worker retypes what variables hold. What a closure, a
-// goroutine or a library holds is retyped when notebook code asserts, compares or passes it.
+// interface carries the old one. The worker retypes what variables and closures lead to.
+// What only a goroutine or a library holds is retyped when notebook code asserts, compares or passes it.
 
 // A knownType is one that the worker has been told of.
 type knownType struct {
@@ -124,8 +126,49 @@ func (g *generator) isInterfaceValue(e ast.Expr) bool {
 	return tv.IsValue() && !generic && types.IsInterface(tv.Type)
 }
 
+// capturedHolders returns the addresses of the variables that a function captures and that can lead to an interface.
+func (g *generator) capturedHolders(function *ast.FuncLit) (addresses []string) {
+	for n := range ast.Preorder(function.Body) {
+		id, _ := n.(*ast.Ident)
+		v, ok := g.Info.Uses[id].(*types.Var)
+		if ok && g.isLocalName(v) && !within(v, function) && scope.HoldsCode(v.Type()) {
+			addresses = appendNew(addresses, "&"+localName(v.Name()))
+		}
+	}
+	return addresses
+}
+
+// revealing writes a literal that shows the worker's walk some of its variables.
+func (g *generator) revealing(lit *ast.FuncLit, addresses []string) {
+	const format = "/*line %s:1:1*/if %sReveal != nil { %[2]sReveal(%s); return };"
+	g.entry = fmt.Sprintf(format, syntax.Generated, hook, commas(addresses)) + g.entry
+	g.print(hook, "Revealing(")
+	g.place(lit.Pos())
+	g.splice(lit, func(child ast.Node) {
+		if child == lit.Type {
+			g.splice(child, func(list ast.Node) { g.withNames(list.(*ast.FieldList), lit.Type) })
+		} else {
+			g.node(child)
+		}
+	})
+	g.print(")")
+}
+
+// withNames writes a list in a function's header. Results get names, so that a bare return is legal.
+func (g *generator) withNames(list *ast.FieldList, header *ast.FuncType) {
+	if list != header.Results || len(list.List) == 0 || list.List[0].Names != nil {
+		g.node(list)
+		return
+	}
+	g.print("(")
+	for _, result := range list.List {
+		g.print("_ ", g.text(result.Type), ",")
+	}
+	g.print(")")
+}
+
 // readsCapturedInterface reports whether id hands on an interface value that a stored
-// closure has captured, where no walk can see it.
+// closure has captured, where a walk may not get to it.
 func (g *generator) readsCapturedInterface(id *ast.Ident) bool {
 	obj := g.Info.Uses[id]
 	if g.keptLiteral == nil || !g.isLocalName(obj) || within(obj, g.keptLiteral) || !g.isInterfaceValue(id) {

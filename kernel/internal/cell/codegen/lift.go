@@ -55,7 +55,16 @@ func (g *generator) function(n ast.Node, f function, kept bool) {
 		g.entry = "/*line " + syntax.Generated + ":1:1*/" + stopTest(lateStop) + g.entry
 		g.entry += syntax.Directive(g.Fset.Position(f.body.Lbrace + 1))
 	}
-	g.splice(n, g.node)
+	var holders []string
+	lit, _ := n.(*ast.FuncLit)
+	if lit != nil && kept {
+		holders = g.capturedHolders(lit)
+	}
+	if holders != nil {
+		g.revealing(lit, holders)
+	} else {
+		g.splice(n, g.node)
+	}
 	g.writer = outer
 }
 

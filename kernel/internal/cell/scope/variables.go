@@ -170,3 +170,11 @@ func Holds(t types.Type, match func(types.Type) bool) bool {
 	}
 	return holds(t)
 }
+
+// HoldsCode reports whether a value of type t can hold a function or an interface.
+func HoldsCode(t types.Type) bool {
+	return Holds(t, func(t types.Type) bool {
+		_, function := t.(*types.Signature)
+		return function || types.IsInterface(t)
+	})
+}

@@ -142,12 +142,8 @@ func (s *Scope) HasOldType(v *Variable, plain string) bool {
 
 // CodeHolders returns those of the cell's variables that can hold a function or an interface.
 func (u *Unit) CodeHolders() (holders []*Variable) {
-	isCode := func(t types.Type) bool {
-		_, function := t.(*types.Signature)
-		return function || types.IsInterface(t)
-	}
 	for obj, v := range u.variables {
-		if !v.IsContext() && Holds(obj.Type(), isCode) {
+		if !v.IsContext() && HoldsCode(obj.Type()) {
 			holders = append(holders, v)
 		}
 	}

@@ -16,7 +16,7 @@ const (
 )
 
 // TaskLabel is the profiler label that holds the ID of a goroutine's task.
-const TaskLabel = "cell"
+const TaskLabel = "bvtlab.cell"
 
 // A Request goes to the worker. It has one of its fields set.
 type Request struct {

@@ -41,6 +41,8 @@ var (
 
 	// Context returns the context of the cell that the goroutine belongs to.
 	Context func() context.Context
+	// KeepingTask returns a context whose profiler labels do not take a goroutine from its cell.
+	KeepingTask func(context.Context) context.Context
 	// Looped, Woke and Lingered end the goroutine if its cell is to stop. They are called at
 	// the top of a loop, after a wait, and where stopping is a last resort.
 	Looped, Woke, Lingered func()

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 	"weak"
 
@@ -21,7 +20,6 @@ const watchedClosures = 1000
 // A literal stands for the closures with one code that heed hooks.Reveal.
 type literal struct {
 	of      reflect.Type
-	made    atomic.Int64
 	mu      sync.Mutex
 	watched []weak.Pointer[uintptr]
 }
@@ -29,18 +27,19 @@ type literal struct {
 // literals holds each by the address of its code.
 var literals sync.Map
 
-func noteRevealing(function any) {
+func noteRevealing(function any) (more bool) {
 	closure := (*uintptr)(words(unsafe.Pointer(&function))[1]) // it starts with the address of its code
 	known, ok := literals.Load(*closure)
 	if !ok {
 		known, _ = literals.LoadOrStore(*closure, &literal{of: reflect.TypeOf(function)})
 	}
-	if l := known.(*literal); l.made.Load() < watchedClosures {
-		l.made.Add(1)
-		l.mu.Lock()
-		defer l.mu.Unlock()
+	l := known.(*literal)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.watched) < watchedClosures {
 		l.watched = append(l.watched, weak.Make(closure))
 	}
+	return len(l.watched) < watchedClosures
 }
 
 // liveClosures returns the watched closures that the collector has not freed, each addressable.

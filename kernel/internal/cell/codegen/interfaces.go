@@ -131,8 +131,14 @@ func (g *generator) capturedHolders(function *ast.FuncLit) (addresses []string) 
 	for n := range ast.Preorder(function.Body) {
 		id, _ := n.(*ast.Ident)
 		v, ok := g.Info.Uses[id].(*types.Var)
-		if ok && g.isLocalName(v) && !within(v, function) && scope.HoldsCode(v.Type()) {
+		if !ok || !g.isLocalName(v) || within(v, function) || !scope.HoldsCode(v.Type()) {
+			continue
+		}
+		switch v.Type().Underlying().(type) {
+		case *types.Interface, *types.Struct, *types.Array: // the walk writes to the variable itself
 			addresses = appendNew(addresses, "&"+localName(v.Name()))
+		default:
+			addresses = appendNew(addresses, hook+"Copy("+localName(v.Name())+")")
 		}
 	}
 	return addresses
@@ -142,7 +148,9 @@ func (g *generator) capturedHolders(function *ast.FuncLit) (addresses []string) 
 func (g *generator) revealing(lit *ast.FuncLit, addresses []string) {
 	const format = "/*line %s:1:1*/if %sReveal != nil { %[2]sReveal(%s); return };"
 	g.entry = fmt.Sprintf(format, syntax.Generated, hook, commas(addresses)) + g.entry
-	g.print(hook, "Revealing(")
+	done := fmt.Sprint(mark, "done", len(g.helpers))
+	g.helpers[done] = "var " + done + " uintptr"
+	g.print(hook, "Revealing(&", done, ", ")
 	g.place(lit.Pos())
 	g.splice(lit, func(child ast.Node) {
 		if child == lit.Type {

@@ -1,16 +1,28 @@
 package hooks
 
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
 // Reflection cannot see what a closure has captured, so a closure of the notebook's tells.
 var (
 	// Reveal is set only while the worker calls such a closure and no other goroutine runs. The
 	// closure then passes it the addresses of its captured variables, and returns at once.
 	Reveal func(variables ...any)
-	// Reveals records a closure that does so.
-	Reveals func(closure any)
+	// Reveals records a closure that does so, and reports whether it wants more with the same code.
+	Reveals func(closure any) (more bool)
 )
 
-// Revealing returns a closure as it is, and has it recorded.
-func Revealing[F any](closure F) F {
-	Reveals(closure)
+// Revealing returns a closure as it is, and has it recorded. Each literal has a
+// variable done, for the address of its code once the worker wants no more of that.
+func Revealing[F any](done *uintptr, closure F) F {
+	code := **(**uintptr)(unsafe.Pointer(&closure))
+	if atomic.LoadUintptr(done) != code && !Reveals(closure) {
+		atomic.StoreUintptr(done, code)
+	}
 	return closure
 }
+
+// Copy returns the address of a copy. To take that of the variable would move it to the heap.
+func Copy[T any](v T) *T { return &v }

@@ -179,3 +179,27 @@ func TestTemporarySweepsAbandonedFolders(t *testing.T) {
 		t.Error("only the first folder should remain")
 	}
 }
+
+// Each kernel that starts looks for leftovers, also in a folder that another is removing.
+func TestKernelsStartWhileOthersEnd(t *testing.T) {
+	c := open(t)
+	var kernels sync.WaitGroup
+	for range 4 {
+		kernels.Go(func() {
+			for range 300 {
+				temp, err := c.Temporary()
+				if err == nil {
+					err = errors.Join(os.WriteFile(temp.Path("cell.so"), nil, 0o600), temp.Remove())
+				}
+				if err != nil {
+					t.Error(err)
+					return
+				}
+			}
+		})
+	}
+	kernels.Wait()
+	if left, _ := os.ReadDir(c.temporary()); len(left) > 0 {
+		t.Errorf("these are left: %v", left)
+	}
+}

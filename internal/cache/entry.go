@@ -105,7 +105,7 @@ func (e *Entry) Release() { _ = e.lock.Close() }
 // Remove deletes a temporary entry.
 func (e *Entry) Remove() error {
 	defer e.Release()
-	return os.RemoveAll(e.Dir)
+	return removeAll(e.Dir)
 }
 
 // Lock waits until no other process or goroutine has the entry's lock of that

@@ -83,7 +83,16 @@ func removeIfUnused(dir string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return true, os.RemoveAll(doomed)
+	return true, removeAll(doomed)
+}
+
+// removeAll allows for a kernel that starts meanwhile. That takes the folder for a
+// leftover, puts a lock file in it, and finishes the job.
+func removeAll(dir string) error {
+	if err := os.RemoveAll(dir); !errors.Is(err, syscall.ENOTEMPTY) {
+		return err
+	}
+	return nil
 }
 
 func size(dir string) (total int64) {

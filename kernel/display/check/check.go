@@ -12,6 +12,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -43,9 +44,9 @@ func Exercise(judge func(t *T)) {
 		if miss := t.miss.Load(); miss != nil {
 			_ = recover() // only here, since the answer's own panic should show its lines
 			result = *miss
-			if os.Getenv("NBGRADER_EXECUTION") != "" {
-				panic(errors.New(result.String()))
-			}
+		}
+		if !result.right && os.Getenv("NBGRADER_EXECUTION") != "" {
+			panic(cmp.Or[any](recover(), errors.New(result.String())))
 		}
 		display.Show(result)
 	}()

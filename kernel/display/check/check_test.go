@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -63,12 +64,25 @@ func TestWhatFailsTheCell(t *testing.T) {
 		{"a miss", "", "", func(t *T) { t.That(false, "no") }},
 		{"a panic", "", "oops", func(*T) { panic("oops") }},
 		{"a graded miss", "autograde", "Not yet: no", func(t *T) { t.That(false, "no") }},
+		{"a graded panic", "autograde", "oops", func(*T) { panic("oops") }},
 		{"a graded answer", "autograde", "", func(t *T) { t.That(true, "no") }},
 	} {
 		t.Setenv("NBGRADER_EXECUTION", c.nbgrader)
 		if got := failure(c.judge); got != c.want {
 			t.Errorf("%s fails with %q, want %q", c.name, got, c.want)
 		}
+	}
+}
+
+func TestAGradedAnswerThatEndsItsGoroutineFails(t *testing.T) {
+	t.Setenv("NBGRADER_EXECUTION", "autograde")
+	cause := make(chan any)
+	go func() {
+		defer func() { cause <- recover() }()
+		Exercise(func(*T) { runtime.Goexit() })
+	}()
+	if got := fmt.Sprint(<-cause); !strings.Contains(got, "could not finish") {
+		t.Errorf("it fails with %s", got)
 	}
 }
 

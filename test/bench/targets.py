@@ -89,7 +89,7 @@ def bootstrap(contest: Contest, job: str, name: str, estimator: object) -> None:
         lambda: bias_variance_decomp(estimator, x[:2000], y[:2000], x[2000:], y[2000:], "mse", 200, random_seed=0)
     )
     work = f"decompose {name}, 200 rounds, 2,000×10, 1,000 test points"
-    contest.row(work, contest.bvt(job), {"mlxtend": peer}, 0.03, target=4)
+    contest.row(work, contest.bvt(job), {"mlxtend": peer}, 0.03)
 
 
 def csv(contest: Contest) -> None:

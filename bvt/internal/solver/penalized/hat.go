@@ -19,6 +19,7 @@ type heldBlock struct {
 	fitted, leverage linalg.Matrix // by penalty
 
 	first, term, pulled linalg.Matrix // by feature, for rescaling
+	shaped              linalg.Matrix // a row for each shape, with all of what first would be
 }
 
 var heldBlocks = sync.Pool{New: func() any { return new(heldBlock) }}
@@ -40,6 +41,9 @@ type hat struct {
 	featureWeights linalg.Matrix // weights, by penalty and feature
 	back           linalg.Matrix // the transpose of Vectors
 	least          float64       // eigenvalue of ZᵀZ
+	// Each row of inverses is a mix of the same few shapes, so a product with back for
+	// each shape serves all penalties.
+	mixes, shapes *linalg.Matrix
 }
 
 // seriesTolerance bounds the terms left out, as a share of the prediction, in the
@@ -62,6 +66,7 @@ func newHat(spectrum lsq.Spectrum, ridges []float64, rows int, standardised bool
 	if h.rescales {
 		h.featureWeights.Mul(h.weights, h.Vectors)
 		h.back.Transpose(h.Vectors)
+		h.mixes, h.shapes = linalg.LowRank(h.inverses, seriesTolerance)
 		if len(h.Squares) == h.Vectors.Cols {
 			h.least = max(slices.Min(h.Squares), 0)
 		}
@@ -93,14 +98,14 @@ func (h *hat) heldOut(target, fitted, leverage float64) float64 {
 // rescale adds the later terms of the series. It overwrites z with D.
 func (h *hat) rescale(ctx context.Context, b *heldBlock) {
 	worst := h.shareOfVariance(b)
-	b.pulled.Resize(b.z.Rows, b.z.Cols)
+	h.applyShapes(b)
 	for l, ridge := range h.ridges {
 		ratio := worst * ridge / (h.least + ridge)
 		if !(ratio > seriesTolerance) || ctx.Err() != nil {
 			continue
 		}
-		scaleRows(&b.squared, &b.along, h.inverses.Row(l))
-		b.first.Mul(&h.back, &b.squared)
+		clear(b.first.Data)
+		b.shaped.Combine(b.first.Data, h.mixes.Row(l))
 		term := &b.first
 		for left := ratio * ratio; ; left *= ratio {
 			floats.MulTo(b.pulled.Data, b.z.Data, term.Data)
@@ -110,6 +115,17 @@ func (h *hat) rescale(ctx context.Context, b *heldBlock) {
 			}
 			term = h.nextTerm(b, l)
 		}
+	}
+}
+
+// applyShapes finds A⁻¹z with each shape in the place of the inverses.
+func (h *hat) applyShapes(b *heldBlock) {
+	b.pulled.Resize(b.z.Rows, b.z.Cols)
+	b.shaped.Resize(h.shapes.Rows, len(b.pulled.Data))
+	for s := range h.shapes.Rows {
+		scaleRows(&b.squared, &b.along, h.shapes.Row(s))
+		b.first.Mul(&h.back, &b.squared)
+		copy(b.shaped.Row(s), b.first.Data)
 	}
 }
 

@@ -29,7 +29,7 @@ var blocks = sync.Pool{New: func() any { return new(linalg.Matrix) }}
 func triangulate(ctx context.Context, n, width int, fill func(block *linalg.Matrix, from, to int)) (
 	*linalg.Matrix, error,
 ) {
-	triangles := make([]*linalg.Matrix, parallel.Parts(n, max(8*width, 4096)))
+	triangles := make([]*linalg.Matrix, partsFor(n, width))
 	err := parallel.Spans(ctx, n, len(triangles), func(ctx context.Context, part, from, to int) error {
 		block := blocks.Get().(*linalg.Matrix)
 		defer blocks.Put(block)
@@ -53,6 +53,13 @@ func triangulate(ctx context.Context, n, width int, fill func(block *linalg.Matr
 		return nil, linalg.ErrOverflow
 	}
 	return r, nil
+}
+
+// partsFor returns how many parts the rows are divided into. Each but the first leaves a
+// triangle to merge, which costs as much as width more rows and is not shared among cores.
+func partsFor(n, width int) int {
+	many, two := parallel.Parts(n, max(8*width, 4096)), min(parallel.Parts(n, max(3*width, 512)), 2)
+	return max(many, two)
 }
 
 // absorb updates r for more rows, whose transpose is in block and is destroyed.

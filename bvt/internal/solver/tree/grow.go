@@ -112,10 +112,13 @@ func (g *grower) list(sorted *Sorted) {
 	}
 	g.goesLeft, g.spare, g.sortedNow = linalg.Sized(g.goesLeft, n), linalg.Sized(g.spare, n), linalg.Sized(g.sortedNow, n)
 	g.lists = linalg.Sized(g.lists, n*g.kept)
-	lists, counts, end := g.lists, g.Counts, 0
+	lists, listed, end := g.lists, g.goesLeft, 0 // a byte for each row stays in the cache
+	for row, count := range g.Counts {
+		listed[row] = uint8(bit(count != 0))
+	}
 	for _, e := range sorted.entries[:len(lists)] {
 		lists[end] = e
-		end += int(bit(counts[e.Row()] != 0))
+		end += int(listed[e.Row()])
 	}
 	g.listed = end / g.kept
 }

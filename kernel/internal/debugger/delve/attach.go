@@ -19,6 +19,9 @@ import (
 	"github.com/bvtlab/bvtlab/internal/toolchain"
 )
 
+// lastWordsTime is how long a Delve that has failed gets to end by itself.
+const lastWordsTime = 10 * time.Second
+
 // A Client controls a Delve that is attached to one process.
 type Client struct {
 	rpc   *connection
@@ -60,6 +63,11 @@ func Attach(ctx context.Context, pid int, say func(string)) (*Client, error) {
 		_, failure = toolchain.Output(life, cmd, nil)
 	}()
 	if err := c.connect(ctx, socket); err != nil {
+		select { // Delve drops the connection before it says why it cannot attach
+		case <-c.ended:
+		case <-ctx.Done():
+		case <-time.After(lastWordsTime):
+		}
 		c.stop()
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

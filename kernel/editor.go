@@ -2,10 +2,14 @@ package kernel
 
 import (
 	"context"
+	"time"
 	"unicode/utf8"
 
 	"github.com/bvtlab/bvtlab/kernel/session"
 )
+
+// editorPatience bounds how long a key press waits for the toolchain and for packages.
+const editorPatience = 2 * time.Second
 
 // parseCursor returns the code of a request and its cursor as a byte offset.
 // The protocol counts code points. A cursor that is missing or past the end, as
@@ -35,6 +39,8 @@ func (k *kernel) complete(ctx context.Context, req *request) (object, *session.E
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, editorPatience)
+	defer cancel()
 	completion := k.engine.Complete(ctx, code, cursor)
 	start, end := utf8.RuneCountInString(code[:completion.Start]), utf8.RuneCountInString(code[:completion.End])
 	texts, types := []string{}, []object{}
@@ -53,6 +59,8 @@ func (k *kernel) inspect(ctx context.Context, req *request) (object, *session.Er
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, editorPatience)
+	defer cancel()
 	data := k.engine.Inspect(ctx, code, cursor)
 	content := displayContent(data)
 	content["found"] = len(data) > 0

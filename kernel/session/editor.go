@@ -7,19 +7,13 @@ import (
 	"log"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/bvtlab/bvtlab/internal/celltext"
 	"github.com/bvtlab/bvtlab/kernel/internal/editor"
 )
 
-const (
-	// editorPatience bounds the wait for the toolchain and for packages. After
-	// it, the answer does without them.
-	editorPatience = 2 * time.Second
-	// maxEdited is the size of the largest cell that gets editor help.
-	maxEdited = 1 << 20
-)
+// maxEdited is the size of the largest cell that gets editor help.
+const maxEdited = 1 << 20
 
 // edit calls work with the notebook as an editor sees it.
 func (s *Session) edit(ctx context.Context, code string, work func(*run, editor.Notebook)) {
@@ -27,9 +21,7 @@ func (s *Session) edit(ctx context.Context, code string, work func(*run, editor.
 		return
 	}
 	failure := s.serve(ctx, Request{}, func(r *run) error {
-		ctx, cancel := context.WithTimeout(r.ctx, editorPatience)
-		defer cancel()
-		work(r, r.notebook(ctx))
+		work(r, r.notebook())
 		return nil
 	})
 	if failure != nil && s.life.Err() == nil { // an editor has no place to show it
@@ -37,16 +29,17 @@ func (s *Session) edit(ctx context.Context, code string, work func(*run, editor.
 	}
 }
 
-func (r *run) notebook(ctx context.Context) editor.Notebook {
-	store := packageStore{ctx: ctx}
-	if (r.starting == nil || r.starting.wait(ctx, nil) == nil) && r.builder != nil {
+func (r *run) notebook() editor.Notebook {
+	store := packageStore{ctx: r.ctx}
+	if (r.starting == nil || r.starting.wait(r.ctx, nil) == nil) && r.builder != nil {
 		store.builder, store.folders = r.builder, sync.OnceValue(r.builder.Folders)
 	}
-	r.library.Use(ctx, store)
+	r.library.Use(r.ctx, store)
 	return editor.Notebook{Scope: r.scope, Library: &r.library}
 }
 
-// Complete lists completions at a byte offset.
+// Complete lists completions at a byte offset. Once ctx ends, the answer does
+// without the toolchain and the packages that it was waiting for.
 func (s *Session) Complete(ctx context.Context, code string, cursor int) Completion {
 	c := Completion{Start: cursor, End: cursor}
 	s.edit(ctx, code, func(r *run, n editor.Notebook) {
@@ -65,6 +58,7 @@ func (s *Session) Complete(ctx context.Context, code string, cursor int) Complet
 }
 
 // Inspect describes the name at a byte offset; nil means nothing was found.
+// It treats ctx as Complete does.
 func (s *Session) Inspect(ctx context.Context, code string, cursor int) (data Bundle) {
 	s.edit(ctx, code, func(r *run, n editor.Notebook) {
 		var help []editor.Help
@@ -92,7 +86,7 @@ func (r *run) describe(segment celltext.Segment) error {
 		if err := r.ready(); err != nil {
 			return err
 		}
-		help = r.notebook(r.ctx).Describe(name)
+		help = r.notebook().Describe(name)
 	}
 	if help == nil {
 		return errors.Join(r.ctx.Err(), errors.New("nothing is known by the name "+name))

@@ -158,11 +158,6 @@ func TestCompletesPackagesThatWereNeverCompiled(t *testing.T) {
 	for _, field := range []string{"North", "South"} {
 		n.run("%%writefile geo/geo.go\npackage geo\nimport \"net/rpc\"\nfunc Home() (p place) { broken }\n" +
 			"type place struct {\n// " + field + " is a way.\n" + field + " *rpc.Call\nhidden int }")
-		for range 100 { // each try goes on from the one before, however slow the machine
-			if n.complete(cell+"‸").Matches != nil {
-				break
-			}
-		}
 		got := fmt.Sprint(n.complete(cell+"‸").Matches, n.complete(cell+field+".Se‸").Matches)
 		if got != "[{"+field+" property *rpc.Call}] [{ServiceMethod property string}]" {
 			t.Errorf("the completions are %s", got)

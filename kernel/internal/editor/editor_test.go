@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"context"
 	"fmt"
 	"go/build"
 	"go/token"
@@ -203,6 +204,34 @@ func TestCompletionsHaveKindsAndSignatures(t *testing.T) {
 		start, matches := n.completeAt(code)
 		if got := fmt.Sprint(start, " ", strings.Trim(fmt.Sprint(matches), "[]")); got != want {
 			t.Errorf("%q gives %s, want %s", code, got, want)
+		}
+	}
+}
+
+// slowSources lets the time for an answer run out whenever package list is read.
+type slowSources struct {
+	standardSources
+	runOut func()
+}
+
+func (s *slowSources) Folder(path string) string {
+	if path == "container/list" && s.runOut != nil {
+		s.runOut()
+	}
+	return s.standardSources.Folder(path)
+}
+
+func TestAnswerOutOfTimeIsEmptyAndTheNextGoesOn(t *testing.T) {
+	n := Notebook{Scope: scope.New(token.NewFileSet()), Library: &Library{}}
+	for try, want := range []string{"[]", "[{Weekday function func() time.Weekday}]"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		store := &slowSources{}
+		n.Library.Use(ctx, store)
+		store.runOut = cancel
+		_, matches := n.completeAt("import (\"container/list\"; \"time\")\nvar l list.List\ntime.Now().Week‸")
+		cancel()
+		if got := fmt.Sprint(matches); got != want {
+			t.Errorf("try %d gives %s, want %s", try+1, got, want)
 		}
 	}
 }

@@ -39,6 +39,8 @@ type Library struct {
 	// read holds the packages that came from source, and fset their positions.
 	read map[string]*sourcePackage
 	fset *token.FileSet
+	// skipped counts the packages that were left unread because ctx had ended.
+	skipped int
 }
 
 type sourcePackage struct {
@@ -50,7 +52,8 @@ type sourcePackage struct {
 }
 
 // Use sets the store for the calls that follow. Once ctx ends, packages that
-// have not been read yet look empty.
+// have not been read yet look empty, and so do those that need them. What has
+// been read is kept, so the next use goes on from there.
 func (l *Library) Use(ctx context.Context, store Store) {
 	l.ctx, l.store = ctx, store
 	maps.DeleteFunc(l.read, func(_ string, p *sourcePackage) bool { return p.Package == nil })
@@ -98,10 +101,16 @@ func (l *Library) find(path string) *types.Package {
 	if pkg := l.store.Compiled(path); pkg != nil {
 		return pkg
 	}
+	if l.ctx.Err() != nil {
+		l.skipped++
+		return nil
+	}
 	p := &sourcePackage{} // it stays empty while in the making, which ends an import cycle
 	l.read[path] = p
+	skippedBefore := l.skipped
 	l.readSource(path, p)
-	if l.ctx.Err() != nil {
+	if l.skipped > skippedBefore {
+		p.Package = nil // it lacks the types of an import
 		delete(l.read, path)
 	}
 	return p.Package
@@ -113,7 +122,7 @@ const clockTick = 20 * time.Millisecond
 // readSource checks the declarations of a package, and only the imports that they need.
 func (l *Library) readSource(path string, p *sourcePackage) {
 	p.dir, p.at = l.store.Folder(path), time.Now().Add(-clockTick)
-	if p.dir == "" || l.ctx.Err() != nil {
+	if p.dir == "" {
 		return
 	}
 	listing, _ := build.ImportDir(p.dir, 0) // a faulty package still lists its sound files

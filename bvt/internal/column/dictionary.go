@@ -32,6 +32,9 @@ type Dictionary struct {
 	copies strings.Builder
 }
 
+// A dictionary of up to cachedSlots fits in the cache, and so can afford to be emptier.
+const cachedSlots = 1 << 15
+
 // A textKey holds a short text itself, which spares a look at Levels, or the hash of a long one.
 type textKey struct{ head, tail uint64 }
 
@@ -87,7 +90,7 @@ func (d *Dictionary) code(text string, key textKey) int32 {
 	}
 	code := d.Append(text)
 	*slot, d.keys = code, append(d.keys, key)
-	if 4*len(d.keys) > len(d.slots) {
+	if len(d.slots) < max(4*len(d.keys), min(16*len(d.keys), cachedSlots)) {
 		d.grow()
 	}
 	return code
@@ -110,7 +113,7 @@ func (d *Dictionary) Codes(codes []int32, texts []string) {
 			found[k] = d.keys[code]
 		}
 		for k, text := range batch {
-			if found[k] != wanted[k] || len(text) > shortText {
+			if found[k] != wanted[k] || len(text) > shortText && d.Levels[guesses[k]] != text {
 				guesses[k] = d.code(text, wanted[k])
 			}
 		}
@@ -125,6 +128,9 @@ func (d *Dictionary) Append(text string) int32 {
 		size := max(len(text), min(2*d.copies.Cap(), 1<<20))
 		d.copies.Reset()
 		d.copies.Grow(size)
+	}
+	if len(d.Levels) == cap(d.Levels) {
+		d.Levels = slices.Grow(d.Levels, len(d.Levels)) // append would grow a long list by a quarter at a time
 	}
 	d.copies.WriteString(text)
 	d.Levels = append(d.Levels, d.copies.String()[d.copies.Len()-len(text):])

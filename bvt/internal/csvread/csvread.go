@@ -2,14 +2,15 @@
 // columns of numbers, text, times or booleans.
 //
 // A sample of the first rows settles the separator, the header and the decimal
-// mark. The rows are then scanned in parallel pieces, with plain numbers
-// converted on the way. A column with anything else in it is kept as text and
+// mark. The rows are then read in blocks, one lane for each core, with plain
+// numbers converted on the way. A column with anything else in it is kept as text and
 // judged as a whole: it may be numbers in another spelling, dates, true text, or
 // one of those with a flaw. Nothing is guessed: a flawed or ambiguous column stays
 // text, and its [Reading] reports the cause if the column is used.
 package csvread
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -36,6 +37,8 @@ type Options struct {
 	Missing    []string // further spellings of a missing value
 	KeepTotal  bool
 	AsText     []string // the names of columns to keep as typed
+
+	blockBytes int // for tests
 }
 
 // A Sheet is the content of a file.
@@ -65,15 +68,15 @@ func Read(r io.Reader, o Options) (Sheet, error) {
 	case o.HeaderRows < 0 || o.HeaderRows >= SampleRows:
 		return Sheet{}, fmt.Errorf("a header cannot have %d rows", o.HeaderRows)
 	}
-	text, err := readText(r, o.Encoding)
+	in, err := newInput(r, o.Encoding)
 	if err != nil {
 		return Sheet{}, err
 	}
-	l, err := findLayout(text, o)
+	l, err := findLayout(in, o)
 	if err != nil {
 		return Sheet{}, err
 	}
-	s, err := l.readRows()
+	s, err := l.readRows(in, cmp.Or(o.blockBytes, usualBlockBytes))
 	if err != nil {
 		return Sheet{}, err
 	}

@@ -3,7 +3,8 @@ package csvread
 import (
 	"encoding/csv"
 	"fmt"
-	"runtime"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,8 +12,6 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
-
-	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
 
 func textsOf(c Column) []string {
@@ -48,13 +47,33 @@ func TestNumbersMatchStrconv(t *testing.T) {
 	})
 }
 
-func TestShortNumbersMatchStrconv(t *testing.T) {
+func TestShortNumbersMatchPlainOnes(t *testing.T) {
+	isShort := regexp.MustCompile(`^-?(0|[1-9]\d{0,7}|\d{1,8}\.\d{0,7})$`)
 	rapid.Check(t, func(t *rapid.T) {
-		cell := rapid.StringMatching(`-?(0|[1-9]\d{0,6})(\.\d{0,8})?`).Draw(t, "cell")
-		want, _ := strconv.ParseFloat(cell, 64)
-		got, length := shortNumber(cell+strings.Repeat(",1", shortNumberRoom), '.')
-		if got != want || length != len(cell) {
-			t.Fatalf("%q gave %v of length %d", cell, got, length)
+		for range 20 {
+			cell := rapid.StringMatching(`[-+]?\d{0,9}[.,:/é\x00]?\d{0,9}`).Draw(t, "cell")
+			const before = "11111111,22222222,33333333,"
+			cells := cellGrid{text: before + cell, bounds: []int32{int32(len(before) - 1), int32(len(before + cell))}}
+			got := []float64{0}
+			done := readShortNumbers(cells, 0, got, '.') == 1
+			want, _ := strconv.ParseFloat(cell, 64)
+			if done != isShort.MatchString(cell) || done && math.Float64bits(got[0]) != math.Float64bits(want) {
+				t.Fatalf("%q gave %v, %v", cell, got[0], done)
+			}
+		}
+	})
+}
+
+func TestOnlyNumbersArePlain(t *testing.T) {
+	isPlain := regexp.MustCompile(`^[-+]?(\d+,?\d*|,\d+)([eE][-+]?\d+)?$`)
+	rapid.Check(t, func(t *rapid.T) {
+		for range 20 {
+			cell := rapid.StringMatching(`[-+]?\d{0,12}[.,x_]?\d{0,20}([eEp.,_é][-+]?\d{0,2}[_,]?\d?)?`).Draw(t, "cell")
+			want, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+			got, ok := plainNumber(cell, ',')
+			if ok != (isPlain.MatchString(cell) && err == nil) || ok && got != want {
+				t.Fatalf("%q gave %v, %v", cell, got, ok)
+			}
 		}
 	})
 }
@@ -95,57 +114,6 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 			t.Fatalf("%q gave %v, %v", file.String(), s, err)
 		}
 	})
-}
-
-func TestPiecesJoinUp(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
-	const rows = 30_000
-	for name, c := range map[string]struct {
-		note        string
-		linesPerRow int
-	}{
-		"plain":                        {"some words of padding\r\n", 1},
-		"empty rows":                   {"some words of padding\n,,\n", 2},
-		"cuts fall inside quoted text": {"\"some words of padding\n1,2,3\n\"\n", 3},
-	} {
-		var file strings.Builder
-		file.WriteString("i,late,note\n")
-		for i := range rows - 1 {
-			fmt.Fprintf(&file, "%d,7,%s", i, c.note)
-		}
-		fmt.Fprintf(&file, "%d,word,end", rows-1)
-		s, err := Read(strings.NewReader(file.String()), Options{})
-		if err != nil || len(s.Lines) != rows {
-			t.Fatalf("%s: %d rows, %v", name, len(s.Lines), err)
-		}
-		for i, line := range s.Lines {
-			if s.Columns[0].Numbers[i] != float64(i) || int(line) != 2+i*c.linesPerRow {
-				t.Fatalf("%s: row %d is %v on line %d", name, i, s.Columns[0].Numbers[i], line)
-			}
-		}
-		if late := textsOf(s.Columns[1]); late[0] != "7" || late[rows-1] != "word" {
-			t.Errorf("%s: a word at the end did not make its column text", name)
-		}
-	}
-}
-
-func TestTextsThatRepeatLateAreEqual(t *testing.T) {
-	const different = manyLevels + 1000
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	var file strings.Builder
-	file.WriteString("id,x\n")
-	for i := range different + 500 {
-		fmt.Fprintf(&file, "k%d,1\n", i%different)
-	}
-	s, err := Read(strings.NewReader(file.String()+"NA,1\n,1\n"), Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	ids := s.Columns[0]
-	groups := len(column.GroupsOf(ids.Len(), ids.Column).DistinctRows())
-	if !ids.Repeats || groups != different+1 || !ids.Missing(ids.Len()-2) {
-		t.Errorf("%d groups, want %d; Repeats is %v", groups, different+1, ids.Repeats)
-	}
 }
 
 func TestTooManyColumns(t *testing.T) {

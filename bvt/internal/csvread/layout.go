@@ -1,9 +1,11 @@
 package csvread
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,21 +22,47 @@ type layout struct {
 	seen    marks
 }
 
-func findLayout(text string, o Options) (*layout, error) {
-	if strings.Contains(text[:min(len(text), 4)], "\x00") {
-		return nil, errors.New(`the file is not text; if it is UTF-16 with no byte-order mark, use bvt.Encoding("utf-16le")`)
+// readSample reads as much of the start of a file as its first rows take.
+func readSample(in input, o Options) ([]record, error) {
+	text, err := in.open()
+	if err != nil {
+		return nil, err
 	}
-	start := scanner{text: text, line: 1}
+	var head bytes.Buffer
+	for {
+		ended, err := text.copyTo(&head, 32<<10+4*head.Len())
+		if err != nil {
+			return nil, err
+		}
+		if bytes.Contains(head.Bytes()[:min(head.Len(), 4)], []byte{0}) {
+			return nil, errors.New(`the file is not text; if it is UTF-16 with no byte-order mark, use bvt.Encoding("utf-16le")`)
+		}
+		records, ranOut := bestSample(o.sampleStart(head.String()))
+		if ended || !ranOut {
+			return records, nil
+		}
+	}
+}
+
+// sampleStart returns where the sample starts, and the separator if that is given.
+func (o Options) sampleStart(text string) (start scanner, separator rune) {
+	start = scanner{text: text, line: 1, pos: len(text) - len(strings.TrimLeft(text, "\ufeff"))}
 	for start.line < o.HeaderLine && start.pos < len(text) {
 		start.skipLine()
 	}
 	rest := text[start.pos:]
 	if len(rest) > 5 && strings.EqualFold(rest[:4], "sep=") && strings.Contains(separators, rest[4:5]) {
-		o.Separator = cmp.Or(o.Separator, rune(rest[4])) // Excel's hint
 		start.skipLine()
+		return start, cmp.Or(o.Separator, rune(rest[4])) // Excel's hint
 	}
-	records := bestSample(start, o.Separator)
+	return start, o.Separator
+}
+
+func findLayout(in input, o Options) (*layout, error) {
+	records, err := readSample(in, o)
 	switch {
+	case err != nil:
+		return nil, err
 	case len(records) == 0 && o.HeaderLine > 1:
 		return nil, fmt.Errorf("there is nothing on or below line %d", o.HeaderLine)
 	case len(records) == 0:
@@ -78,6 +106,15 @@ func (l *layout) guessKinds(rows []record) error {
 		}
 	}
 	return nil
+}
+
+// plainCell converts a cell that is missing, or is a number with nothing to keep of its spelling.
+func (l *layout) plainCell(cell string, decimal byte) (value float64, ok bool) {
+	if l.isMissing(cell) {
+		return math.NaN(), true
+	}
+	value, ok = plainNumber(cell, decimal)
+	return value, ok && !losesDigits(cell, value)
 }
 
 func (o Options) isMissing(cell string) bool {

@@ -18,77 +18,55 @@ var powersOfTen = [...]uint64{
 	1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
 }
 
-// leadingNumber converts the plain number, such as -12.5 or 1e-3, at the start
-// of text, to the nearest float64. Its length is 0 if there is none.
-func leadingNumber(text string, decimal byte) (value float64, length int) {
-	i := 0
-	if text != "" && (text[0] == '-' || text[0] == '+') {
-		i++
+// plainNumber converts a cell such as -12.5 or 1e-3 to the nearest float64.
+func plainNumber(cell string, decimal byte) (value float64, ok bool) {
+	if cell == "" {
+		return 0, false
 	}
-	var mantissa uint64
-	digits, point := 0, -1 // point counts the digits before the decimal mark
-	for {
-		var word uint64
-		if i+8 <= len(text) {
-			word = wordAt(text, i)
-		} else {
-			word = paddedWord(text[i:])
-		}
-		n := leadingDigits(word)
-		mantissa = mantissa*powersOfTen[n] + digitsValue(word, n)
-		i, digits = i+n, digits+n
-		if n == 8 {
-			continue
-		}
-		if point >= 0 || i == len(text) || text[i] != decimal || decimal == 0 {
-			break
-		}
-		i, point = i+1, digits
+	minus := oneIf(cell[0] == '-')
+	from := minus + oneIf(cell[0] == '+')
+	end := digitsEnd(cell, from)
+	whole, fraction := cell[from:end], ""
+	if end < len(cell) && cell[end] == decimal && decimal != 0 {
+		fraction = cell[end+1:]
+	} else if end < len(cell) {
+		return otherNumber(cell, end)
 	}
-	if digits == 0 {
-		return 0, 0
+	digits, _ := appendDigits(0, whole)
+	digits, ok = appendDigits(digits, fraction)
+	if count := len(whole) + len(fraction); !ok || count == 0 || count >= len(powersOfTen) {
+		return otherNumber(cell, digitsEnd(cell, len(cell)-len(fraction)))
 	}
-	hasExponent := i < len(text) && text[i]|0x20 == 'e'
-	if hasExponent || digits >= len(powersOfTen) {
-		return longNumber(text, i, hasExponent)
-	}
-	if point < 0 {
-		value = float64(mantissa)
-	} else {
-		value = quotient(mantissa, powersOfTen[digits-point])
-	}
-	if text[0] == '-' {
-		value = -value
-	}
-	return value, i
+	return signs[minus] * quotient(digits, powersOfTen[len(fraction)]), true
 }
 
-// shortNumberRoom is how much text [shortNumber] looks at.
-const shortNumberRoom = 24
+var signs = [...]float64{1, -1}
 
-// shortNumber converts up to seven digits and eight decimals at the start of text, with a minus
-// or none. Most cells are such, and this is quicker for them than [leadingNumber]. The length
-// is 0 for a leading zero, and the caller must check that the cell ends there.
-func shortNumber(text string, decimal byte) (value float64, length int) {
-	text = text[:shortNumberRoom]
-	sign := 1.0
-	if text[0] == '-' {
-		sign, length = -1, 1
+// oneIf stands in for a branch that would be guessed wrongly half the time.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
 	}
-	word := wordAt(text, length)
-	n := leadingDigits(word)
-	if n == 0 || n == 8 || byte(word) == '0' && n > 1 {
-		return 0, 0
+	return 0
+}
+
+// appendDigits returns the number that is written as value and then text, if that is all digits.
+func appendDigits(value uint64, text string) (longer uint64, ok bool) {
+	ok = true
+	if len(text) < 8 {
+		for _, c := range []byte(text) {
+			value, ok = 10*value+uint64(c-'0'), ok && c-'0' <= 9
+		}
+		return value, ok
 	}
-	digits := digitsValue(word, n)
-	length += n
-	if text[length] != decimal || decimal == 0 {
-		return sign * float64(int64(digits)), length
+	var flaws uint64
+	i := 0
+	for ; i+8 < len(text); i += 8 {
+		digits := lastDigits(wordAt(text, i), 8)
+		value, flaws = value*1e8+valueOf(digits), flaws|nonDigits(digits)
 	}
-	word = wordAt(text, length+1)
-	n = leadingDigits(word)
-	digits = digits*powersOfTen[n] + digitsValue(word, n)
-	return sign * float64(int64(digits)) / float64(int64(powersOfTen[n])), length + 1 + n
+	digits := lastDigits(wordAt(text, len(text)-8), len(text)-i)
+	return value*powersOfTen[len(text)-i] + valueOf(digits), flaws|nonDigits(digits) == 0
 }
 
 // quotient returns the float64 nearest to n/d, for d a power of ten.
@@ -103,19 +81,16 @@ func quotient(n, d uint64) float64 {
 	return float64(int64(q)) * math.Float64frombits(uint64(1023-62+shiftD-shiftN)<<52)
 }
 
-func longNumber(text string, end int, hasExponent bool) (value float64, length int) {
-	if hasExponent {
-		end++
-		if end < len(text) && (text[end] == '-' || text[end] == '+') {
-			end++
-		}
-		end = digitsEnd(text, end)
+// otherNumber converts a number with many digits, or with an exponent from end on.
+func otherNumber(cell string, end int) (value float64, ok bool) {
+	if end < len(cell) && cell[end]|0x20 != 'e' || strings.Contains(cell, "_") {
+		return 0, false
 	}
-	value, err := strconv.ParseFloat(strings.Replace(text[:end], ",", ".", 1), 64)
+	value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 	if err != nil {
-		return 0, 0
+		return 0, false
 	}
-	return value, end
+	return value, true
 }
 
 func digitsEnd(text string, i int) int {
@@ -130,8 +105,8 @@ var spellings = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u20
 // Number converts a cell under the given decimal mark. Beyond plain numbers it
 // reads marks between thousands, the typographic minus and full-width digits.
 func Number(cell string, decimal byte) (value float64, ok bool) {
-	if value, n := leadingNumber(cell, decimal); n == len(cell) {
-		return value, n > 0
+	if value, ok := plainNumber(cell, decimal); ok {
+		return value, true
 	}
 	if !startsWithDigit(cell) {
 		return 0, false
@@ -139,9 +114,7 @@ func Number(cell string, decimal byte) (value float64, ok bool) {
 	if utf8.RuneCountInString(cell) < len(cell) {
 		cell = width.Fold.String(spellings.Replace(cell))
 	}
-	cell = ungroup(cell, decimal)
-	value, n := leadingNumber(cell, decimal)
-	return value, n == len(cell)
+	return plainNumber(ungroup(cell, decimal), decimal)
 }
 
 // ungroup removes the marks between thousands, if they stand where they should.
@@ -194,6 +167,6 @@ func losesDigits(cell string, value float64) bool {
 }
 
 func mayLoseDigits(cell string, value float64) bool {
-	return len(cell) > 1 && cell[0] == '0' && cell[1]-'0' <= 9 || len(cell) > 10 && cell[0] == '+' ||
+	return len(cell) > 1 && oneIf(cell[0] == '0')&oneIf(cell[1]-'0' <= 9) != 0 || len(cell) > 10 && cell[0] == '+' ||
 		math.Abs(value) >= 1<<53
 }

@@ -2,6 +2,7 @@ package csvread
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,33 +56,36 @@ func (r record) named() int {
 
 func (r record) hasNumber() bool { return slices.ContainsFunc(r.cells, isNumber) }
 
-// bestSample returns the first rows, under the separator that splits the
-// largest share of them alike.
-func bestSample(start scanner, given rune) []record {
+// bestSample returns the first rows, under the separator that splits the largest share
+// of them alike. It reports whether more text could have changed them.
+func bestSample(start scanner, given rune) (best []record, ranOut bool) {
 	start.separator = byte(cmp.Or(given, ','))
-	best, bestShare := sample(start), 0.0
+	best, ranOut = sample(start)
 	if given != 0 {
-		return best
+		return best, ranOut
 	}
+	bestShare := 0.0
 	for _, start.separator = range []byte(separators) {
-		records := sample(start)
+		records, tooShort := sample(start)
+		ranOut = ranOut || tooShort
 		width, alike := mode(records, func(r record) int { return len(r.cells) })
 		if share := float64(alike) / float64(len(records)); width > 1 && share > bestShare {
 			best, bestShare = records, share
 		}
 	}
-	return best
+	return best, ranOut
 }
 
-func sample(s scanner) (records []record) {
+func sample(s scanner) (records []record, ranOut bool) {
 	for total := 0; s.pos < len(s.text) && len(records) < SampleRows && total < sampleCells; {
 		if s.skipEmptyRow() {
 			continue
 		}
 		r := s.record()
 		records, total = append(records, r), total+len(r.cells)
+		ranOut = ranOut || errors.Is(r.err, errOpenQuote)
 	}
-	return records
+	return records, ranOut || s.pos == len(s.text)
 }
 
 // record reads a row or, if that cannot be split, takes its first line as one cell.

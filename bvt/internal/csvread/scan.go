@@ -1,9 +1,12 @@
 package csvread
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
+
+var errOpenQuote = errors.New("opens a quote that is never closed")
 
 // A scanner splits text into cells. Unlike encoding/csv it copies nothing, and
 // accepts lone carriage returns and spaces around quotes.
@@ -16,15 +19,23 @@ type scanner struct {
 
 func (s *scanner) endsCell(c byte) bool { return c == s.separator || c == '\n' || c == '\r' }
 
-// cell returns the next cell, trimmed, and stops at the byte that ends it.
+// cell returns the content of the next cell, and stops at the byte that ends it.
 func (s *scanner) cell() (string, error) {
+	start := s.pos
+	if err := s.skipCell(); err != nil {
+		return "", err
+	}
+	return content(s.text[start:s.pos]), nil
+}
+
+// skipCell goes to the byte that ends the next cell.
+func (s *scanner) skipCell() error {
 	s.skipSpaces()
 	if s.pos < len(s.text) && s.text[s.pos] == '"' {
-		return s.quotedCell()
+		return s.skipQuoted()
 	}
-	start := s.pos
-	s.pos = cellEnd(s.text, start, s.separator)
-	return trim(s.text[start:s.pos]), nil
+	s.pos = cellEnd(s.text, s.pos, s.separator)
+	return nil
 }
 
 func (s *scanner) skipSpaces() {
@@ -33,39 +44,49 @@ func (s *scanner) skipSpaces() {
 	}
 }
 
-func (s *scanner) quotedCell() (string, error) {
-	start, firstLine, doubled := s.pos+1, s.line, false
-	end := start
-	for {
-		i := strings.IndexByte(s.text[end:], '"')
-		if i < 0 {
-			return "", fmt.Errorf("line %d opens a quote that is never closed", firstLine)
+func (s *scanner) skipQuoted() error {
+	firstLine := s.line
+	for s.pos++; ; s.pos++ {
+		s.pos = cellEnd(s.text, s.pos, '"')
+		if s.pos == len(s.text) {
+			return fmt.Errorf("line %d %w", firstLine, errOpenQuote)
 		}
-		end += i
-		if !strings.HasPrefix(s.text[end:], `""`) {
+		rest := s.text[s.pos:]
+		if rest[0] == '"' && !strings.HasPrefix(rest, `""`) {
 			break
 		}
-		end, doubled = end+2, true
+		s.line += oneIf(rest[0] != '"')
+		s.pos += oneIf(rest[0] == '"' || strings.HasPrefix(rest, "\r\n"))
 	}
-	cell := s.text[start:end]
-	s.pos = end + 1
+	s.pos++
 	s.skipSpaces()
 	if s.pos < len(s.text) && !s.endsCell(s.text[s.pos]) {
-		return "", fmt.Errorf(`line %d has a quoted cell that goes on after its closing quote; `+
+		return fmt.Errorf(`line %d has a quoted cell that goes on after its closing quote; `+
 			`write a quote inside a cell as ""`, firstLine)
 	}
-	if doubled {
+	return nil
+}
+
+// content returns a whole cell without its quotes, and without the spaces around it.
+func content(cell string) string {
+	if !isTrimmed(cell) {
+		cell = strings.Trim(cell, " \t")
+	}
+	if !strings.HasPrefix(cell, `"`) {
+		return trim(cell)
+	}
+	cell = cell[1 : len(cell)-1]
+	isPlain := cellEnd(cell, 0, '"') == len(cell)
+	if !isPlain {
 		cell = strings.ReplaceAll(cell, `""`, `"`)
 	}
-	ends := lineEnds(cell)
-	s.line += ends
 	if isGuarded(cell) {
-		return cell, nil
+		return cell
 	}
-	if ends > 0 {
+	if !isPlain {
 		cell = strings.ReplaceAll(strings.ReplaceAll(cell, "\r\n", "\n"), "\r", "\n")
 	}
-	return trim(cell), nil
+	return trim(cell)
 }
 
 // advance steps past the end of a cell, and reports whether the row goes on.
@@ -92,7 +113,7 @@ func (s *scanner) skipLine() {
 
 // skipEmptyRow steps over the next row if none of its cells has content.
 func (s *scanner) skipEmptyRow() bool {
-	if c := s.text[s.pos]; c >= '-' && c <= 'z' && c != s.separator {
+	if s.startsWithContent() {
 		return false
 	}
 	ahead := *s
@@ -105,11 +126,25 @@ func (s *scanner) skipEmptyRow() bool {
 	return true
 }
 
+// startsWithContent is a quick look at the next row, which shows of most that they are not empty.
+func (s *scanner) startsWithContent() bool {
+	c := s.text[s.pos]
+	if c == '"' && s.pos+1 < len(s.text) {
+		c = s.text[s.pos+1]
+	}
+	return c > '"' && c <= '~' && c != s.separator
+}
+
 // isVisible reports whether c is a character of ASCII that shows.
 func isVisible(c byte) bool { return c-'!' <= '~'-'!' }
 
+// isTrimmed reports whether a cell starts and ends with characters of ASCII that show.
+func isTrimmed(cell string) bool {
+	return cell != "" && isVisible(cell[0]) && isVisible(cell[len(cell)-1])
+}
+
 func trim(cell string) string {
-	if cell == "" || isVisible(cell[0]) && isVisible(cell[len(cell)-1]) {
+	if cell == "" || isTrimmed(cell) {
 		return cell
 	}
 	return strings.TrimSpace(strings.Trim(cell, " \x00\x1a\u200b\ufeff"))

@@ -1,9 +1,6 @@
 package csvread
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
 // These work on a word: eight bytes of text, with the first in the lowest bits. A loop
 // over single bytes would end on a branch that is guessed wrongly in nearly every cell.
@@ -13,27 +10,29 @@ const (
 	highBits = 0x80 * eachByte
 )
 
-func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(text[i : i+8])) }
-
-// paddedWord returns up to eight bytes, with zeros after them.
-func paddedWord(text string) uint64 {
-	var padded [8]byte
-	copy(padded[:], text)
-	return binary.LittleEndian.Uint64(padded[:])
+func wordAt(text string, i int) uint64 {
+	b := text[i : i+8]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
-// leadingDigits counts the digits before the first other byte.
-func leadingDigits(word uint64) int {
-	values := word ^ '0'*eachByte
-	return bits.TrailingZeros64((values+(0x80-10)*eachByte|values)&highBits) / 8
+// lastBytes holds the masks for the last 0 to 8 bytes.
+var lastBytes = [...]uint64{
+	0, 0xff << 56, 0xffff << 48, 0xffffff << 40, 0xffffffff << 32,
+	0xffffffffff << 24, 0xffffffffffff << 16, 0xffffffffffffff << 8, 0xffffffffffffffff,
 }
 
-// digitsValue converts the first n digits, by adding neighbours in pairs, then in fours, then all.
-func digitsValue(word uint64, n int) uint64 {
-	v := word & (0x0f * eachByte) << uint(64-8*n)
-	v = (v*10 + v>>8) & 0x00ff00ff00ff00ff
-	v = (v*100 + v>>16) & 0x0000ffff0000ffff
-	return (v*10000 + v>>32) & 0xffffffff
+// lastDigits turns the last n bytes from characters into digits, and the others into zeros.
+func lastDigits(word uint64, n int) uint64 { return (word ^ '0'*eachByte) & lastBytes[n] }
+
+// nonDigits sets the high bit of each byte that is over 9. After one over 137, it may set more.
+func nonDigits(digits uint64) uint64 { return (digits + (0x80-10)*eachByte | digits) & highBits }
+
+// valueOf converts eight digits, by adding neighbours in pairs, then in fours, then all.
+func valueOf(digits uint64) uint64 {
+	pairs := digits * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	fours := pairs * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return fours * (10000<<32 + 1) >> 32
 }
 
 // marksOf sets the high bit of the first byte that is c. Those of later bytes mean nothing.
@@ -54,4 +53,22 @@ func cellEnd(text string, i int, separator byte) int {
 		i++
 	}
 	return i
+}
+
+// endsIn returns a bit for each of the first 64 bytes, which is set for those that may end a cell.
+func endsIn(text string, separator byte) (ends uint64) {
+	text = text[:64]
+	separators := uint64(separator) * eachByte
+	return endsOf(wordAt(text, 0), separators) | endsOf(wordAt(text, 8), separators)<<8 |
+		endsOf(wordAt(text, 16), separators)<<16 | endsOf(wordAt(text, 24), separators)<<24 |
+		endsOf(wordAt(text, 32), separators)<<32 | endsOf(wordAt(text, 40), separators)<<40 |
+		endsOf(wordAt(text, 48), separators)<<48 | endsOf(wordAt(text, 56), separators)<<56
+}
+
+// endsOf returns a bit for each byte of a word, which is set for a separator and for any byte up to '\r'.
+func endsOf(word, separators uint64) uint64 {
+	const lowBits, gatherHighBits = highBits - eachByte, 0x0002040810204081
+	low := word & lowBits
+	others := (low^separators+lowBits)&(low+(0x7f-'\r')*eachByte) | word
+	return ^others & highBits * gatherHighBits >> 56
 }

@@ -99,25 +99,33 @@ func (d *Dictionary) code(text string, key textKey) int32 {
 // Codes is [Dictionary.Code] for many texts. It takes each step for a whole batch of
 // them before the next, so that the waits for memory overlap.
 func (d *Dictionary) Codes(codes []int32, texts []string) {
-	var wanted, found [128]textKey
-	for batch := range slices.Chunk(texts, len(wanted)) {
-		guesses := codes[:len(batch)]
-		for k, text := range batch {
-			wanted[k] = keyOf(text)
-			guesses[k] = int32(d.home(wanted[k]))
+	for from := 0; from < len(texts); from += batchTexts {
+		to := min(from+batchTexts, len(texts))
+		d.codeBatch(codes[from:to], texts[from:to])
+	}
+}
+
+const batchTexts = 256
+
+func (d *Dictionary) codeBatch(codes []int32, texts []string) {
+	var keys [batchTexts]textKey
+	var differences [batchTexts]uint64
+	codes = codes[:len(texts)]
+	wanted := keys[:len(texts)]
+	for k, text := range texts {
+		wanted[k] = keyOf(text)
+	}
+	slots, known := d.slots, d.keys
+	for k := range wanted {
+		codes[k] = slots[int(mix(wanted[k].head, wanted[k].tail))&(len(slots)-1)]
+	}
+	for k, code := range codes {
+		differences[k] = (known[code].head ^ wanted[k].head) | (known[code].tail ^ wanted[k].tail)
+	}
+	for k, text := range texts {
+		if differences[k] != 0 || len(text) > shortText && d.Levels[codes[k]] != text {
+			codes[k] = d.code(text, wanted[k])
 		}
-		for k, slot := range guesses {
-			guesses[k] = d.slots[slot]
-		}
-		for k, code := range guesses {
-			found[k] = d.keys[code]
-		}
-		for k, text := range batch {
-			if found[k] != wanted[k] || len(text) > shortText && d.Levels[guesses[k]] != text {
-				guesses[k] = d.code(text, wanted[k])
-			}
-		}
-		codes = codes[len(batch):]
 	}
 }
 

@@ -20,6 +20,8 @@ type block struct {
 	lane *lane
 	rows int
 	err  error
+	// finalRow is where its rows start once the gaps between blocks are closed.
+	finalRow int
 }
 
 // A cutter hands out the body of a file in blocks, to one lane at a time.

@@ -66,6 +66,15 @@ func TestCutsChangeNothing(t *testing.T) {
 	})
 }
 
+func TestNothingStandsInForASeparator(t *testing.T) {
+	for _, rows := range []string{"1,2\r\n4,5,6\n", "1\v2,3\n4,5,6\n", "1\t2,3\n4,5,6\n", "1,2\n3,4,5,6\n"} {
+		_, err := Read(strings.NewReader(rows), Options{Separator: ',', Names: []string{"x", "y", "z"}})
+		if err == nil || !strings.Contains(err.Error(), "line 1 ends after 2 of 3 columns") {
+			t.Errorf("%q gives %v", rows, err)
+		}
+	}
+}
+
 func TestEveryKindOfReaderIsReadTwice(t *testing.T) {
 	file := "i,late\n" + strings.Repeat("1,2.50\n", 100_000) + "3,word\n"
 	want := outcome(strings.NewReader(file), Options{})

@@ -20,69 +20,72 @@ func seldomRepeat(levels []string, rows int) bool {
 
 // join makes one sheet of the rows of all blocks: where they are, if that has room and wastes little.
 func (l *layout) join(blocks []*block) Sheet {
+	whole, last := blocks[0].into, blocks[len(blocks)-1].into
+	blocks = slices.DeleteFunc(blocks, func(b *block) bool { return b.rows == 0 })
 	rows := 0
 	for _, b := range blocks {
+		b.finalRow = rows
 		rows += b.rows
 	}
-	whole := blocks[0].into
-	if whole != blocks[len(blocks)-1].into || len(whole.Lines) > rows+rows/3+batchRows {
+	if whole != last || len(whole.Lines) > rows+rows/3+batchRows {
 		whole = l.emptySheet(rows)
 	}
-	whole.Lines = gather(whole, blocks, func(s *Sheet) []int32 { return s.Lines })
+	whole.Lines = gather(whole, blocks, func(s *Sheet) []int32 { return s.Lines })[:rows:rows]
 	column.InParallel(len(whole.Columns), func(j int) {
 		c := whole.Columns[j]
 		if c.IsText() {
-			c.Codes = gather(whole, blocks, func(s *Sheet) []int32 { return s.Columns[j].Codes })
+			c.Codes = gather(whole, blocks, func(s *Sheet) []int32 { return s.Columns[j].Codes })[:rows:rows]
 			l.joinLevels(c.Column, j, blocks)
 		} else {
-			c.Numbers = gather(whole, blocks, func(s *Sheet) []float64 { return s.Columns[j].Numbers })
+			c.Numbers = gather(whole, blocks, func(s *Sheet) []float64 { return s.Columns[j].Numbers })[:rows:rows]
 		}
 	})
 	return *whole
 }
 
-// gather puts the blocks' cells of one column in whole, with no gaps.
+// gather moves the blocks' cells of one column to their final rows in whole.
 func gather[T any](whole *Sheet, blocks []*block, cellsOf func(*Sheet) []T) []T {
-	cells, n := cellsOf(whole), 0
+	cells := cellsOf(whole)
 	for _, b := range blocks {
-		if b.into != whole || b.firstRow != n {
-			copy(cells[n:], cellsOf(b.into)[b.firstRow:][:b.rows])
+		if b.into != whole || b.firstRow != b.finalRow {
+			copy(cells[b.finalRow:], cellsOf(b.into)[b.firstRow:][:b.rows])
 		}
-		n += b.rows
 	}
-	return cells[:n:n]
+	return cells
 }
 
 // joinLevels gives column j one list of levels, in place of those of the lanes. They are
 // in the order of the file, whichever lane read which block.
 func (l *layout) joinLevels(c *column.Column, j int, blocks []*block) {
-	all, rows := column.NewDictionary(), 0
-	recodings := map[*lane][]int32{}
-	for _, b := range blocks {
-		if b.rows == 0 {
-			continue
+	// A lane's codes count up, so a block's greatest tells which levels were new in it.
+	levelCounts := make([]int, len(blocks))
+	codesOf := func(k int) []int32 { return c.Codes[blocks[k].finalRow:][:blocks[k].rows] }
+	column.InParallel(len(blocks), func(k int) { levelCounts[k] = int(slices.Max(codesOf(k))) + 1 })
+
+	all, recodings := column.NewDictionary(), map[*lane][]int32{}
+	for k, b := range blocks {
+		t, known := &b.lane.targets[j], len(recodings[b.lane])
+		levels := t.texts.Levels[known:max(known, levelCounts[k])]
+		for i, cell := range levels {
+			levels[i] = l.level(cell, j)
 		}
-		t, recoding, codes := &b.lane.targets[j], recodings[b.lane], c.Codes[rows:][:b.rows]
-		known := len(recoding)
-		levels := t.texts.Levels[known:max(known, int(slices.Max(codes))+1)]
-		for k, cell := range levels {
-			levels[k] = l.level(cell, j)
-		}
-		recoding = append(recoding, make([]int32, len(levels))...)
-		c.Repeats = c.Repeats || t.repeats || seldomRepeat(all.Levels, rows)
+		recodings[b.lane] = append(recodings[b.lane], make([]int32, len(levels))...)
+		c.Repeats = c.Repeats || t.repeats || seldomRepeat(all.Levels, b.finalRow)
 		if c.Repeats {
-			all.Levels = slices.Grow(all.Levels, len(c.Codes)-rows)
-			all.Adopt(recoding[known:], levels)
+			all.Levels = slices.Grow(all.Levels, len(c.Codes)-b.finalRow)
+			all.Adopt(recodings[b.lane][known:], levels)
 		} else {
-			all.Codes(recoding[known:], levels)
+			all.Codes(recodings[b.lane][known:], levels)
 		}
+	}
+	c.Levels = all.Levels
+
+	column.InParallel(len(blocks), func(k int) {
+		codes, recoding := codesOf(k), recodings[blocks[k].lane]
 		for i, code := range codes {
 			codes[i] = recoding[code]
 		}
-		recodings[b.lane] = recoding
-		rows += b.rows
-	}
-	c.Levels = all.Levels
+	})
 }
 
 // level returns the text that a cell of column j stands for.

@@ -15,7 +15,7 @@ var signedScales = [2][8]float64{
 
 // readShortNumbers converts cells from a row on, and returns the first row that it cannot. A short
 // number has a minus or none, up to eight digits and up to seven decimals. Most cells are such,
-// and this takes a third of the time of [plainNumber] for them, by reading whole words back from their ends.
+// and this is quicker for them than [plainNumber], by reading whole words back from their ends.
 func readShortNumbers(cells cellGrid, row int, numbers []float64, decimal byte) int {
 	const room = 24
 	text, bounds, stride := cells.text, cells.bounds, cells.stride
@@ -28,7 +28,7 @@ func readShortNumbers(cells cellGrid, row int, numbers []float64, decimal byte) 
 		tail := text[end-room : end]
 		minus := oneIf(tail[room-length] == '-')
 		length -= minus
-		digits := lastDigits(wordAt(tail, room-8), min(length, 8))
+		digits := lastDigits(wordAt(tail, room-8), length)
 		flaws := nonDigits(digits)
 		if flaws == 0 {
 			value := valueOf(digits)

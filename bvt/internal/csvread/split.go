@@ -78,7 +78,8 @@ func (g *cellGrid) splitRow(s *scanner, names []string) error {
 // splitPlain splits a text that has no quotes and a whole row on each line, or reports that it is not such.
 // It need not follow the cells, only list their ends.
 func (g *cellGrid) splitPlain(s scanner, columns, lineEnds int) bool {
-	if strings.Contains(s.text, `"`) || !strings.HasSuffix(s.text, "\n") {
+	if strings.Contains(s.text, `"`) || !strings.HasSuffix(s.text, "\n") ||
+		strings.Count(s.text, string(s.separator)) != lineEnds*(columns-1) {
 		return false
 	}
 	ending := "\n"

@@ -16,11 +16,13 @@ func wordAt(text string, i int) uint64 {
 		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
-// lastBytes holds the masks for the last 0 to 8 bytes.
-var lastBytes = [...]uint64{
-	0, 0xff << 56, 0xffff << 48, 0xffffff << 40, 0xffffffff << 32,
-	0xffffffffff << 24, 0xffffffffffff << 16, 0xffffffffffffff << 8, 0xffffffffffffffff,
-}
+// lastBytes holds the mask for the last n bytes, which from 8 on is the whole word.
+var lastBytes = func() (masks [32]uint64) {
+	for n := range masks {
+		masks[n] = ^(^uint64(0) >> (8 * n))
+	}
+	return masks
+}()
 
 // lastDigits turns the last n bytes from characters into digits, and the others into zeros.
 func lastDigits(word uint64, n int) uint64 { return (word ^ '0'*eachByte) & lastBytes[n] }

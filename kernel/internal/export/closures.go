@@ -19,6 +19,16 @@ import (
 // dependences holds, for each definition, the place of a function value that relies on it.
 type dependences map[scope.Definition]token.Position
 
+// hold records that a variable, and so its aliases, may lead to function values with some needs.
+func (v *view) hold(holder *scope.Variable, needs dependences) {
+	for _, alias := range v.aliasesOf(holder) {
+		if v.held[alias] == nil {
+			v.held[alias] = dependences{}
+		}
+		maps.Copy(v.held[alias], needs)
+	}
+}
+
 // checkHeld refuses if a step uses a variable that may hold an outdated function value.
 func (v *view) checkHeld(holder *scope.Variable, step *scope.Member) {
 	byName := func(a, b scope.Definition) int { return cmp.Compare(a.String(), b.String()) }
@@ -110,7 +120,7 @@ func (v *view) watchHandlers(members []*scope.Member, needs dependences) {
 			}
 			v.checkHeld(handlers, members[0])
 			if slices.Contains([]string{"Handle", "HandleFunc", "ListenAndServe", "Serve"}, ref.Selected) {
-				maps.Copy(v.held[handlers], needs)
+				v.hold(handlers, needs)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package export
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -23,11 +24,20 @@ func (v *view) watchFailure(steps []*scope.Member) {
 	for _, step := range steps {
 		for _, m := range scope.Reach([]*scope.Member{step}, scope.Declarations) {
 			for node := range ast.Preorder(m.Item.Node) {
-				for _, target := range append(scope.Assigned(node), v.handedOver(node)...) {
-					if held := v.rootVariable(target); held != nil && node != unfinished {
-						v.spoilt[held] = step.Item.Start
-					}
+				v.watchAliases(node)
+				if node != unfinished {
+					v.spoil(append(scope.Assigned(node), v.handedOver(node)...), step.Item.Start)
 				}
+			}
+		}
+	}
+}
+
+func (v *view) spoil(targets []ast.Expr, at token.Position) {
+	for _, target := range targets {
+		if variable := v.rootVariable(target); variable != nil {
+			for _, alias := range v.aliasesOf(variable) {
+				v.spoilt[alias] = at
 			}
 		}
 	}
@@ -66,7 +76,7 @@ func onlyShows(f *types.Func) bool {
 func (v *view) rootVariable(e ast.Expr) *scope.Variable {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
-		return v.VariableOf(v.Info.Uses[e])
+		return v.VariableOf(v.Info.ObjectOf(e))
 	case *ast.StarExpr:
 		return v.rootVariable(e.X)
 	case *ast.UnaryExpr:

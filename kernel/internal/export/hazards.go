@@ -11,8 +11,9 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
-// hazards finds what only a notebook can do. It goes by what steps name, and follows no pointer.
+// hazards finds what only a notebook can do. It goes by the variables that steps name, and their aliases.
 type hazards struct {
+	aliases map[*scope.Variable][]*scope.Variable
 	// held holds what the function values in each variable may depend on.
 	held map[*scope.Variable]dependences
 	// spoilt holds the variables that a failed cell may have changed, and where.
@@ -36,7 +37,8 @@ type methodCall struct {
 
 func newHazards() hazards {
 	return hazards{
-		held: map[*scope.Variable]dependences{handlers: {}}, spoilt: map[*scope.Variable]token.Position{},
+		aliases: map[*scope.Variable][]*scope.Variable{},
+		held:    map[*scope.Variable]dependences{}, spoilt: map[*scope.Variable]token.Position{},
 		met: map[*declaration]bool{}, calls: map[methodCall]token.Position{},
 		flags: map[string]string{}, labels: map[string]bool{},
 	}
@@ -64,16 +66,17 @@ func (v *view) watch(step *scope.Member) {
 		delete(v.spoilt, v.VariableOf(obj))
 		delete(v.held, v.VariableOf(obj))
 	}
-	for _, obj := range slices.Concat(read, renewed) {
-		if len(needs) > 0 && mayLeadToCode(obj.Type()) {
-			v.held[v.VariableOf(obj)] = needs
-		}
-	}
 	for _, m := range members {
 		for node := range ast.Preorder(m.Item.Node) {
+			v.watchAliases(node)
 			if call, ok := node.(*ast.CallExpr); ok {
 				v.watchCall(call, at)
 			}
+		}
+	}
+	for _, obj := range slices.Concat(read, renewed) {
+		if len(needs) > 0 && mayLeadToCode(obj.Type()) {
+			v.hold(v.VariableOf(obj), needs)
 		}
 	}
 	v.watchHandlers(members, needs)

@@ -170,7 +170,7 @@ func TestEarlyStoppingHoldsOutGroupsAndLaterRows(t *testing.T) {
 	}
 }
 
-func TestBoostingIsNotMisledByManyLevelsThatMeanNothing(t *testing.T) {
+func TestEnsemblesAreNotMisledByManyLevelsThatMeanNothing(t *testing.T) {
 	slow(t)
 	without := bvt.Must(plane(4000, 3).Sample(0))
 	code := bvt.Category{Name: "code", First: 3}
@@ -185,8 +185,10 @@ func TestBoostingIsNotMisledByManyLevelsThatMeanNothing(t *testing.T) {
 		return x
 	})
 	with.Categories = []bvt.Category{code}
-	loss := func(data bvt.Dataset) float64 {
-		return bvt.Must(bvt.CrossValidate(t.Context(), bvt.Boosting{}, data, bvt.HoldOut{Test: 0.5})).Mean
+	for _, l := range []bvt.Learner{bvt.Boosting{}, bvt.Forest{SplitFeatures: 2}} {
+		loss := func(data bvt.Dataset) float64 {
+			return bvt.Must(bvt.CrossValidate(t.Context(), l, data, bvt.HoldOut{Test: 0.5})).Mean
+		}
+		within(t, bvt.Describe(l)+" with the levels, over without", loss(with)/loss(without), 1, 0.07)
 	}
-	within(t, "the error with the levels, over that without", loss(with)/loss(without), 1, 0.07)
 }

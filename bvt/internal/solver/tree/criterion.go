@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Margin is the ratio by which a cut must beat an earlier one, so that rounding breaks no ties.
@@ -94,6 +95,18 @@ func (c *criterion) mean(entries []Entry, class int) float64 {
 	}
 	return sum / float64(c.rowsIn(entries))
 }
+
+// residual returns how far a row, with its repeats, is above the node's mean or its share of a class.
+func (c *criterion) residual(e Entry, class int) float64 {
+	r := c.rows[e.Row()]
+	if len(c.counts) == 0 {
+		return r.target
+	}
+	return r.count * (float64(bit(int(r.target) == class)) - c.counts[class]/float64(c.size))
+}
+
+// uncut returns the gain of a cut that changes nothing.
+func (c *criterion) uncut() float64 { return floats.Dot(c.counts, c.counts) / float64(c.size) }
 
 // scan returns how many entries come before the best cut, and the gain that another
 // must exceed. It returns 0 entries if no cut exceeds best.

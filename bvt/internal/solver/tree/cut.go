@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -23,7 +22,11 @@ func (g *grower) bestCut(s span) cut {
 		j := g.feature(k, s)
 		entries := g.entries(j, s)
 		for way := range g.ways(j, entries) {
-			if before, gain := g.scan(g.ordering(j, entries, way), best.gain); before > 0 {
+			before, gain := g.scan(g.ordering(j, entries, way), best.gain)
+			if before > 0 && g.drawn && g.IsCategory(j) {
+				gain -= (gain - g.uncut()) * (1 - g.trust(way))
+			}
+			if before > 0 && gain > best.gain {
 				best = cut{j, way, before, gain}
 			}
 		}
@@ -69,26 +72,6 @@ func (g *grower) ordering(feature int, entries []Entry, way int) []Entry {
 		return append(append(g.spare[:0], entries[len(numbers):]...), numbers...)
 	}
 	return entries
-}
-
-type level struct {
-	entries []Entry
-	mean    float64
-}
-
-// byLevel orders levels by their mean target, or by their share of a class. For
-// numbers and for two classes, the best of all subsets is a cut of that order.
-func (g *grower) byLevel(entries []Entry, class int) []Entry {
-	g.levels = g.levels[:0]
-	for run := range Runs(entries) {
-		g.levels = append(g.levels, level{run, g.mean(run, class)})
-	}
-	slices.SortStableFunc(g.levels, func(a, b level) int { return cmp.Compare(a.mean, b.mean) })
-	ordered := g.spare[:0]
-	for _, l := range g.levels {
-		ordered = append(ordered, l.entries...)
-	}
-	return ordered
 }
 
 // An interval is the two rows between which a node's threshold lies.

@@ -2,9 +2,9 @@ package csvread
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
@@ -28,6 +28,7 @@ type block struct {
 type cutter struct {
 	*layout
 	blockBytes int
+	lastRowEnd func(text string) int // or 0 if no row ends in text
 
 	sync.Mutex
 	stream *stream
@@ -35,9 +36,10 @@ type cutter struct {
 	line   int    // at which rest starts
 	ended  bool
 	blocks []*block
-	// The blocks so far have been given room for reserved rows. The last took into up to nextRow.
-	reserved, nextRow int
-	into              *Sheet
+
+	reserved int    // rows, for all blocks so far
+	into     *Sheet // that has room for the next block
+	nextRow  int    // the first that is free in it
 }
 
 // next reads a block into a buffer, and returns a scanner of it. The block is nil after the last.
@@ -75,19 +77,19 @@ func (c *cutter) cut(buffer *bytes.Buffer) (text string, err error) {
 	end := 0
 	for end == 0 && !c.ended {
 		c.ended, err = c.stream.copyTo(buffer, max(c.blockBytes, buffer.Len()))
-		text = unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len())
+		text = textOf(buffer)
 		end = len(text)
 		if !c.ended {
-			end = lastRowEnd(text)
+			end = c.lastRowEnd(text)
 		}
 	}
 	c.rest = append(c.rest[:0], text[end:]...)
 	return text[:end], err
 }
 
-// lastRowEnd returns the end of the last line that has an even number of quotes before it,
+// likelyRowEnd returns the end of the last line that has an even number of quotes before it,
 // and so is unlikely to be within a cell. Failing that it takes any line, or else returns 0.
-func lastRowEnd(text string) int {
+func likelyRowEnd(text string) int {
 	lineStart := func(at int) int { return strings.LastIndexAny(text[:at], "\r\n") + 1 }
 	last := lineStart(len(strings.TrimSuffix(text, "\r"))) // a line feed may follow
 	end := last
@@ -102,19 +104,44 @@ func lastRowEnd(text string) int {
 	return end
 }
 
-// reserve gives a block room for some rows. A new sheet is meant to take the rest of the file too.
+// certainRowEnd returns the end of the last whole row, or 0. It follows every cell, while other lanes wait.
+func (l *layout) certainRowEnd(text string) (end int) {
+	s := scanner{text: text, separator: l.body.separator}
+	for {
+		err := s.skipCell()
+		if err != nil && !errors.Is(err, errOpenQuote) {
+			return len(text) // the lane will meet the same flaw, and report it
+		}
+		rowGoesOn := s.advance()
+		if s.pos == len(text) {
+			return end
+		}
+		if !rowGoesOn {
+			end = s.pos
+		}
+	}
+}
+
+// reserve gives a block room for some rows. A new sheet has room for later blocks too.
 func (c *cutter) reserve(b *block, rows int) {
 	c.reserved += rows
 	if c.into == nil || c.nextRow+rows > len(c.into.Lines) {
-		const margin = 1.1
-		later := 0
-		if !b.isLast {
-			later = int(float64(c.reserved) * (margin/c.stream.shareRead() - 1))
-		}
-		c.into, c.nextRow = c.emptySheet(rows+min(later, int(c.stream.text.N)/len(c.names))), 0
+		c.into, c.nextRow = c.emptySheet(rows+c.laterRows()), 0
 	}
 	b.into, b.firstRow = c.into, c.nextRow
 	c.nextRow += rows
+}
+
+// laterRows returns how many more rows to make room for: if that can be told, all that are to come.
+func (c *cutter) laterRows() int {
+	const margin = 1.1
+	switch {
+	case c.ended:
+		return 0
+	case c.stream.isPacked: // one part may be packed a hundred times tighter than the next
+		return c.reserved / 2
+	}
+	return int(float64(c.reserved) * (margin/c.stream.shareRead() - 1))
 }
 
 func (l *layout) emptySheet(rows int) *Sheet {

@@ -2,7 +2,6 @@ package csvread
 
 import (
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -81,13 +80,11 @@ func TestEveryKindOfReaderIsReadTwice(t *testing.T) {
 	if !strings.HasSuffix(want, `["" "2.50" "word"]`) {
 		t.Fatalf("the file gives ...%s", want[len(want)-100:])
 	}
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	_, err := io.WriteString(packer, file)
+	packed := pack(t, file)
 	begun := strings.NewReader("read before" + file)
 	_, skipErr := begun.Seek(int64(len("read before")), io.SeekStart)
 	pipe, pipeInput, pipeErr := os.Pipe()
-	if err := errors.Join(err, packer.Close(), skipErr, pipeErr); err != nil {
+	if err := errors.Join(skipErr, pipeErr); err != nil {
 		t.Fatal(err)
 	}
 	defer pipe.Close()
@@ -96,14 +93,14 @@ func TestEveryKindOfReaderIsReadTwice(t *testing.T) {
 		pipeInput.Close()
 	}()
 	for name, r := range map[string]io.Reader{
-		"gzip": bytes.NewReader(packed.Bytes()), "begun": begun, "pipe": pipe, "buffer": bytes.NewBufferString(file),
+		"gzip": bytes.NewReader(packed), "begun": begun, "pipe": pipe, "buffer": bytes.NewBufferString(file),
 	} {
 		if outcome(r, Options{}) != want {
 			t.Errorf("%s gives another table", name)
 		}
 	}
 	for name, r := range map[string]io.Reader{
-		"gzip cut short": bytes.NewReader(packed.Bytes()[:packed.Len()-20]),
+		"gzip cut short": bytes.NewReader(packed[:len(packed)-20]),
 		"failing":        io.MultiReader(strings.NewReader(file), iotest.ErrReader(io.ErrUnexpectedEOF)),
 	} {
 		if _, err := Read(r, Options{}); !errors.Is(err, io.ErrUnexpectedEOF) {

@@ -10,7 +10,6 @@
 package csvread
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -76,7 +75,7 @@ func Read(r io.Reader, o Options) (Sheet, error) {
 	if err != nil {
 		return Sheet{}, err
 	}
-	s, err := l.readRows(in, cmp.Or(o.blockBytes, usualBlockBytes))
+	s, err := l.readRows(in)
 	if err != nil {
 		return Sheet{}, err
 	}

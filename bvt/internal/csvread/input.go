@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -31,38 +33,56 @@ func newInput(r io.Reader, encodingName string) (in input, err error) {
 	if err != nil {
 		return in, fmt.Errorf(`unknown encoding %q; use a name such as "windows-1252" or "shift_jis"`, encodingName)
 	}
-	if !in.use(r) {
-		content, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-		if err != nil {
-			return in, err
-		}
-		in.use(bytes.NewReader(content))
+	in.file, in.from, in.to, err = rereadable(r)
+	if err != nil {
+		return in, err
 	}
-	if in.to-in.from > MaxBytes {
-		return in, errTooLarge
-	}
-	return in, nil
+	return in, in.checkSize()
 }
 
-// use takes the rest of r as the file, unless r cannot go back, as a pipe cannot.
-func (in *input) use(r io.Reader) (ok bool) {
-	in.file, ok = r.(io.ReadSeeker)
+// rereadable returns what is left of r as a span of a file, which is in memory if r cannot go back.
+func rereadable(r io.Reader) (file io.ReadSeeker, from, to int64, err error) {
+	if file, ok := r.(io.ReadSeeker); ok && !isSpecial(r) {
+		from, fromErr := file.Seek(0, io.SeekCurrent)
+		to, toErr := file.Seek(0, io.SeekEnd)
+		if fromErr == nil && toErr == nil {
+			return file, from, to, nil
+		}
+	}
+	content, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	return bytes.NewReader(content), 0, int64(len(content)), err
+}
+
+// isSpecial reports whether r is a folder, a device or the like, on which a seek may succeed and mean nothing.
+func isSpecial(r io.Reader) bool {
+	file, ok := r.(fs.File)
 	if !ok {
 		return false
 	}
-	from, err := in.file.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return false
+	info, err := file.Stat()
+	return err != nil || !info.Mode().IsRegular()
+}
+
+// checkSize refuses too large a file before memory is spent on its rows. It unpacks
+// one for as long as the part so far suggests that the whole is too large.
+func (in input) checkSize() error {
+	if in.to-in.from > MaxBytes {
+		return errTooLarge
 	}
-	in.from = from
-	in.to, err = in.file.Seek(0, io.SeekEnd)
-	return err == nil
+	s, err := in.open()
+	for inDoubt := err == nil && s.isPacked; inDoubt; {
+		var ended bool
+		ended, err = s.copyTo(io.Discard, usualBlockBytes)
+		inDoubt = !ended && float64(MaxBytes-s.text.N) > s.shareRead()*MaxBytes
+	}
+	return err
 }
 
 // A stream is one reading of an input's text. It ends once it has passed the limit of size.
 type stream struct {
 	input
 	buffered *bufio.Reader
+	isPacked bool
 	text     io.LimitedReader
 }
 
@@ -76,8 +96,9 @@ func (in input) open() (*stream, error) {
 	if err != nil {
 		return nil, err
 	}
+	_, isPacked := content.(*gzip.Reader)
 	text := transform.NewReader(content, unicode.BOMOverride(in.encoding.NewDecoder()))
-	return &stream{in, buffered, io.LimitedReader{R: text, N: MaxBytes + 1}}, nil
+	return &stream{in, buffered, isPacked, io.LimitedReader{R: text, N: MaxBytes + 1}}, nil
 }
 
 // copyTo writes the next n bytes of text, or what is left.
@@ -90,6 +111,11 @@ func (s *stream) copyTo(w io.Writer, n int) (ended bool, err error) {
 		return true, nil
 	}
 	return err != nil, err
+}
+
+// textOf returns the content of a buffer, which lasts until that is written again.
+func textOf(buffer *bytes.Buffer) string {
+	return unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len())
 }
 
 // shareRead returns how much of the file has been read, from 0 to 1.

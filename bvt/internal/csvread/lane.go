@@ -15,12 +15,12 @@ const batchRows = 256
 type lane struct {
 	*layout
 	decimal byte
-	// direct is set if a number can be converted with no look at the whole cell first.
-	direct  bool
-	targets []target
-	rows    int // in all its blocks
+	// noNumberIsMissing is set unless one such as -999 is a spelling of a missing value.
+	noNumberIsMissing bool
+	targets           []target
+	rows              int // in all its blocks
 
-	// These are used again and again.
+	// These serve each block in turn, and refer to its text.
 	grid  cellGrid
 	cells [batchRows]string
 }
@@ -30,12 +30,12 @@ type target struct {
 	foundText bool               // among what was taken for numbers
 	wasLong   bool               // the last number, as the next then tends to be
 	texts     *column.Dictionary // of this lane alone; nil for numbers
-	repeats   bool               // texts may have some
+	repeats   bool               // set once repeats are no longer looked for, so a text may have several codes
 }
 
 func (l *layout) newLane() *lane {
 	r := &lane{layout: l, targets: make([]target, len(l.names)), decimal: l.plainDecimal()}
-	r.direct = !slices.ContainsFunc(l.Missing, isNumber)
+	r.noNumberIsMissing = !slices.ContainsFunc(l.Missing, isNumber)
 	for j := range r.targets {
 		if l.isText[j] {
 			r.targets[j].texts = column.NewDictionary()
@@ -92,7 +92,7 @@ func (r *lane) readTexts(t *target, cells cellGrid, codes []int32) {
 
 func (r *lane) readNumbers(t *target, cells cellGrid, numbers []float64) {
 	for i := 0; i < len(numbers); i++ {
-		if r.direct && !t.wasLong {
+		if r.noNumberIsMissing && !t.wasLong {
 			i = readShortNumbers(cells, i, numbers, r.decimal)
 		}
 		if i < len(numbers) {

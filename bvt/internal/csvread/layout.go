@@ -37,7 +37,7 @@ func readSample(in input, o Options) ([]record, error) {
 		if bytes.Contains(head.Bytes()[:min(head.Len(), 4)], []byte{0}) {
 			return nil, errors.New(`the file is not text; if it is UTF-16 with no byte-order mark, use bvt.Encoding("utf-16le")`)
 		}
-		records, ranOut := bestSample(o.sampleStart(head.String()))
+		records, ranOut := bestSample(o.sampleStart(textOf(&head)))
 		if ended || !ranOut {
 			return records, nil
 		}

@@ -1,6 +1,7 @@
 package csvread
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"runtime"
@@ -9,20 +10,25 @@ import (
 	"github.com/bvtlab/bvtlab/bvt/internal/column"
 )
 
-// A block of usualBlockBytes fits in a core's own cache.
-const usualBlockBytes = 256 << 10
+const (
+	// A block of usualBlockBytes fits in a core's own cache.
+	usualBlockBytes = 256 << 10
+	// Each column of each block has a cost, so the blocks of a wide file are larger.
+	blockBytesPerColumn = 256
+)
 
 // readRows reads the body of a file, and again if that shows a guess to be wrong.
-func (l *layout) readRows(in input, blockBytes int) (Sheet, error) {
+func (l *layout) readRows(in input) (Sheet, error) {
+	lastRowEnd := likelyRowEnd
 	for {
-		blocks, lanes, err := l.readBlocks(in, blockBytes)
+		blocks, lanes, err := l.readBlocks(in, lastRowEnd)
 		if err != nil {
 			return Sheet{}, err
 		}
 		failed := slices.IndexFunc(blocks, func(b *block) bool { return b.err != nil })
 		switch {
 		case failed >= 0 && errors.Is(blocks[failed].err, errOpenQuote) && !blocks[failed].isLast:
-			blockBytes = MaxBytes + 1 // a quote within a cell has led to a cut within another
+			lastRowEnd = l.certainRowEnd // a cut has fallen within a cell
 		case failed >= 0:
 			return Sheet{}, blocks[failed].err
 		case !l.noteText(lanes):
@@ -31,7 +37,7 @@ func (l *layout) readRows(in input, blockBytes int) (Sheet, error) {
 	}
 }
 
-func (l *layout) readBlocks(in input, blockBytes int) ([]*block, []*lane, error) {
+func (l *layout) readBlocks(in input, lastRowEnd func(string) int) ([]*block, []*lane, error) {
 	text, err := in.open()
 	if err != nil {
 		return nil, nil, err
@@ -39,7 +45,8 @@ func (l *layout) readBlocks(in input, blockBytes int) ([]*block, []*lane, error)
 	if _, err := text.copyTo(io.Discard, l.body.pos); err != nil {
 		return nil, nil, err
 	}
-	c := &cutter{layout: l, blockBytes: blockBytes, stream: text, line: l.body.line}
+	blockBytes := cmp.Or(l.blockBytes, max(usualBlockBytes, blockBytesPerColumn*len(l.names)))
+	c := &cutter{layout: l, blockBytes: blockBytes, lastRowEnd: lastRowEnd, stream: text, line: l.body.line}
 	lanes := make([]*lane, min(runtime.GOMAXPROCS(0), 1+int(in.to-in.from)/blockBytes))
 	column.InParallel(len(lanes), func(k int) {
 		lanes[k] = l.newLane()

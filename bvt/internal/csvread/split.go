@@ -86,8 +86,8 @@ func (g *cellGrid) splitPlain(s scanner, columns, lineEnds int) bool {
 	if strings.HasSuffix(s.text, "\r\n") {
 		ending = "\r\n"
 	}
-	g.bounds = appendEnds(append(g.bounds[:0], -1), s.text, s.separator)
 	g.stride = columns + len(ending) - 1
+	g.bounds = appendEnds(append(g.bounds[:0], -1), s.text, s.separator, lineEnds*g.stride)
 	if len(g.bounds) != 1+lineEnds*g.stride {
 		return false
 	}
@@ -103,10 +103,11 @@ func (g *cellGrid) splitPlain(s scanner, columns, lineEnds int) bool {
 }
 
 // appendEnds appends the place of each separator, and of each control character up to the carriage return.
-func appendEnds(ends []int32, text string, separator byte) []int32 {
+// It stops early once it has found more than expected.
+func appendEnds(ends []int32, text string, separator byte, expected int) []int32 {
 	n := len(ends)
-	ends = slices.Grow(ends, len(text))[:n+len(text)]
-	for at := 0; at < len(text); at += 64 {
+	ends = slices.Grow(ends, expected+64)[:n+expected+64]
+	for at := 0; at < len(text) && n+64 <= len(ends); at += 64 {
 		part := text[at:]
 		if len(part) < 64 {
 			part += strings.Repeat(" ", 64)

@@ -19,7 +19,7 @@ type heldBlock struct {
 	fitted, leverage linalg.Matrix // by penalty
 
 	first, term, pulled linalg.Matrix // by feature, for rescaling
-	shaped              linalg.Matrix // a row for each shape, with all of what first would be
+	shaped              linalg.Matrix // a row for each shape: the whole of first, had the inverses that shape
 }
 
 var heldBlocks = sync.Pool{New: func() any { return new(heldBlock) }}
@@ -98,12 +98,17 @@ func (h *hat) heldOut(target, fitted, leverage float64) float64 {
 // rescale adds the later terms of the series. It overwrites z with D.
 func (h *hat) rescale(ctx context.Context, b *heldBlock) {
 	worst := h.shareOfVariance(b)
+	ratioOfTerms := func(ridge float64) float64 { return worst * ridge / (h.least + ridge) }
+	needsTerms := func(ridge float64) bool { return ratioOfTerms(ridge) > seriesTolerance }
+	if !slices.ContainsFunc(h.ridges, needsTerms) {
+		return
+	}
 	h.applyShapes(b)
 	for l, ridge := range h.ridges {
-		ratio := worst * ridge / (h.least + ridge)
-		if !(ratio > seriesTolerance) || ctx.Err() != nil {
+		if !needsTerms(ridge) || ctx.Err() != nil {
 			continue
 		}
+		ratio := ratioOfTerms(ridge)
 		clear(b.first.Data)
 		b.shaped.Combine(b.first.Data, h.mixes.Row(l))
 		term := &b.first

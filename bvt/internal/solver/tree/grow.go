@@ -40,6 +40,7 @@ type grower struct {
 	sortedNow    []Entry
 
 	features  []int   // in the order in which they are tried
+	isListed  []uint8 // by row; bytes stay in the cache where Counts would not
 	goesLeft  []uint8 // by row
 	spare     []Entry
 	levels    []level
@@ -111,14 +112,14 @@ func (g *grower) list(sorted *Sorted) {
 		g.kept, g.ranks = 1, sorted.ranks()
 	}
 	g.goesLeft, g.spare, g.sortedNow = linalg.Sized(g.goesLeft, n), linalg.Sized(g.spare, n), linalg.Sized(g.sortedNow, n)
-	g.lists = linalg.Sized(g.lists, n*g.kept)
-	lists, listed, end := g.lists, g.goesLeft, 0 // a byte for each row stays in the cache
+	g.lists, g.isListed = linalg.Sized(g.lists, n*g.kept), linalg.Sized(g.isListed, n)
+	lists, isListed, end := g.lists, g.isListed, 0
 	for row, count := range g.Counts {
-		listed[row] = uint8(bit(count != 0))
+		isListed[row] = uint8(bit(count != 0))
 	}
 	for _, e := range sorted.entries[:len(lists)] {
 		lists[end] = e
-		end += int(listed[e.Row()])
+		end += int(isListed[e.Row()])
 	}
 	g.listed = end / g.kept
 }

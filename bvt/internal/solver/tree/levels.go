@@ -26,10 +26,16 @@ func (g *grower) byLevel(entries []Entry, class int) []Entry {
 	return ordered
 }
 
+// A category with up to fairLevels gains no more by chance than the best threshold of a number does.
+const fairLevels = 5
+
 // trust returns the share of the differences between the levels last ordered that chance
 // does not account for. The levels are ordered by the very rows that their cut is measured
 // on, so a category with many small ones would otherwise beat better features by noise alone.
 func (g *grower) trust(class int) float64 {
+	if len(g.levels) <= fairLevels {
+		return 1
+	}
 	var found, byChance float64
 	for _, l := range g.levels {
 		var sum, squares, rows float64
@@ -40,8 +46,7 @@ func (g *grower) trust(class int) float64 {
 		// If residuals are independent, their sum squared is expected to equal their sum of squares.
 		found, byChance = found+sum*sum/rows, byChance+squares/rows
 	}
-	// Two levels can be cut in one way only, and so have no advantage.
-	byChance *= float64(len(g.levels)-2) / float64(len(g.levels))
+	byChance *= 1 - fairLevels/float64(len(g.levels))
 	if found <= byChance {
 		return 0
 	}

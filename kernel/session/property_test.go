@@ -38,6 +38,10 @@ var holders = []holder{
 	{"func() *sync.Map { m := new(sync.Map); m.Store(0, @); return m }()", "first(@.Load(0))"},
 	{"func() chan any { c := make(chan any, 1); c <- @; return c }()", "func() any { e := <-@; @ <- e; return e }()"},
 	{"func() *atomic.Pointer[any] { p := new(atomic.Pointer[any]); p.Store(new(any(@))); return p }()", "*@.Load()"},
+	{
+		"func() chan any { c, held := make(chan any), []any{@}; go func() { for range c { c <- held } }(); return c }()",
+		"func() any { @ <- nil; return (<-@).([]any)[0] }()",
+	},
 }
 
 // packageType stands for the type of the user's package among the notebook's.

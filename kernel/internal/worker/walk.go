@@ -23,8 +23,8 @@ func retypeVariables(ctx context.Context) {
 			w.later(v)
 		}
 	}
-	for _, closure := range liveClosures() {
-		w.later(closure)
+	for _, v := range slices.Concat(liveClosures(), heldVariables()) {
+		w.later(v)
 	}
 	if len(w.todo) > 0 && !whileStill(ctx, w.advance) && ctx.Err() == nil {
 		warn("A goroutine is busy outside the notebook's code, so values inside variables keep their old set of methods.")

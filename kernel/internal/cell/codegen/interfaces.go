@@ -13,8 +13,8 @@ import (
 )
 
 // Adding or removing a method gives a type a new runtime type, and a value in an
-// interface carries the old one. The worker retypes what variables and closures lead to.
-// What only a goroutine or a library holds is retyped when notebook code asserts, compares or passes it.
+// interface carries the old one. The worker retypes what variables, closures and waiting loops
+// lead to. What only a library holds is retyped when notebook code asserts, compares or passes it.
 
 // A knownType is one that the worker has been told of.
 type knownType struct {
@@ -111,9 +111,9 @@ func (g *generator) binary(e *ast.BinaryExpr) {
 }
 
 // operand writes a value that is compared, or passed to code that may not know its older versions.
-// Stored code may outlive the time when there are none.
+// Stored code and waiting code may outlive the time when there are none.
 func (g *generator) operand(n ast.Node) {
-	if (g.hasVersions() || g.member.Stored != nil) && g.isInterfaceValue(n.(ast.Expr)) {
+	if g.isInterfaceValue(n.(ast.Expr)) && (g.hasVersions() || g.member.Stored != nil || g.callsByName(nil)) {
 		g.print(hook, "Retyped(")
 		defer g.print(")")
 	}
@@ -122,23 +122,29 @@ func (g *generator) operand(n ast.Node) {
 
 func (g *generator) isInterfaceValue(e ast.Expr) bool {
 	tv := g.Info.Types[e]
-	_, generic := types.Unalias(tv.Type).(*types.TypeParam)
-	return tv.IsValue() && !generic && types.IsInterface(tv.Type)
+	return tv.IsValue() && isInterface(tv.Type)
 }
 
-// capturedHolders returns the addresses of the variables that a function captures and that can lead to an interface.
-func (g *generator) capturedHolders(function *ast.FuncLit) (addresses []string) {
-	for n := range ast.Preorder(function.Body) {
+// holdersAround returns the local variables from outside some code that it uses, and that can lead to an interface.
+func (g *generator) holdersAround(code ast.Node) (holders []*types.Var) {
+	for n := range ast.Preorder(code) {
 		id, _ := n.(*ast.Ident)
 		v, ok := g.Info.Uses[id].(*types.Var)
-		if !ok || !g.isLocalName(v) || within(v, function) || !scope.HoldsCode(v.Type()) {
-			continue
+		if ok && g.isLocalName(v) && !within(v, code) && scope.HoldsCode(v.Type()) {
+			holders = appendNew(holders, v)
 		}
+	}
+	return holders
+}
+
+// capturedHolders returns the addresses of the holders that a function captures.
+func (g *generator) capturedHolders(function *ast.FuncLit) (addresses []string) {
+	for _, v := range g.holdersAround(function) {
 		switch v.Type().Underlying().(type) {
 		case *types.Interface, *types.Struct, *types.Array: // the walk writes to the variable itself
-			addresses = appendNew(addresses, "&"+localName(v.Name()))
+			addresses = append(addresses, "&"+localName(v.Name()))
 		default:
-			addresses = appendNew(addresses, hook+"Copy("+localName(v.Name())+")")
+			addresses = append(addresses, hook+"Copy("+localName(v.Name())+")")
 		}
 	}
 	return addresses

@@ -46,7 +46,7 @@ type surroundings struct {
 // function writes a literal or a declaration. If it is a value that may be kept, it gets a guard.
 func (g *generator) function(n ast.Node, f function, kept bool) {
 	outer := g.writer
-	g.topLevel, g.entry = false, ""
+	g.topLevel, g.entry, g.signature = false, "", f.signature
 	g.outlivesCell = g.outlivesCell || kept
 	if kept && !g.neverRuns && !g.member.Frozen() {
 		g.keptLiteral, g.entry = n, g.guardOf(f)

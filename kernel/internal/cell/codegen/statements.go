@@ -32,6 +32,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 			g.print(g.stopTest(loopStop, stmt))
 			recurs = false
 		}
+		g.print(g.holding(stmt))
 		g.statement(stmt)
 		if g.mayBlock(stmt) {
 			waited = stmt

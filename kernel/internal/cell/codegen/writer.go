@@ -28,8 +28,9 @@ type writer struct {
 	immovable bool
 	// neverRuns says that it only gives a variable its type.
 	neverRuns bool
-	// entry is the code that opens the function being written.
-	entry string
+	// entry is the code that opens the function being written, and signature its type.
+	entry     string
+	signature *types.Signature
 	// parameterNames holds the names of the member's type parameters, but for blank ones.
 	parameterNames map[*types.TypeParam]string
 	// writesLate says that it is in a loop that writes its variables through at its end.
@@ -87,8 +88,16 @@ func (g *generator) text(n ast.Node) string { return g.capture(func() { g.node(n
 
 // node writes n with all the changes that it needs.
 func (g *generator) node(n ast.Node) {
-	if e, ok := n.(ast.Expr); !ok || !g.lateBound(e) {
+	if e, ok := n.(ast.Expr); !ok {
 		g.plainNode(n)
+	} else if !g.converted(e) {
+		g.unconverted(e)
+	}
+}
+
+func (g *generator) unconverted(e ast.Expr) {
+	if !g.lateBound(e) {
+		g.plainNode(e)
 	}
 }
 

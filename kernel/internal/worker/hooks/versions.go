@@ -30,15 +30,17 @@ func Asserted[I any](v I, expects func(any) bool) I {
 	}
 }
 
-// Causes returns err for errors.Is and errors.As, joined with the newest version of each error that it wraps.
+// Causes returns err for errors.Is and errors.As, joined with all versions of each error that it wraps.
 func Causes(err error) error {
 	if !HasVersions.Load() {
 		return err
 	}
 	var retyped []error
 	for todo := []error{err}; len(todo) > 0; todo = todo[1:] {
-		if newest, ok := Version(todo[0], 0).(error); ok {
-			retyped = append(retyped, newest)
+		for n := 0; Version(todo[0], n) != nil; n++ {
+			if other, ok := Version(todo[0], n).(error); ok {
+				retyped = append(retyped, other)
+			}
 		}
 		switch wrapper := todo[0].(type) {
 		case interface{ Unwrap() error }:

@@ -18,7 +18,6 @@ func installHooks() {
 	hooks.Reloaded = announceReload
 	hooks.Version = underVersion
 	hooks.Reveals = noteRevealing
-	hooks.Hold = hold
 	hooks.Begin = begin
 	hooks.Retype = func() { retypeVariables(current().ctx) }
 	hooks.Declared = declared

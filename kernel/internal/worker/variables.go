@@ -36,20 +36,3 @@ func allVariables() map[int]reflect.Value {
 	defer variables.Unlock()
 	return maps.Clone(variables.byID)
 }
-
-// held has a *[]any for each waiting loop, with the addresses of its local variables.
-var held sync.Map
-
-func hold(addresses ...any) (release func()) {
-	held.Store(&addresses, nil)
-	return func() { held.Delete(&addresses) }
-}
-
-func heldVariables() (all []reflect.Value) {
-	for addresses := range held.Range {
-		for _, address := range *addresses.(*[]any) {
-			all = append(all, reflect.ValueOf(address).Elem())
-		}
-	}
-	return all
-}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unsafe"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 )
 
 // stepsAtOnce is how much of a walk happens between two looks for an interrupt.
@@ -23,8 +25,11 @@ func retypeVariables(ctx context.Context) {
 			w.later(v)
 		}
 	}
-	for _, v := range slices.Concat(liveClosures(), heldVariables()) {
-		w.later(v)
+	for _, closure := range liveClosures() {
+		w.later(closure)
+	}
+	for _, address := range hooks.Held() {
+		w.later(reflect.ValueOf(address).Elem())
 	}
 	if len(w.todo) > 0 && !whileStill(ctx, w.advance) && ctx.Err() == nil {
 		warn("A goroutine is busy outside the notebook's code, so values inside variables keep their old set of methods.")

@@ -22,6 +22,8 @@ type effects struct {
 	escapes map[types.Object]bool
 	// changed holds the variables that are assigned to or have their address taken.
 	changed map[types.Object]bool
+	// started holds the functions and methods that go statements call.
+	started map[types.Object]bool
 	// literals holds the function literals that are assigned to each variable.
 	literals map[types.Object][]*ast.FuncLit
 	// cached holds the variables that the steps have local copies of.
@@ -40,7 +42,7 @@ func (g *generator) findEffects() {
 	g.effects = effects{
 		shared: map[*scope.Variable]bool{}, captured: map[*scope.Variable]bool{}, lasting: map[*scope.Member]bool{},
 		calls: map[ast.Expr]*ast.CallExpr{}, escapes: map[types.Object]bool{}, changed: map[types.Object]bool{},
-		literals: map[types.Object][]*ast.FuncLit{},
+		started: map[types.Object]bool{}, literals: map[types.Object][]*ast.FuncLit{},
 	}
 	for _, m := range g.members {
 		if m.Item.Kind == syntax.Method || m.Stored != nil {
@@ -92,6 +94,10 @@ func (g *generator) noteEffects(m *scope.Member, n ast.Node, stack []ast.Node) {
 	switch n := n.(type) {
 	case *ast.BranchStmt:
 		g.jumps = g.jumps || n.Tok == token.GOTO && !inFunction()
+	case *ast.GoStmt:
+		if f := g.Callee(n.Call); f != nil {
+			g.started[f.Origin()] = true
+		}
 	case *ast.FuncLit:
 		if holder := g.assignedTo(last(stack), n); holder != nil {
 			g.literals[holder] = append(g.literals[holder], n)

@@ -3,6 +3,7 @@ package codegen
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -110,10 +111,20 @@ func (g *generator) binary(e *ast.BinaryExpr) {
 	}
 }
 
+func (g *generator) switchStmt(s *ast.SwitchStmt) {
+	g.splice(s, func(child ast.Node) {
+		if child == s.Tag {
+			g.operand(child)
+		} else {
+			g.node(child)
+		}
+	})
+}
+
 // operand writes a value that is compared, or passed to code that may not know its older versions.
 // Stored code and waiting code may outlive the time when there are none.
 func (g *generator) operand(n ast.Node) {
-	if g.isInterfaceValue(n.(ast.Expr)) && (g.hasVersions() || g.member.Stored != nil || g.callsByName(nil)) {
+	if g.isInterfaceValue(n.(ast.Expr)) && (g.hasVersions() || g.member.Stored != nil || g.mayMeetVersions()) {
 		g.print(hook, "Retyped(")
 		defer g.print(")")
 	}
@@ -125,12 +136,12 @@ func (g *generator) isInterfaceValue(e ast.Expr) bool {
 	return tv.IsValue() && isInterface(tv.Type)
 }
 
-// holdersAround returns the local variables from outside some code that it uses, and that can lead to an interface.
-func (g *generator) holdersAround(code ast.Node) (holders []*types.Var) {
+// holdersUsed returns the local variables that some code uses from a place on, and that can lead to an interface.
+func (g *generator) holdersUsed(code ast.Node, from token.Pos) (holders []*types.Var) {
 	for n := range ast.Preorder(code) {
 		id, _ := n.(*ast.Ident)
 		v, ok := g.Info.Uses[id].(*types.Var)
-		if ok && g.isLocalName(v) && !within(v, code) && scope.HoldsCode(v.Type()) {
+		if ok && id.Pos() >= from && g.isLocalName(v) && scope.HoldsCode(v.Type()) {
 			holders = appendNew(holders, v)
 		}
 	}
@@ -139,7 +150,10 @@ func (g *generator) holdersAround(code ast.Node) (holders []*types.Var) {
 
 // capturedHolders returns the addresses of the holders that a function captures.
 func (g *generator) capturedHolders(function *ast.FuncLit) (addresses []string) {
-	for _, v := range g.holdersAround(function) {
+	for _, v := range g.holdersUsed(function, function.Pos()) {
+		if within(v, function) {
+			continue
+		}
 		switch v.Type().Underlying().(type) {
 		case *types.Interface, *types.Struct, *types.Array: // the walk writes to the variable itself
 			addresses = append(addresses, "&"+localName(v.Name()))
@@ -209,7 +223,7 @@ func (g *generator) assertion(e *ast.TypeAssertExpr) {
 		}
 	}
 	g.splice(e, func(child ast.Node) {
-		if child != e.X || !matters || !g.callsByName(nil) && !g.hasVersions() {
+		if child != e.X || !matters || !g.mayMeetVersions() && !g.hasVersions() {
 			g.node(child)
 			return
 		}

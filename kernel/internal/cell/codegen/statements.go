@@ -17,6 +17,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 	g.spliceRange(n, n.Pos(), open, g.node)
 	g.print(g.opening(n))
 	var waited ast.Stmt
+	held := map[*types.Var]bool{}
 	recurs := is[*ast.FuncDecl](g.parent(1)) && g.recursive[g.member]
 	g.spliceRange(n, open, n.End(), func(child ast.Node) {
 		stmt := child.(ast.Stmt)
@@ -32,7 +33,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 			g.print(g.stopTest(loopStop, stmt))
 			recurs = false
 		}
-		g.print(g.holding(stmt))
+		g.hold(n, stmt, held)
 		g.statement(stmt)
 		if g.mayBlock(stmt) {
 			waited = stmt

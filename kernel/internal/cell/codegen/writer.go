@@ -22,6 +22,7 @@ type writer struct {
 	topLevel bool
 	// outlivesCell says that it may run after its cell has ended.
 	outlivesCell bool
+	waiting
 	// keptLiteral is the innermost function around it that is stored as a value, or nil.
 	keptLiteral ast.Node
 	// immovable says that it is in a body that cannot be lifted.
@@ -114,6 +115,8 @@ func (g *generator) plainNode(n ast.Node) {
 		g.function(n, function{n.Name.Name, n.Type, n.Body, f.Signature()}, n.Recv == nil && g.escapes[f])
 	case *ast.TypeSpec:
 		g.typeSpec(n)
+	case *ast.SwitchStmt:
+		g.switchStmt(n)
 	case *ast.BinaryExpr:
 		g.binary(n)
 	case *ast.CallExpr:

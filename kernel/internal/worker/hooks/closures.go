@@ -12,8 +12,6 @@ var (
 	Reveal func(variables ...any)
 	// Reveals records a closure that does so, and reports whether it wants more with the same code.
 	Reveals func(closure any) (more bool)
-	// Hold shows the worker some local variables, by their addresses, until release is called.
-	Hold func(variables ...any) (release func())
 )
 
 // Revealing returns a closure as it is, and has it recorded. Each literal has a

@@ -2,13 +2,19 @@ package hooks
 
 import "errors"
 
+// The quick test of each of these two is apart from the rest, so that it can be inlined.
+
 // Retyped returns what an interface holds under its newest runtime type.
 func Retyped[I any](v I) I {
-	if !HasVersions.Load() {
-		return v
+	if HasVersions.Load() {
+		return retyped(v)
 	}
-	if retyped, ok := Version(v, 0).(I); ok {
-		return retyped
+	return v
+}
+
+func retyped[I any](v I) I {
+	if newest, ok := Version(v, 0).(I); ok {
+		return newest
 	}
 	return v
 }
@@ -16,7 +22,14 @@ func Retyped[I any](v I) I {
 // Asserted returns the operand of an assertion under the runtime type that the
 // assertion expects, or else under the newest.
 func Asserted[I any](v I, expects func(any) bool) I {
-	if !HasVersions.Load() || expects(v) {
+	if HasVersions.Load() {
+		return asserted(v, expects)
+	}
+	return v
+}
+
+func asserted[I any](v I, expects func(any) bool) I {
+	if expects(v) {
 		return v
 	}
 	for n := 0; ; n++ {

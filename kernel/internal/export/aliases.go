@@ -10,7 +10,7 @@ import (
 )
 
 // After p := &x or ys := xs[1:], a change made through one variable shows in the other.
-// Such variables are aliases from then on, and a hazard of one is a hazard of all.
+// Such variables are aliases until one gets a new value, and a hazard of one is a hazard of all.
 
 // aliasesOf returns a variable and all its aliases.
 func (v *view) aliasesOf(variable *scope.Variable) []*scope.Variable {
@@ -18,6 +18,18 @@ func (v *view) aliasesOf(variable *scope.Variable) []*scope.Variable {
 		return all
 	}
 	return []*scope.Variable{variable}
+}
+
+// detach parts a variable that gets a whole new value from its aliases, unless they may point to the variable itself.
+func (v *view) detach(variable *scope.Variable) {
+	if v.pointedTo[variable] {
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(v.aliases[variable]), func(a *scope.Variable) bool { return a == variable })
+	for _, alias := range others {
+		v.aliases[alias] = others
+	}
+	delete(v.aliases, variable)
 }
 
 // watchAliases joins the variables that a statement makes aliases.
@@ -37,8 +49,11 @@ func (v *view) watchAliases(node ast.Node) {
 	}
 	for i, target := range targets {
 		holder := v.rootVariable(target)
+		if holder == nil || !canShare(v.Info.TypeOf(target)) {
+			continue
+		}
 		for _, source := range v.sharedWith(values[min(i, len(values)-1)]) {
-			if holder == nil || source == nil || slices.Contains(v.aliasesOf(holder), source) {
+			if source == nil || slices.Contains(v.aliasesOf(holder), source) {
 				continue
 			}
 			all := slices.Concat(v.aliasesOf(holder), v.aliasesOf(source))
@@ -52,12 +67,18 @@ func (v *view) watchAliases(node ast.Node) {
 // sharedWith returns the variables whose memory a value may lead to. A function's
 // result is taken to be its own, but for the addresses that it was given.
 func (v *view) sharedWith(value ast.Expr) (sources []*scope.Variable) {
-	if !scope.Holds(v.Info.TypeOf(value), isReference) {
+	if !canShare(v.Info.TypeOf(value)) {
 		return nil
 	}
 	var parts []ast.Expr
 	switch e := ast.Unparen(value).(type) {
+	case *ast.SliceExpr:
+		if _, isArray := v.Info.TypeOf(e.X).Underlying().(*types.Array); isArray {
+			v.pointedTo[v.rootVariable(e)] = true
+		}
+		return []*scope.Variable{v.rootVariable(e)}
 	case *ast.UnaryExpr:
+		v.pointedTo[v.rootVariable(e)] = true
 		return append(v.sharedWith(e.X), v.rootVariable(e.X))
 	case *ast.CompositeLit:
 		parts = slices.Clone(e.Elts)
@@ -68,6 +89,9 @@ func (v *view) sharedWith(value ast.Expr) (sources []*scope.Variable) {
 		}
 	case *ast.CallExpr:
 		parts = e.Args
+		if e.Ellipsis.IsValid() && !canShare(elementOf(v.Info.TypeOf(e))) { // append copies the elements
+			parts = parts[:len(parts)-1]
+		}
 		if function := v.Info.Types[e.Fun]; !function.IsBuiltin() && !function.IsType() {
 			parts = slices.DeleteFunc(slices.Clone(parts), func(arg ast.Expr) bool { return !isAddress(arg) })
 		}
@@ -83,6 +107,18 @@ func (v *view) sharedWith(value ast.Expr) (sources []*scope.Variable) {
 func isAddress(e ast.Expr) bool {
 	unary, ok := ast.Unparen(e).(*ast.UnaryExpr)
 	return ok && unary.Op == token.AND
+}
+
+func elementOf(t types.Type) types.Type {
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		return slice.Elem()
+	}
+	return t
+}
+
+// canShare reports whether a copy of a value leads to some of the same memory. Nobody changes an error.
+func canShare(t types.Type) bool {
+	return t != nil && !scope.IsError(t) && scope.Holds(t, isReference)
 }
 
 func isReference(t types.Type) bool {

@@ -14,6 +14,8 @@ import (
 // hazards finds what only a notebook can do. It goes by the variables that steps name, and their aliases.
 type hazards struct {
 	aliases map[*scope.Variable][]*scope.Variable
+	// pointedTo holds the variables whose own storage an alias may lead to.
+	pointedTo map[*scope.Variable]bool
 	// held holds what the function values in each variable may depend on.
 	held map[*scope.Variable]dependences
 	// spoilt holds the variables that a failed cell may have changed, and where.
@@ -37,8 +39,8 @@ type methodCall struct {
 
 func newHazards() hazards {
 	return hazards{
-		aliases: map[*scope.Variable][]*scope.Variable{},
-		held:    map[*scope.Variable]dependences{}, spoilt: map[*scope.Variable]token.Position{},
+		aliases: map[*scope.Variable][]*scope.Variable{}, pointedTo: map[*scope.Variable]bool{},
+		held: map[*scope.Variable]dependences{}, spoilt: map[*scope.Variable]token.Position{},
 		met: map[*declaration]bool{}, calls: map[methodCall]token.Position{},
 		flags: map[string]string{}, labels: map[string]bool{},
 	}
@@ -65,6 +67,9 @@ func (v *view) watch(step *scope.Member) {
 	for _, obj := range renewed {
 		delete(v.spoilt, v.VariableOf(obj))
 		delete(v.held, v.VariableOf(obj))
+		if !slices.ContainsFunc(read, func(other types.Object) bool { return v.VariableOf(other) == v.VariableOf(obj) }) {
+			v.detach(v.VariableOf(obj))
+		}
 	}
 	for _, m := range members {
 		for node := range ast.Preorder(m.Item.Node) {

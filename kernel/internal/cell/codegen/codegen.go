@@ -71,6 +71,7 @@ func (h *History) Generate(u *scope.Unit, entry string) *Program {
 	slices.SortFunc(g.members, func(a, b *scope.Member) int { return int(a.Item.Node.Pos() - b.Item.Node.Pos()) })
 	g.findEffects()
 	g.findBlocking()
+	g.findDirectlyCalled()
 	g.findInstances()
 
 	body := g.capture(func() {

@@ -24,6 +24,8 @@ type effects struct {
 	changed map[types.Object]bool
 	// started holds the functions and methods that go statements call.
 	started map[types.Object]bool
+	// directlyCalled holds the functions and methods that waiting code calls without looking for the newest.
+	directlyCalled map[*scope.Member]bool
 	// literals holds the function literals that are assigned to each variable.
 	literals map[types.Object][]*ast.FuncLit
 	// cached holds the variables that the steps have local copies of.

@@ -124,7 +124,8 @@ func (g *generator) switchStmt(s *ast.SwitchStmt) {
 // operand writes a value that is compared, or passed to code that may not know its older versions.
 // Stored code and waiting code may outlive the time when there are none.
 func (g *generator) operand(n ast.Node) {
-	if g.isInterfaceValue(n.(ast.Expr)) && (g.hasVersions() || g.member.Stored != nil || g.mayMeetVersions()) {
+	e := n.(ast.Expr)
+	if g.isInterfaceValue(e) && (g.hasVersions() || g.member.Stored != nil || g.mayMeetVersions()) && g.canWrap(e) {
 		g.print(hook, "Retyped(")
 		defer g.print(")")
 	}

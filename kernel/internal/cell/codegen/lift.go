@@ -51,7 +51,7 @@ func (g *generator) function(n ast.Node, f function, kept bool) {
 	if kept && !g.neverRuns && !g.member.Frozen() {
 		g.keptLiteral, g.entry = n, g.guardOf(f)
 	}
-	g.noteWaiting(n, f.body, kept)
+	g.noteWaiting(n, kept)
 	if kept || g.testsOnEntry(n) {
 		g.entry = "/*line " + syntax.Generated + ":1:1*/" + stopTest(lateStop) + g.entry
 		g.entry += syntax.Directive(g.Fset.Position(f.body.Lbrace + 1))

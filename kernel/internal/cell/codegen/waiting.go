@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
 // A goroutine may wait while another cell adds a method, and then go on in its own code, which
@@ -16,27 +18,103 @@ import (
 type waiting struct {
 	// isGoroutine says that a goroutine starts in it, and isCallback that it is a literal for others to call.
 	isGoroutine, isCallback bool
-	// staysLong says that it, or a function that it is part of, starts a goroutine or idles.
+	// staysLong says that it, or a function that it is part of, waits long or is called directly by one that does.
 	staysLong bool
 }
 
 // noteWaiting is called on entering a function. A literal that is not kept is part of the function around it.
-func (g *generator) noteWaiting(function ast.Node, body *ast.BlockStmt, kept bool) {
-	switch call, _ := g.parent(1).(*ast.CallExpr); {
-	case is[*ast.FuncDecl](function):
-		g.isGoroutine = g.started[g.Object(g.member)]
-	case call == nil || call.Fun == function:
-		g.isGoroutine = is[*ast.GoStmt](g.parent(2))
-	default:
-		g.isGoroutine = strings.HasPrefix(g.wrapperFor(call, function.(ast.Expr)), "Guard")
-	}
+func (g *generator) noteWaiting(function ast.Node, kept bool) {
+	g.isGoroutine = g.startsGoroutine(function, g.parents)
 	g.isCallback = kept && is[*ast.FuncLit](function)
-	waits := g.isGoroutine && g.mayBlock(body) || find(body, g.idles)
+	waits := g.waitsLong(function, g.parents) || g.directlyCalled[g.member]
 	g.staysLong = (waits || g.staysLong && !kept) && g.outlivesCell && !g.neverRuns && !g.member.Frozen()
+}
+
+func (g *generator) startsGoroutine(function ast.Node, parents []ast.Node) bool {
+	if declaration, ok := function.(*ast.FuncDecl); ok {
+		return g.started[g.Info.Defs[declaration.Name]]
+	}
+	if len(parents) < 2 {
+		return false
+	}
+	call, _ := last(parents).(*ast.CallExpr)
+	if call == nil || call.Fun == function {
+		return is[*ast.GoStmt](parents[len(parents)-2])
+	}
+	return strings.HasPrefix(g.wrapperFor(call, function.(ast.Expr)), "Guard")
+}
+
+// waitsLong reports whether n is a function that idles, or a goroutine's that can wait at all.
+func (g *generator) waitsLong(n ast.Node, parents []ast.Node) bool {
+	body := functionBody(n)
+	return body != nil && (g.startsGoroutine(n, parents) && g.mayBlock(body) || find(body, g.idles))
+}
+
+func functionBody(n ast.Node) *ast.BlockStmt {
+	switch n := n.(type) {
+	case *ast.FuncLit:
+		return n.Body
+	case *ast.FuncDecl:
+		return n.Body
+	}
+	return nil
+}
+
+// findDirectlyCalled finds the functions of which waiting code goes on calling its own copy: those that
+// it defers, and those in its inner loops and literals. They must agree with it about types.
+func (g *generator) findDirectlyCalled() {
+	g.directlyCalled = map[*scope.Member]bool{}
+	for _, m := range g.members {
+		ast.PreorderStack(m.Item.Node, nil, func(n ast.Node, parents []ast.Node) bool {
+			if !g.waitsLong(n, parents) {
+				return true
+			}
+			g.noteDirectCalls(functionBody(n))
+			return false
+		})
+	}
+}
+
+func (g *generator) noteDirectCalls(waitingBody *ast.BlockStmt) {
+	for n := range ast.Preorder(waitingBody) {
+		literal, _ := n.(*ast.FuncLit)
+		if is[*ast.DeferStmt](n) || isLoop(n) && !g.mayBlock(n) || literal != nil && !g.mayBlock(literal.Body) {
+			g.noteAllCalls(n)
+		}
+	}
+}
+
+func (g *generator) noteAllCalls(code ast.Node) {
+	for n := range ast.Preorder(code) {
+		id, ok := n.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		if callee := g.Owner(g.FuncAt(id)); callee != nil && !g.directlyCalled[callee] {
+			g.directlyCalled[callee] = true
+			g.noteAllCalls(callee.Item.Node)
+		}
+	}
 }
 
 // mayMeetVersions reports whether types can get new versions while the code being written is in progress.
 func (g *generator) mayMeetVersions() bool { return g.staysLong || g.callsByName(nil) }
+
+// canWrap reports whether e means the same when it passes through a function. A constant may contain no call,
+// and the compiler reads a variable after the calls beside it, as in fmt.Println(stack, stack.Pop()).
+func (g *generator) canWrap(e ast.Expr) bool {
+	for _, parent := range g.parents {
+		if outer, ok := parent.(ast.Expr); ok && g.Info.Types[outer].Value != nil {
+			return false
+		}
+	}
+	variable := g.holder(e)
+	if variable == nil || !g.changed[variable] || g.parent(1) == nil {
+		return true
+	}
+	takesAddress := func(n ast.Node) bool { return g.addressed(n) == variable }
+	return !find(g.parent(1), func(n ast.Node) bool { return g.isCall(n) && n.Pos() >= e.End() && find(n, takesAddress) })
+}
 
 // converted writes e if it is a value that waiting code puts in an interface, and reports whether it is.
 func (g *generator) converted(e ast.Expr) bool {
@@ -49,7 +127,7 @@ func (g *generator) converted(e ast.Expr) bool {
 		return false
 	}
 	_, generic := types.Unalias(tv.Type).(*types.TypeParam)
-	if !generic && !g.changeable(tv.Type) || !g.canSpell(to) || !g.mayMeetVersions() {
+	if !generic && !g.changeable(tv.Type) || !g.canSpell(to) || !g.mayMeetVersions() || !g.canWrap(e) {
 		return false
 	}
 	g.print(hook, "Retyped[", g.spell(to), "](")
@@ -67,7 +145,7 @@ func isInterface(t types.Type) bool {
 // hold comes before a statement of a block. If the goroutine may stay there for long, it shows the walk the
 // variables that the block uses afterwards, but for those already held. That lasts until the function returns.
 func (g *generator) hold(block ast.Node, stmt ast.Stmt, held map[*types.Var]bool) {
-	if !g.staysLong || g.inLoop() || !g.isWorthHolding(stmt) {
+	if !g.staysLong || !g.isWorthHolding(stmt) || g.isRepeated(stmt) {
 		return
 	}
 	afterwards := stmt.End()
@@ -97,11 +175,15 @@ func (g *generator) isWorthHolding(stmt ast.Stmt) bool {
 	return find(stmt, g.idles) && (g.isCallback || find(stmt, isLoop))
 }
 
-// inLoop reports whether the node being written is in a loop of its own function.
-func (g *generator) inLoop() bool {
+// isRepeated reports whether a loop or a goto can reach a statement again in one call of its function.
+func (g *generator) isRepeated(stmt ast.Stmt) bool {
+	jumpsBack := func(n ast.Node) bool {
+		jump, ok := n.(*ast.BranchStmt)
+		return ok && jump.Tok == token.GOTO && g.Info.Uses[jump.Label].Pos() < stmt.Pos() && stmt.Pos() <= jump.Pos()
+	}
 	for _, n := range slices.Backward(g.parents) {
-		if isLoop(n) || is[*ast.FuncLit](n) {
-			return isLoop(n)
+		if body := functionBody(n); body != nil || isLoop(n) {
+			return isLoop(n) || find(body, jumpsBack)
 		}
 	}
 	return false

@@ -1,6 +1,29 @@
 package hooks
 
-import "errors"
+import (
+	"errors"
+	"unsafe"
+)
+
+// typeWord returns the first word of an interface, which says what type it holds.
+func typeWord(v *any) *uintptr { return (*uintptr)(unsafe.Pointer(v)) }
+
+// typeOnly returns an interface with the type of v and no value. Passing v itself
+// to a function value would make every caller allocate what it puts in v.
+func typeOnly(v any) (sample any) {
+	*typeWord(&sample) = *typeWord(&v)
+	return sample
+}
+
+// underVersion is Version for a value that must not escape.
+func underVersion(v any, n int) any {
+	sample := Version(typeOnly(v), n)
+	if sample == nil {
+		return nil
+	}
+	*typeWord(&v) = *typeWord(&sample)
+	return v
+}
 
 // The quick test of each of these two is apart from the rest, so that it can be inlined.
 
@@ -13,14 +36,14 @@ func Retyped[I any](v I) I {
 }
 
 func retyped[I any](v I) I {
-	if newest, ok := Version(v, 0).(I); ok {
+	if newest, ok := underVersion(v, 0).(I); ok {
 		return newest
 	}
 	return v
 }
 
 // Asserted returns the operand of an assertion under the runtime type that the
-// assertion expects, or else under the newest.
+// assertion expects, or else under the newest. The function may look only at a type.
 func Asserted[I any](v I, expects func(any) bool) I {
 	if HasVersions.Load() {
 		return asserted(v, expects)
@@ -29,15 +52,15 @@ func Asserted[I any](v I, expects func(any) bool) I {
 }
 
 func asserted[I any](v I, expects func(any) bool) I {
-	if expects(v) {
+	if expects(typeOnly(v)) {
 		return v
 	}
 	for n := 0; ; n++ {
-		other := Version(v, n)
+		other := underVersion(v, n)
 		if other == nil {
 			return Retyped(v)
 		}
-		if retyped, ok := other.(I); ok && expects(other) {
+		if retyped, ok := other.(I); ok && expects(typeOnly(other)) {
 			return retyped
 		}
 	}

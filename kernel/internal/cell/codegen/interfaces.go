@@ -217,10 +217,10 @@ func (g *generator) assertion(e *ast.TypeAssertExpr) {
 	for _, target := range g.assertedTypes(e) {
 		switch tv := g.Info.Types[target]; {
 		case !tv.IsType(): // case nil
-		case types.IsInterface(tv.Type):
+		case isInterface(tv.Type):
 			matters = true
 		default:
-			concrete, matters = append(concrete, target), matters || g.changeable(tv.Type)
+			concrete, matters = append(concrete, target), matters || g.mayHaveVersions(tv.Type)
 		}
 	}
 	g.splice(e, func(child ast.Node) {

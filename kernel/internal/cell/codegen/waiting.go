@@ -66,17 +66,17 @@ func (g *generator) findDirectlyCalled() {
 	g.directlyCalled = map[*scope.Member]bool{}
 	for _, m := range g.members {
 		ast.PreorderStack(m.Item.Node, nil, func(n ast.Node, parents []ast.Node) bool {
-			if !g.waitsLong(n, parents) {
-				return true
+			waits := g.waitsLong(n, parents) || g.lasting[m] && isLoop(n) && g.mayBlock(n)
+			if waits {
+				g.noteDirectCalls(n)
 			}
-			g.noteDirectCalls(functionBody(n))
-			return false
+			return !waits
 		})
 	}
 }
 
-func (g *generator) noteDirectCalls(waitingBody *ast.BlockStmt) {
-	for n := range ast.Preorder(waitingBody) {
+func (g *generator) noteDirectCalls(waitingCode ast.Node) {
+	for n := range ast.Preorder(waitingCode) {
 		literal, _ := n.(*ast.FuncLit)
 		if is[*ast.DeferStmt](n) || isLoop(n) && !g.mayBlock(n) || literal != nil && !g.mayBlock(literal.Body) {
 			g.noteAllCalls(n)
@@ -126,8 +126,7 @@ func (g *generator) converted(e ast.Expr) bool {
 	if _, several := tv.Type.(*types.Tuple); several || to == nil || !isInterface(to) || isInterface(tv.Type) {
 		return false
 	}
-	_, generic := types.Unalias(tv.Type).(*types.TypeParam)
-	if !generic && !g.changeable(tv.Type) || !g.canSpell(to) || !g.mayMeetVersions() || !g.canWrap(e) {
+	if !g.mayHaveVersions(tv.Type) || !g.canSpell(to) || !g.mayMeetVersions() || !g.canWrap(e) {
 		return false
 	}
 	g.print(hook, "Retyped[", g.spell(to), "](")
@@ -135,6 +134,12 @@ func (g *generator) converted(e ast.Expr) bool {
 	g.unconverted(e)
 	g.print(")")
 	return true
+}
+
+// mayHaveVersions reports whether t can get a new runtime type, or can stand for a type that does.
+func (g *generator) mayHaveVersions(t types.Type) bool {
+	_, generic := types.Unalias(t).(*types.TypeParam)
+	return generic || g.changeable(t)
 }
 
 func isInterface(t types.Type) bool {

@@ -15,8 +15,8 @@ func typeOnly(v any) (sample any) {
 	return sample
 }
 
-// underVersion is Version for a value that must not escape.
-func underVersion(v any, n int) any {
+// versionInPlace is Version for a value that must not escape.
+func versionInPlace(v any, n int) any {
 	sample := Version(typeOnly(v), n)
 	if sample == nil {
 		return nil
@@ -36,7 +36,7 @@ func Retyped[I any](v I) I {
 }
 
 func retyped[I any](v I) I {
-	if newest, ok := underVersion(v, 0).(I); ok {
+	if newest, ok := versionInPlace(v, 0).(I); ok {
 		return newest
 	}
 	return v
@@ -56,7 +56,7 @@ func asserted[I any](v I, expects func(any) bool) I {
 		return v
 	}
 	for n := 0; ; n++ {
-		other := underVersion(v, n)
+		other := versionInPlace(v, n)
 		if other == nil {
 			return Retyped(v)
 		}

@@ -47,16 +47,39 @@ def fastest(settings: dict[str, Callable[[], pl.DataFrame]], answer: pl.Series) 
     return {f"Polars ({name})": (milliseconds(work), probe(answer)) for name, work in settings.items()}
 
 
-def read(contest: Contest) -> None:
+def read_sales(contest: Contest) -> None:
     write_files(contest.folder)
-    path = contest.folder / "sales.csv"
+    read(contest, "sales", "CSV")
+
+
+def read_floats(contest: Contest) -> None:
+    numbers = np.random.default_rng(1).standard_normal((ROWS, 3))
+    pl.DataFrame(numbers, schema=["price", "x", "y"]).write_csv(contest.folder / "floats.csv")
+    read(contest, "floats", "numbers with all their digits")
+
+
+def read_quoted(contest: Contest) -> None:
+    rng = np.random.default_rng(2)
+    names = pl.Series([f"Surname {k}, Given name" for k in range(20_000)])
+    payments = pl.Series(["cash", "credit card", "gift"])
+    rows = {
+        "name": names.gather(rng.integers(0, len(names), ROWS)),
+        "payment": payments.gather(rng.integers(0, len(payments), ROWS)),
+        "price": rng.exponential(13, ROWS).round(2),
+    }
+    pl.DataFrame(rows).write_csv(contest.folder / "quoted.csv", quote_style="non_numeric")
+    read(contest, "quoted", "text in quotes")
+
+
+def read(contest: Contest, name: str, content: str) -> None:
+    path = contest.folder / f"{name}.csv"
     settings: dict[str, Callable[[], pl.DataFrame]] = {
         "read_csv": lambda: pl.read_csv(path),
         "streaming": lambda: pl.scan_csv(path).collect(engine="streaming"),
     }
     peers = fastest(settings, pl.read_csv(path)["price"])
-    work = f"read {ROWS:,} rows of CSV, {path.stat().st_size / 1e6:.0f} MB"
-    contest.row(work, contest.bvt("table-read"), peers, 1e-15, target=1)
+    work = f"read {ROWS:,} rows of {content}, {path.stat().st_size / 1e6:.0f} MB"
+    contest.row(work, contest.bvt("table-read-" + name), peers, 1e-15, target=1)
 
 
 def compare(contest: Contest, job: str, work: str, query: Query, ordered: Query, column: str, target: int) -> None:
@@ -106,7 +129,9 @@ def sort(contest: Contest, key: str, kind: str) -> None:
 if __name__ == "__main__":
     run(
         {
-            "read": read,
+            "read": read_sales,
+            "read-floats": read_floats,
+            "read-quoted": read_quoted,
             "group": partial(group, key="shop", groups=SHOPS),
             "group-many": partial(group, key="customer", groups=CUSTOMERS),
             "join": partial(join, how="left", partners=CUSTOMERS),

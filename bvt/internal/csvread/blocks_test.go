@@ -29,9 +29,10 @@ func outcome(r io.Reader, o Options) string {
 func drawFile(t *rapid.T) string {
 	separator := rapid.SampledFrom([]string{",", ";", "\t"}).Draw(t, "separator")
 	endings := rapid.SampledFrom([][]string{{"\n"}, {"\r\n"}, {"\r"}, {"\n", "\r\n", "\r"}}).Draw(t, "endings")
-	usual := []string{`-?\d{1,3}`, `[1-9]\.\d{1,18}`, `[a-c]{1,2}`}
+	text := rapid.SampledFrom([]string{`[a-c]{1,2}`, `"([a,;\t]|""){0,9}"`}).Draw(t, "text")
+	usual := []string{`-?\d{1,3}`, `[1-9]\.\d{1,18}`, text}
 	odd := rapid.OneOf(
-		rapid.SampledFrom([]string{"", " ", "NA", " 7 ", "007", `5"`, `""`, `"a"`, ` "1" `, "é", "a\x0bb"}),
+		rapid.SampledFrom([]string{"", " ", "NA", " 7 ", "007", `5"`, `""`, `"a"`, ` "1" `, `"1"2`, "é", "a\x0bb"}),
 		rapid.StringMatching(`"([a,;\t\r\n]|""){0,5}"`))
 	rarity := rapid.SampledFrom([]int{3, 40, 400}).Draw(t, "rarity")
 	file := strings.Join([]string{"x", "y", "z"}, separator)
@@ -66,7 +67,10 @@ func TestCutsChangeNothing(t *testing.T) {
 }
 
 func TestNothingStandsInForASeparator(t *testing.T) {
-	for _, rows := range []string{"1,2\r\n4,5,6\n", "1\v2,3\n4,5,6\n", "1\t2,3\n4,5,6\n", "1,2\n3,4,5,6\n"} {
+	for _, rows := range []string{
+		"1,2\r\n4,5,6\n", "1\v2,3\n4,5,6\n", "1\t2,3\n4,5,6\n", "1,2\n3,4,5,6\n",
+		"1\v2,\"3,\"\n4,5,6\n",
+	} {
 		_, err := Read(strings.NewReader(rows), Options{Separator: ',', Names: []string{"x", "y", "z"}})
 		if err == nil || !strings.Contains(err.Error(), "line 1 ends after 2 of 3 columns") {
 			t.Errorf("%q gives %v", rows, err)

@@ -47,18 +47,24 @@ func TestNumbersMatchStrconv(t *testing.T) {
 	})
 }
 
-func TestShortNumbersMatchPlainOnes(t *testing.T) {
-	isShort := regexp.MustCompile(`^-?(0|[1-9]\d{0,7}|\d{1,8}\.\d{0,7})$`)
+func TestColumnsOfNumbersMatchStrconv(t *testing.T) {
+	loops := map[*regexp.Regexp]func(cellGrid, int, []float64, byte) int{
+		regexp.MustCompile(`^-?(0|[1-9]\d{0,7}|\d{1,8}\.\d{0,7})$`):             readShortNumbers,
+		regexp.MustCompile(`^(-[1-9]\d{7}|-?([1-9]\d{8,14}|\d{0,7}\.\d{8,}))$`): readLongNumbers,
+	}
 	rapid.Check(t, func(t *rapid.T) {
-		for range 20 {
-			cell := rapid.StringMatching(`[-+]?\d{0,9}[.,:/é\x00]?\d{0,9}`).Draw(t, "cell")
+		for range 30 {
+			cell := rapid.StringMatching(`[-+]?\d{0,9}(|\.|\.|[,:/é\x00])(\d{0,9}|\d{7,21}|\d{9}e\d{1,9})`).Draw(t, "cell")
 			const before = "11111111,22222222,33333333,"
 			cells := cellGrid{text: before + cell, bounds: []int32{int32(len(before) - 1), int32(len(before + cell))}}
-			got := []float64{0}
-			done := readShortNumbers(cells, 0, got, '.') == 1
 			want, _ := strconv.ParseFloat(cell, 64)
-			if done != isShort.MatchString(cell) || done && math.Float64bits(got[0]) != math.Float64bits(want) {
-				t.Fatalf("%q gave %v, %v", cell, got[0], done)
+			for takes, read := range loops {
+				got := []float64{0}
+				done := read(cells, 0, got, '.') == 1
+				fits := takes.MatchString(cell) && len(strings.TrimPrefix(cell, "-")) <= 20
+				if done != fits || done && math.Float64bits(got[0]) != math.Float64bits(want) {
+					t.Fatalf("%q gave %v, %v", cell, got[0], done)
+				}
 			}
 		}
 	})

@@ -28,7 +28,6 @@ type lane struct {
 // A target is what a lane knows of one column.
 type target struct {
 	foundText bool               // among what was taken for numbers
-	wasLong   bool               // the last number, as the next then tends to be
 	texts     *column.Dictionary // of this lane alone; nil for numbers
 	repeats   bool               // set once repeats are no longer looked for, so a text may have several codes
 }
@@ -91,15 +90,17 @@ func (r *lane) readTexts(t *target, cells cellGrid, codes []int32) {
 }
 
 func (r *lane) readNumbers(t *target, cells cellGrid, numbers []float64) {
-	for i := 0; i < len(numbers); i++ {
-		if r.noNumberIsMissing && !t.wasLong {
-			i = readShortNumbers(cells, i, numbers, r.decimal)
+	for row := 0; row < len(numbers); {
+		from := row
+		if r.noNumberIsMissing {
+			row = readShortNumbers(cells, row, numbers, r.decimal)
+			row = readLongNumbers(cells, row, numbers, r.decimal)
 		}
-		if i < len(numbers) {
-			start, end := cells.span(i)
-			cell := content(cells.text[start:end])
-			value, ok := r.plainCell(cell, r.decimal)
-			numbers[i], t.foundText, t.wasLong = value, t.foundText || !ok, len(cell) > longestShortNumber
+		if row == from {
+			start, end := cells.span(row)
+			value, ok := r.plainCell(content(cells.text[start:end]), r.decimal)
+			numbers[row], t.foundText = value, t.foundText || !ok
+			row++
 		}
 	}
 }

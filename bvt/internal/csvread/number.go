@@ -20,24 +20,22 @@ var powersOfTen = [...]uint64{
 
 // plainNumber converts a cell such as -12.5 or 1e-3 to the nearest float64.
 func plainNumber(cell string, decimal byte) (value float64, ok bool) {
-	if cell == "" {
+	end := digitsEnd(cell, oneIf(strings.HasPrefix(cell, "-") || strings.HasPrefix(cell, "+")))
+	if end < len(cell) && cell[end] == decimal && decimal != 0 {
+		if decimal != '.' {
+			cell = cell[:end] + "." + cell[end+1:]
+		}
+		end = digitsEnd(cell, end+1)
+	}
+	// ParseFloat would also take Inf, hexadecimals and underscores.
+	if end == 0 || end < len(cell) && cell[end]|0x20 != 'e' || strings.Contains(cell[end:], "_") {
 		return 0, false
 	}
-	minus := oneIf(cell[0] == '-')
-	from := minus + oneIf(cell[0] == '+')
-	end := digitsEnd(cell, from)
-	whole, fraction := cell[from:end], ""
-	if end < len(cell) && cell[end] == decimal && decimal != 0 {
-		fraction = cell[end+1:]
-	} else if end < len(cell) {
-		return otherNumber(cell, end)
+	value, err := strconv.ParseFloat(cell, 64)
+	if err != nil {
+		return 0, false
 	}
-	digits, _ := appendDigits(0, whole)
-	digits, ok = appendDigits(digits, fraction)
-	if count := len(whole) + len(fraction); !ok || count == 0 || count >= len(powersOfTen) {
-		return otherNumber(cell, digitsEnd(cell, len(cell)-len(fraction)))
-	}
-	return signs[minus] * quotient(digits, powersOfTen[len(fraction)]), true
+	return value, true
 }
 
 var signs = [...]float64{1, -1}
@@ -50,25 +48,6 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// appendDigits returns the number that is written as value and then text, if that is all digits.
-func appendDigits(value uint64, text string) (longer uint64, ok bool) {
-	ok = true
-	if len(text) < 8 {
-		for _, c := range []byte(text) {
-			value, ok = 10*value+uint64(c-'0'), ok && c-'0' <= 9
-		}
-		return value, ok
-	}
-	var flaws uint64
-	i := 0
-	for ; i+8 < len(text); i += 8 {
-		digits := lastDigits(wordAt(text, i), 8)
-		value, flaws = value*1e8+valueOf(digits), flaws|nonDigits(digits)
-	}
-	digits := lastDigits(wordAt(text, len(text)-8), len(text)-i)
-	return value*powersOfTen[len(text)-i] + valueOf(digits), flaws|nonDigits(digits) == 0
-}
-
 // quotient returns the float64 nearest to n/d, for d a power of ten.
 func quotient(n, d uint64) float64 {
 	if n < 1<<53 {
@@ -79,18 +58,6 @@ func quotient(n, d uint64) float64 {
 	q, remainder := bits.Div64(n>>2, n<<62, d<<shiftD)
 	q |= min(remainder, 1) // breaks a false tie
 	return float64(int64(q)) * math.Float64frombits(uint64(1023-62+shiftD-shiftN)<<52)
-}
-
-// otherNumber converts a number with many digits, or with an exponent from end on.
-func otherNumber(cell string, end int) (value float64, ok bool) {
-	if end < len(cell) && cell[end]|0x20 != 'e' || strings.Contains(cell, "_") {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
-	if err != nil {
-		return 0, false
-	}
-	return value, true
 }
 
 func digitsEnd(text string, i int) int {

@@ -75,7 +75,7 @@ func TestCutWithinACellKeepsBlocksSmall(t *testing.T) {
 func TestLongLineNeedsNoLongListOfCells(t *testing.T) {
 	var g cellGrid
 	line := scanner{text: strings.Repeat("x", 1<<20) + ",1\n", separator: ','}
-	if !g.splitPlain(line, 2, 1) || cap(g.bounds) > 1000 {
+	if rows, err := g.split(line, []string{"a", "b"}, []int32{0}, 1); rows != 1 || err != nil || cap(g.bounds) > 1000 {
 		t.Errorf("%d bounds, with room for %d", len(g.bounds), cap(g.bounds))
 	}
 }

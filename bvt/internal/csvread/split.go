@@ -2,9 +2,6 @@ package csvread
 
 import (
 	"fmt"
-	"math/bits"
-	"slices"
-	"strings"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/colname"
 )
@@ -73,49 +70,4 @@ func (g *cellGrid) splitRow(s *scanner, names []string) error {
 			line, j, len(names), colname.Quote(names[j]))
 	}
 	return nil
-}
-
-// splitPlain splits a text that has no quotes and a whole row on each line, or reports that it is not such.
-// It need not follow the cells, only list their ends.
-func (g *cellGrid) splitPlain(s scanner, columns, lineEnds int) bool {
-	if strings.Contains(s.text, `"`) || !strings.HasSuffix(s.text, "\n") ||
-		strings.Count(s.text, string(s.separator)) != lineEnds*(columns-1) {
-		return false
-	}
-	ending := "\n"
-	if strings.HasSuffix(s.text, "\r\n") {
-		ending = "\r\n"
-	}
-	g.stride = columns + len(ending) - 1
-	g.bounds = appendEnds(append(g.bounds[:0], -1), s.text, s.separator, lineEnds*g.stride)
-	if len(g.bounds) != 1+lineEnds*g.stride {
-		return false
-	}
-	for k := 0; k+1 < len(g.bounds); k += g.stride {
-		s.pos = int(g.bounds[k]) + 1
-		end := s.text[g.bounds[k+columns] : g.bounds[k+g.stride]+1]
-		if len(end) != len(ending) || end[0] != ending[0] || end[len(end)-1] != '\n' ||
-			!s.startsWithContent() && s.skipEmptyRow() {
-			return false
-		}
-	}
-	return true
-}
-
-// appendEnds appends the place of each separator, and of each control character up to the carriage return.
-// It stops early once it has found more than expected.
-func appendEnds(ends []int32, text string, separator byte, expected int) []int32 {
-	n := len(ends)
-	ends = slices.Grow(ends, expected+64)[:n+expected+64]
-	for at := 0; at < len(text) && n+64 <= len(ends); at += 64 {
-		part := text[at:]
-		if len(part) < 64 {
-			part += strings.Repeat(" ", 64)
-		}
-		for found := endsIn(part, separator); found != 0; found &= found - 1 {
-			ends[n] = int32(at + bits.TrailingZeros64(found))
-			n++
-		}
-	}
-	return ends[:n]
 }

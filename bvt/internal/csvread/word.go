@@ -67,10 +67,26 @@ func endsIn(text string, separator byte) (ends uint64) {
 		endsOf(wordAt(text, 48), separators)<<48 | endsOf(wordAt(text, 56), separators)<<56
 }
 
+const lowBits = highBits - eachByte
+
 // endsOf returns a bit for each byte of a word, which is set for a separator and for any byte up to '\r'.
 func endsOf(word, separators uint64) uint64 {
-	const lowBits, gatherHighBits = highBits - eachByte, 0x0002040810204081
 	low := word & lowBits
-	others := (low^separators+lowBits)&(low+(0x7f-'\r')*eachByte) | word
-	return ^others & highBits * gatherHighBits >> 56
+	return unmarked((low^separators+lowBits)&(low+(0x7f-'\r')*eachByte) | word)
+}
+
+// quotesIn returns a bit for each of the first 64 bytes, which is set for a quote.
+func quotesIn(text string) (quotes uint64) {
+	text = text[:64]
+	for i := 56; i >= 0; i -= 8 {
+		word := wordAt(text, i)
+		quotes = quotes<<8 | unmarked((word&lowBits^'"'*eachByte)+lowBits|word)
+	}
+	return quotes
+}
+
+// unmarked returns a bit for each byte of a word, which is set if the byte's high bit is not.
+func unmarked(word uint64) uint64 {
+	const gatherHighBits = 0x0002040810204081
+	return ^word & highBits * gatherHighBits >> 56
 }

@@ -1,14 +1,16 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/bvtlab/bvtlab/bvt"
 )
 
 // tableJob returns the work of a row of tables.py. Its numbers are a few cells of
 // one column of the result, which depend on the order and the number of its rows.
 func tableJob(name string) func() []float64 {
-	if name == "read" {
-		return probe("price", func() (bvt.Table, error) { return bvt.ReadCSV("sales.csv") })
+	if file, ok := strings.CutPrefix(name, "read-"); ok {
+		return probe("price", func() (bvt.Table, error) { return bvt.ReadCSV(file + ".csv") })
 	}
 	sales, customers := bvt.Must(bvt.ReadCSV("sales.csv")), bvt.Must(bvt.ReadCSV("customers.csv"))
 	meanPrice := func(key string) func() []float64 {

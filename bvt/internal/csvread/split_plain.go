@@ -10,11 +10,11 @@ import (
 // or reports that it is not such. It need not follow the cells, only list their ends.
 func (g *cellGrid) splitPlain(s scanner, columns, lineEnds int) bool {
 	ending := "\n"
-	if strings.HasSuffix(s.text, "\r\n") {
+	if strings.Contains(s.text, "\r") {
 		ending = "\r\n"
 	}
 	g.stride = columns + len(ending) - 1
-	if !strings.HasSuffix(s.text, ending) || !g.listEnds(s.separator, lineEnds*g.stride, lineEnds*(columns-1)) {
+	if !strings.HasSuffix(s.text, ending) || !g.listEnds(s.separator, lineEnds*g.stride) {
 		return false
 	}
 	for k := 0; k+1 < len(g.bounds); k += g.stride {
@@ -28,13 +28,10 @@ func (g *cellGrid) splitPlain(s scanner, columns, lineEnds int) bool {
 	return true
 }
 
-// listEnds sets the bounds to the places outside quotes of each separator, and of each control character
-// up to the carriage return. It reports whether there are so many in all, and so many separators.
-func (g *cellGrid) listEnds(separator byte, all, separators int) bool {
+// listEnds sets the bounds to the places outside quotes of each separator, line feed and
+// carriage return. It reports whether there are so many, with the last at the end of the text.
+func (g *cellGrid) listEnds(separator byte, all int) bool {
 	text, hasQuotes := g.text, strings.Contains(g.text, `"`)
-	if !hasQuotes && strings.Count(text, string(separator)) != separators {
-		return false
-	}
 	bounds := slices.Grow(append(g.bounds[:0], -1), all+64)[:1+all+64]
 	quoted, n := quoting{afterEdge: 1}, 1
 	for at := 0; at < len(text) && n+64 <= len(bounds) && quoted.flaws == 0; at += 64 {
@@ -52,17 +49,7 @@ func (g *cellGrid) listEnds(separator byte, all, separators int) bool {
 		}
 	}
 	g.bounds = bounds[:n]
-	if n != 1+all || quoted.flaws != 0 || bounds[n-1] != int32(len(text)-1) {
-		return false
-	}
-	return !hasQuotes || g.countEnds(separator) == separators
-}
-
-func (g *cellGrid) countEnds(c byte) (count int) {
-	for _, at := range g.bounds[1:] {
-		count += oneIf(g.text[at] == c)
-	}
-	return count
+	return n == 1+all && quoted.flaws == 0 && bounds[n-1] == int32(len(text)-1)
 }
 
 // A quoting follows the quotes of a text through its parts of 64 bytes, with a bit for each byte.
@@ -77,11 +64,13 @@ type quoting struct {
 
 // outside takes the ends and the quotes of the next part, and returns the ends that are not in quotes.
 func (q *quoting) outside(ends, quotes uint64) uint64 {
-	inside := quotes // it becomes set from each opening quote to just before the closing one
-	for shift := 1; shift < 64; shift *= 2 {
-		inside ^= inside << shift
-	}
-	inside ^= q.inside
+	// A bit is inside if an odd number of quotes come up to it, counted over ever longer spans.
+	inside := quotes ^ quotes<<1
+	inside ^= inside << 2
+	inside ^= inside << 4
+	inside ^= inside << 8
+	inside ^= inside << 16
+	inside ^= inside<<32 ^ q.inside
 	ends &^= inside
 	edges, opening, closing := ends|quotes, quotes&inside, quotes&^inside // a doubled quote closes and opens
 	q.flaws |= opening &^ (edges<<1 | q.afterEdge)

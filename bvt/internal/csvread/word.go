@@ -57,7 +57,7 @@ func cellEnd(text string, i int, separator byte) int {
 	return i
 }
 
-// endsIn returns a bit for each of the first 64 bytes, which is set for those that may end a cell.
+// endsIn returns a bit for each of the first 64 bytes, which is set for those that end a cell.
 func endsIn(text string, separator byte) (ends uint64) {
 	text = text[:64]
 	separators := uint64(separator) * eachByte
@@ -69,20 +69,18 @@ func endsIn(text string, separator byte) (ends uint64) {
 
 const lowBits = highBits - eachByte
 
-// endsOf returns a bit for each byte of a word, which is set for a separator and for any byte up to '\r'.
+// endsOf returns a bit for each byte of a word, which is set for those that end a cell.
 func endsOf(word, separators uint64) uint64 {
 	low := word & lowBits
-	return unmarked((low^separators+lowBits)&(low+(0x7f-'\r')*eachByte) | word)
+	return unmarked((low^separators+lowBits)&(low^'\n'*eachByte+lowBits)&(low^'\r'*eachByte+lowBits) | word)
 }
 
 // quotesIn returns a bit for each of the first 64 bytes, which is set for a quote.
-func quotesIn(text string) (quotes uint64) {
+func quotesIn(text string) uint64 {
 	text = text[:64]
-	for i := 56; i >= 0; i -= 8 {
-		word := wordAt(text, i)
-		quotes = quotes<<8 | unmarked((word&lowBits^'"'*eachByte)+lowBits|word)
-	}
-	return quotes
+	of := func(word uint64) uint64 { return unmarked(word&lowBits ^ '"'*eachByte + lowBits | word) }
+	return of(wordAt(text, 0)) | of(wordAt(text, 8))<<8 | of(wordAt(text, 16))<<16 | of(wordAt(text, 24))<<24 |
+		of(wordAt(text, 32))<<32 | of(wordAt(text, 40))<<40 | of(wordAt(text, 48))<<48 | of(wordAt(text, 56))<<56
 }
 
 // unmarked returns a bit for each byte of a word, which is set if the byte's high bit is not.

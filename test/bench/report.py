@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-PARTS = ["cells", "targets", "learners", "tables", "publishing", "sizes"]
+PARTS = ["cells", "loops", "targets", "learners", "tables", "publishing", "sizes"]
 
 
 def figure(value: float, unit: str) -> str:

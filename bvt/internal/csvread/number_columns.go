@@ -56,7 +56,7 @@ func readShortNumbers(cells cellGrid, row int, numbers []float64, decimal byte) 
 }
 
 // readLongNumbers converts numbers of up to nineteen digits that end in eight or more: whole
-// ones that a float64 holds exactly, and those with up to seven digits before the decimal mark.
+// ones of up to fifteen, which a float64 holds exactly, and those with up to seven digits before the decimal mark.
 func readLongNumbers(cells cellGrid, row int, numbers []float64, decimal byte) int {
 	for ; row < len(numbers); row++ {
 		start, end := cells.span(row)

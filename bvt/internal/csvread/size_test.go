@@ -80,6 +80,21 @@ func TestLongLineNeedsNoLongListOfCells(t *testing.T) {
 	}
 }
 
+func TestLinesThatAreNotRowsNeedNoListOfCells(t *testing.T) {
+	const columns, lines = 1000, 50_000
+	header := strings.Repeat("a,", columns-1) + "a\n"
+	row := strings.Repeat("1,", columns-1) + "1\n"
+	for name, body := range map[string]string{
+		"empty":     row + strings.Repeat("\n", lines) + row,
+		"in quotes": row + `"` + strings.Repeat("\n", lines) + `"` + row[1:],
+	} {
+		s, err := readWithin(t, 30, strings.NewReader(header+body))
+		if err != nil || len(s.Lines) != 2 {
+			t.Errorf("%s: %d rows, %v", name, len(s.Lines), err)
+		}
+	}
+}
+
 func TestWideFileHasManyRowsInABlock(t *testing.T) {
 	const columns, rows = 10_000, 40
 	file := strings.Repeat(strings.Repeat("1,", columns-1)+"1\n", rows)

@@ -29,10 +29,13 @@ func (g *cellGrid) splitPlain(s scanner, columns, lineEnds int) bool {
 }
 
 // listEnds sets the bounds to the places outside quotes of each separator, line feed and
-// carriage return. It reports whether there are so many, with the last at the end of the text.
-func (g *cellGrid) listEnds(separator byte, all int) bool {
+// carriage return. It reports whether there are as many as expected, with the last at the end of the text.
+func (g *cellGrid) listEnds(separator byte, expected int) bool {
+	if expected > len(g.text) {
+		return false // a wide file with many empty lines would ask for more room than there is memory
+	}
 	text, hasQuotes := g.text, strings.Contains(g.text, `"`)
-	bounds := slices.Grow(append(g.bounds[:0], -1), all+64)[:1+all+64]
+	bounds := slices.Grow(append(g.bounds[:0], -1), expected+64)[:1+expected+64] // a part may add 64 too many
 	quoted, n := quoting{afterEdge: 1}, 1
 	for at := 0; at < len(text) && n+64 <= len(bounds) && quoted.flaws == 0; at += 64 {
 		part := text[at:]
@@ -49,15 +52,17 @@ func (g *cellGrid) listEnds(separator byte, all int) bool {
 		}
 	}
 	g.bounds = bounds[:n]
-	return n == 1+all && quoted.flaws == 0 && bounds[n-1] == int32(len(text)-1)
+	return n == 1+expected && quoted.flaws == 0 && bounds[n-1] == int32(len(text)-1)
 }
 
 // A quoting follows the quotes of a text through its parts of 64 bytes, with a bit for each byte.
 type quoting struct {
 	// inside has all bits set if the parts so far end within quotes.
 	inside uint64
-	// These are 1 if the parts so far end in the end of a cell or a quote, and in a closing quote.
-	afterEdge, afterClosing uint64
+	// afterEdge is 1 if a quote may open next: at the start of a cell, or after another quote.
+	afterEdge uint64
+	// afterClosing is 1 if the parts so far end in a closing quote.
+	afterClosing uint64
 	// flaws is not 0 once a quote has opened after the start of a cell, or closed before its end.
 	flaws uint64
 }

@@ -70,6 +70,7 @@ func endsIn(text string, separator byte) (ends uint64) {
 const lowBits = highBits - eachByte
 
 // endsOf returns a bit for each byte of a word, which is set for those that end a cell.
+// Adding lowBits carries into the high bit of every byte but one that the ^ has made zero.
 func endsOf(word, separators uint64) uint64 {
 	low := word & lowBits
 	return unmarked((low^separators+lowBits)&(low^'\n'*eachByte+lowBits)&(low^'\r'*eachByte+lowBits) | word)

@@ -115,10 +115,10 @@ func (d *Dictionary) codeBatch(codes []int32, texts []string) {
 	for k, text := range texts {
 		wanted[k] = keyOf(text)
 	}
-	slots, known := d.slots, d.keys
-	for k := range wanted {
-		codes[k] = slots[int(mix(wanted[k].head, wanted[k].tail))&(len(slots)-1)]
+	for k, key := range wanted {
+		codes[k] = d.slots[d.home(key)]
 	}
+	known := d.keys
 	for k, code := range codes {
 		differences[k] = (known[code].head ^ wanted[k].head) | (known[code].tail ^ wanted[k].tail)
 	}

@@ -141,11 +141,7 @@ func (g *generator) isSmall(e ast.Expr) bool {
 	}
 	switch t.Underlying().(type) {
 	case *types.Struct, *types.Array:
-		generic := scope.Holds(t, func(t types.Type) bool {
-			_, is := t.(*types.TypeParam)
-			return is
-		})
-		return !generic && sizes.Sizeof(t) <= smallValue
+		return !scope.Holds(t, isTypeParameter) && sizes.Sizeof(t) <= smallValue
 	case *types.Interface, *types.Tuple:
 		return false
 	}

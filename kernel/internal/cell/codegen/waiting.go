@@ -137,14 +137,13 @@ func (g *generator) converted(e ast.Expr) bool {
 }
 
 // mayHaveVersions reports whether t can get a new runtime type, or can stand for a type that does.
-func (g *generator) mayHaveVersions(t types.Type) bool {
-	_, generic := types.Unalias(t).(*types.TypeParam)
-	return generic || g.changeable(t)
-}
+func (g *generator) mayHaveVersions(t types.Type) bool { return isTypeParameter(t) || g.changeable(t) }
 
-func isInterface(t types.Type) bool {
-	_, generic := types.Unalias(t).(*types.TypeParam)
-	return !generic && types.IsInterface(t)
+func isInterface(t types.Type) bool { return !isTypeParameter(t) && types.IsInterface(t) }
+
+func isTypeParameter(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.TypeParam)
+	return ok
 }
 
 // hold comes before a statement of a block. If the goroutine may stay there for long, it shows the walk the

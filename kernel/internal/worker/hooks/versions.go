@@ -73,8 +73,12 @@ func Causes(err error) error {
 	}
 	var retyped []error
 	for todo := []error{err}; len(todo) > 0; todo = todo[1:] {
-		for n := 0; Version(todo[0], n) != nil; n++ {
-			if other, ok := Version(todo[0], n).(error); ok {
+		for n := 0; ; n++ {
+			version := Version(todo[0], n)
+			if version == nil {
+				break
+			}
+			if other, ok := version.(error); ok {
 				retyped = append(retyped, other)
 			}
 		}

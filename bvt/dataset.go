@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 )
 
 // A Dataset is rows of features, each with a target. Datasets derived from one
@@ -256,7 +257,7 @@ func (d Dataset) Expand(features Features) (expanded Dataset, err error) {
 	if features != nil {
 		expanded.Categories = nil
 	}
-	if err := parallel.Guard(func() error {
+	if err := panicked.Guard(func() error {
 		e, rows, err := new(rowBuffer).learn(features, d, false)
 		expanded.X, expanded.Features, expanded.Truth = rows, e.termNames(expanded.Features), nil
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bvtlab/bvtlab/bvt/internal/linalg"
 	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/internal/progress"
 	"gonum.org/v1/gonum/floats"
 )
@@ -38,7 +39,7 @@ func solveExactly(ctx context.Context, steps []*Decomposition, learners []Learne
 	if l := slices.IndexFunc(learners, nonlinear); l >= 0 {
 		return notSmoother(learners[l])
 	}
-	return parallel.Guard(func() error {
+	return panicked.Guard(func() error {
 		design, err := newFixedDesign(e)
 		if err != nil {
 			return err

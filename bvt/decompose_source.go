@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"github.com/bvtlab/bvtlab/bvt/internal/tally"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 )
 
 // A Source supplies training sets. A [World] draws new ones, a [Population] draws
@@ -46,11 +46,11 @@ func (e *experiment) fitter(learners []Learner) (fitter, error) {
 
 // guarded calls f, which may run a user's function, and reports a panic as an error.
 func guarded[T any](f func() (T, error)) (result T, err error) {
-	if panicked := parallel.Guard(func() error {
+	if failure := panicked.Guard(func() error {
 		result, err = f()
 		return nil
-	}); panicked != nil {
-		return result, fmt.Errorf("bvt: %w", panicked)
+	}); failure != nil {
+		return result, fmt.Errorf("bvt: %w", failure)
 	}
 	return result, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bvtlab/bvtlab/bvt/internal/chart"
 	"github.com/bvtlab/bvtlab/internal/grid"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/internal/picture"
 )
 
@@ -26,7 +27,11 @@ func (f Figure) Plot() (*plot.Plot, error) {
 			counted(len(f.charts), "panel"))
 	}
 	size := f.picture()
-	p, err := f.charts[0].Plot(size.Width, size.Height)
+	var p *plot.Plot
+	err := panicked.Guard(func() (err error) {
+		p, err = f.charts[0].Plot(size.Width, size.Height)
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("bvt: %w", err)
 	}

@@ -129,7 +129,7 @@ func TestFigureMistakesAreNamed(t *testing.T) {
 		"cannot run from NaN":    line.YRange(math.NaN(), 1),
 		"cannot start at 0":      line.LogX().XRange(0, 1),
 		`the layers are "a"`:     line.Only("b"),
-		"panicked: no such x":    bvt.Func(func(float64) float64 { panic("no such x") }),
+		"panic: no such x":       bvt.Func(func(float64) float64 { panic("no such x") }),
 		"different names":        bvt.Plot(bvt.Bars([]string{"a"}, []int{1}), bvt.Bars([]string{"b"}, []int{1})),
 		"cannot lay panels":      bvt.Plot(bvt.Panels(line, line)),
 		"each side must be from": line.Size(1, 1),

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 )
 
 // Fit fits a learner to all rows of data.
@@ -34,7 +34,7 @@ func fitChecked(ctx context.Context, name string, learners []Learner, data Datas
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Guard(func() (err error) {
+	err = panicked.Guard(func() (err error) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

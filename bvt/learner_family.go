@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -28,7 +28,7 @@ type Family struct {
 // it is, since [Curve.OneSE] depends on it.
 func Vary[T int | float64](setting string, values []T, learner func(T) Learner) Family {
 	f := Family{Setting: Setting{Name: setting}}
-	f.err = parallel.Guard(func() error {
+	f.err = panicked.Guard(func() error {
 		for _, v := range values {
 			f.Setting.Values = append(f.Setting.Values, float64(v))
 			f.Learners = append(f.Learners, learner(v))

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
 	"github.com/bvtlab/bvtlab/bvt/internal/solver/lsq"
 	"github.com/bvtlab/bvtlab/bvt/internal/solver/penalized"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -45,7 +45,7 @@ func (f *Fitted) Intervals(level float64) (*Intervals, error) {
 		return nil, fmt.Errorf("bvt: %s has no intervals: %s", f.Name, cause)
 	}
 	v := &Intervals{Name: f.Name, Level: level}
-	if err := parallel.Guard(func() error { return v.measure(linear, train.withNames()) }); err != nil {
+	if err := panicked.Guard(func() error { return v.measure(linear, train.withNames()) }); err != nil {
 		return nil, fmt.Errorf("bvt: %s has no intervals: %w", f.Name, err)
 	}
 	t := distuv.StudentsT{Sigma: 1, Nu: float64(v.ResidualDF)}

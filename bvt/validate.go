@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/bvtlab/bvtlab/bvt/internal/parallel"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/internal/progress"
 )
 
@@ -112,7 +113,7 @@ func newValidator(name string, learners []Learner, data Dataset, s Splitter, m M
 }
 
 func (v *validator) run(ctx context.Context) error {
-	err := parallel.Guard(func() error {
+	err := panicked.Guard(func() error {
 		if v.plan.single {
 			return v.leaveOneOut(ctx)
 		}

@@ -145,20 +145,22 @@ func (p Picture) Save(path string) error {
 	return os.WriteFile(path, encoded, 0o666)
 }
 
-func (p Picture) record() (s *scene, err error) {
+func (p Picture) record() (*scene, error) {
 	if !(min(p.Width, p.Height) >= minSide && max(p.Width, p.Height) <= maxSide) {
 		return nil, fmt.Errorf("cannot draw a figure of %.0f by %.0f pixels: each side must be from %d to %d",
 			p.Width/Pixel, p.Height/Pixel, pixels(minSide), pixels(maxSide))
 	}
-	defer func() {
-		// Plotters are free to panic on data that they dislike.
-		if cause := recover(); cause != nil {
-			s, err = nil, fmt.Errorf("cannot draw the plot: %v%s", cause, panicked.At())
-		}
-	}()
 	r := newRecorder(p.Width, p.Height, p.Alt)
-	if err := p.Paint(draw.NewCanvas(r, p.Width, p.Height)); err != nil {
-		return nil, err
+	var refusal error
+	// Painting calls the user's functions, and plotters are free to panic on data that they dislike.
+	if err := panicked.Guard(func() error {
+		refusal = p.Paint(draw.NewCanvas(r, p.Width, p.Height))
+		return nil
+	}); err != nil {
+		return nil, fmt.Errorf("cannot draw the plot: %w", err)
+	}
+	if refusal != nil {
+		return nil, refusal
 	}
 	if r.ink > maxInk {
 		return nil, errors.New("cannot draw the plot: its lines would cover the page many times over; " +

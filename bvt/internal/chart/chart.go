@@ -134,11 +134,6 @@ func (c Chart) Plot(width, height vg.Length) (*plot.Plot, error) {
 
 // build settles charts that share their axes.
 func build(charts []Chart) (all []*built, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			all, err = nil, fmt.Errorf("a function in the figure panicked: %v", cause)
-		}
-	}()
 	var layers []*Layer
 	for _, c := range charts {
 		b := &built{Chart: c}

@@ -9,11 +9,11 @@ package parallel
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
 
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/internal/progress"
 )
 
@@ -57,7 +57,7 @@ func runInTurn(ctx context.Context, jobs int, job func(ctx context.Context, i in
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := Guard(func() error { return job(ctx, i) }); err != nil {
+		if err := panicked.Guard(func() error { return job(ctx, i) }); err != nil {
 			return err
 		}
 	}
@@ -87,7 +87,7 @@ func (q *queue) work(ctx context.Context) {
 			return
 		}
 		err = ErrStopped // stands if the job calls Goexit
-		err = Guard(func() error { return q.job(ctx, i) })
+		err = panicked.Guard(func() error { return q.job(ctx, i) })
 	}
 }
 
@@ -105,7 +105,7 @@ func (q *queue) report(i int, err error) {
 // A single span runs on the caller's goroutine.
 func Spans(ctx context.Context, n, parts int, job func(ctx context.Context, part, from, to int) error) error {
 	if parts == 1 {
-		return Guard(func() error { return job(ctx, 0, 0, n) })
+		return panicked.Guard(func() error { return job(ctx, 0, 0, n) })
 	}
 	return Run(ctx, parts, func(ctx context.Context, part int) error {
 		return job(ctx, part, part*n/parts, (part+1)*n/parts)
@@ -129,7 +129,7 @@ func Factorise(ctx context.Context, order int, f func()) error {
 	}
 	done := make(chan error, 1)
 	go func() {
-		done <- Guard(func() error {
+		done <- panicked.Guard(func() error {
 			f()
 			return nil
 		})
@@ -141,31 +141,3 @@ func Factorise(ctx context.Context, order int, f func()) error {
 		return ctx.Err()
 	}
 }
-
-// Guard calls f, and turns a panic into an error.
-func Guard(f func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			stack := make([]uintptr, 64)
-			err = &panicError{cause, stack[:runtime.Callers(2, stack)]}
-		}
-	}()
-	return f()
-}
-
-// A panicError keeps the stack of a panic, so that a notebook can name the cell
-// and line that it came from.
-type panicError struct {
-	cause any
-	stack []uintptr
-}
-
-func (p *panicError) Error() string { return fmt.Sprint("panic: ", p.cause) }
-
-func (p *panicError) Unwrap() error {
-	err, _ := p.cause.(error)
-	return err
-}
-
-// Callers returns the stack of the panic, as [runtime.Callers] does.
-func (p *panicError) Callers() []uintptr { return p.stack }

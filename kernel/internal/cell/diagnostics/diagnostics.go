@@ -123,9 +123,9 @@ var plumbing = []string{
 	"runtime.", "main.", "internal/", "github.com/bvtlab/bvtlab/kernel/", "github.com/bvtlab/bvtlab/bvt.Must[",
 }
 
-// inBVT reports whether a call is within package bvt, of which only the way in concerns the user.
+// inBVT reports whether a call is within package bvt or its helpers, of which only the way in concerns the user.
 func inBVT(f control.Frame) bool {
-	return strings.HasPrefix(f.Function, "github.com/bvtlab/bvtlab/bvt") && !isPlumbing(f)
+	return strings.HasPrefix(f.Function, "github.com/bvtlab/bvtlab/") && !isPlumbing(f)
 }
 
 func isPlumbing(f control.Frame) bool {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/bvtlab/bvtlab/internal/output"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
@@ -89,7 +90,7 @@ func drawRequested(m relay.Message) {
 
 func printPanic() {
 	if r := recover(); r != nil {
-		fmt.Fprintln(os.Stderr, "panic:", plain(reflect.ValueOf(r), maxTextBytes))
+		fmt.Fprintln(os.Stderr, "panic:", plain(reflect.ValueOf(r), maxTextBytes)+panicked.At())
 		panic(r)
 	}
 }

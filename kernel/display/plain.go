@@ -2,6 +2,7 @@ package display
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"reflect"
 	"runtime/debug"
@@ -9,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bvtlab/bvtlab/internal/grid"
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/mapread"
 )
 
@@ -129,15 +131,39 @@ func decimal(v reflect.Value) float64 {
 	return x
 }
 
-// formatted calls the formatting method of v. fmt reports a panic in the method
-// as text, but not one in printing that panic.
+// formatted calls the formatting method of v. fmt reports a panic in printing a
+// panic as text, but not one in printing that.
 func formatted(v reflect.Value) (text string) {
 	defer func() {
 		if recover() != nil {
 			text = "<panic>"
 		}
 	}()
-	return fmt.Sprint(v.Interface())
+	return fmt.Sprint(guarded{v})
+}
+
+// A guarded value calls the method that fmt would, since fmt does not say where a method panicked.
+type guarded struct{ value reflect.Value }
+
+func (g guarded) Format(out fmt.State, verb rune) {
+	err := panicked.Guard(func() (err error) {
+		switch v := g.value.Interface().(type) {
+		case fmt.Formatter:
+			v.Format(out, verb)
+		case error:
+			_, err = io.WriteString(out, v.Error())
+		case fmt.Stringer:
+			_, err = io.WriteString(out, v.String())
+		}
+		return err
+	})
+	switch {
+	case err == nil:
+	case isNilPointer(g.value):
+		_, _ = io.WriteString(out, nilText)
+	default:
+		_, _ = io.WriteString(out, "<"+err.Error()+">")
+	}
 }
 
 // shorten cuts s to limit bytes, between characters, and says how much is gone.

@@ -178,6 +178,9 @@ func (m *Member) checkedAsAssignment() (declarations []ast.Decl, statements []as
 		if b.Assigns != nil {
 			earlier := &ast.Ident{NamePos: b.ident().Pos(), Name: b.Assigns.Variable.checkName()}
 			assignment := &ast.AssignStmt{Lhs: []ast.Expr{earlier}, Tok: token.ASSIGN, Rhs: []ast.Expr{values[b.Index]}}
+			if b.Index == 1 && m.isCommaOK() { // only the expression itself gives an untyped boolean
+				assignment.Lhs, assignment.Rhs = []ast.Expr{ast.NewIdent("_"), earlier}, m.Item.Values()
+			}
 			statements, values[b.Index] = append(statements, assignment), earlier
 		}
 	}
@@ -185,6 +188,13 @@ func (m *Member) checkedAsAssignment() (declarations []ast.Decl, statements []as
 		declarations = append(declarations, varDecl(names[i:i+1], values[i]))
 	}
 	return declarations, statements
+}
+
+// isCommaOK reports whether a declaration takes two values from m[k], <-c or x.(T).
+func (m *Member) isCommaOK() bool {
+	values := m.Item.Values()
+	_, isCall := ast.Unparen(values[0]).(*ast.CallExpr)
+	return len(m.Item.Names) == 2 && len(values) == 1 && !isCall
 }
 
 func varDecl(names []*ast.Ident, values ...ast.Expr) ast.Decl {

@@ -40,7 +40,9 @@ func (r *run) replayAll() error {
 			r.front.warn("The replay stopped in " + earlier.Start.Filename + ", and left out the cells after it.")
 			return err
 		}
-		replayed[earlier.Start.Filename] = true
+		if !earlier.Failed || len(earlier.Declared) > 0 { // or none of its statements has run again
+			replayed[earlier.Start.Filename] = true
+		}
 	}
 	r.front.printf("Ran %d earlier cells again.\n%s", len(replayed), omissions(r.executed, replayed))
 	return nil

@@ -151,7 +151,7 @@ func (p *plan) reloaded(path string, l *localPackage) (*tools.Package, error) {
 	}
 	if err := p.ask(slices.DeleteFunc(slices.Clone(paths), p.needsNoAsking)); err != nil {
 		p.importFailed = true
-		return nil, err
+		return nil, placeImportError(err, l.onDisk)
 	}
 	imports, err := p.versions(paths)
 	if err != nil {
@@ -169,6 +169,16 @@ func (p *plan) reloaded(path string, l *localPackage) (*tools.Package, error) {
 		l.lastVersion++
 	}
 	return next, err
+}
+
+// placeImportError adds the file and line of the import that is to blame. The go
+// command cannot, since it is asked about the path alone.
+func placeImportError(err error, importer *local.Source) error {
+	failed, ok := errors.AsType[*ImportError](err)
+	if !ok || len(importer.ImportPlaces[failed.Path]) == 0 {
+		return err
+	}
+	return fmt.Errorf("%s: %w", importer.ImportPlaces[failed.Path][0], err)
 }
 
 func (p *plan) needsNoAsking(path string) bool {

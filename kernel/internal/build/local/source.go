@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/build"
+	"go/token"
 	"go/version"
 	"io"
 	"maps"
@@ -34,6 +35,8 @@ type Source struct {
 	Digest string
 	// Imports holds the paths that the files import, but for unsafe and C.
 	Imports []string
+	// ImportPlaces holds where the files import each path.
+	ImportPlaces map[string][]token.Position
 	// Foreign is "cgo" or "assembly" if the package is not Go alone.
 	Foreign string
 	// Err says why the folder is no package.
@@ -61,6 +64,7 @@ func Read(context *build.Context, dir string, m Module) *Source {
 	}
 	s.name, s.goFiles = p.Name, p.GoFiles
 	s.Imports = slices.DeleteFunc(p.Imports, func(path string) bool { return path == "unsafe" || path == "C" })
+	s.ImportPlaces = p.ImportPos
 	switch {
 	case len(p.CgoFiles)+len(p.SwigFiles)+len(p.SwigCXXFiles) > 0:
 		s.Foreign = "cgo"

@@ -14,6 +14,9 @@ import (
 // A description has at most mostParts values, with at most mostBytes of each text.
 const mostParts, mostBytes = 40, 200
 
+// mostToFormat bounds the bytes that a String method is given to work through.
+const mostToFormat = 8 << 10
+
 // describe returns the start of each variable's value as text. It runs none of the user's
 // code, which might block, crash or race with a goroutine.
 func describe(ctx context.Context, ids []int) []string {
@@ -114,7 +117,7 @@ func (s *sketch) list(open, end string, length int, item func(i int)) {
 	s.add(end)
 }
 
-// printsItself reports whether t has a String or Error method that is known to be harmless.
+// printsItself reports whether t has a String or Error method that is known to run none of the user's code.
 func printsItself(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -146,7 +149,7 @@ func (s *sketch) text() (text string) {
 func withoutMethods(v reflect.Value) any {
 	switch {
 	case printsItself(v.Type()):
-		return v.Interface()
+		return ownText(v)
 	case v.CanInt():
 		return v.Int()
 	case v.CanUint():
@@ -161,4 +164,57 @@ func withoutMethods(v reflect.Value) any {
 		return v.Bool()
 	}
 	return v.String()[:min(v.Len(), mostBytes)]
+}
+
+// ownText returns the start of the text of a value that prints itself, if that can be had quickly.
+func ownText(v reflect.Value) string {
+	if v.Kind() != reflect.Pointer {
+		v = copyOf(v).Addr() // which has all the methods
+	}
+	if v.IsNil() {
+		return "<nil>"
+	}
+	if formattingWork(v.Elem()) > mostToFormat {
+		return "(too long to show)"
+	}
+	var text string
+	switch value := v.Interface().(type) {
+	case fmt.Formatter:
+		text = fmt.Sprint(value)
+	case error: // fmt would copy the whole text
+		text = value.Error()
+	case fmt.Stringer:
+		text = value.String()
+	}
+	return text[:min(len(text), mostBytes)]
+}
+
+// formattingWork estimates, in bytes, what the method of a value that prints itself has to work through.
+func formattingWork(v reflect.Value) int {
+	switch v.Type().Name() {
+	case "errorString", "wrapError", "Regexp", "Table": // their text is ready, or is made of a few rows
+		return 0
+	case "Float": // passes over all its decimal digits for each word of its exponent and mantissa
+		const costOfBit = 2
+		exponent := int(v.FieldByName("exp").Int())
+		return costOfBit * (max(exponent, -exponent) + 8*heldBytes(v))
+	}
+	return heldBytes(v)
+}
+
+// heldBytes returns the size of the texts and slices in a value without cycles.
+func heldBytes(v reflect.Value) (size int) {
+	switch v.Kind() {
+	case reflect.String:
+		return v.Len()
+	case reflect.Slice:
+		return v.Len() * int(v.Type().Elem().Size())
+	case reflect.Pointer:
+		return heldBytes(v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			size += heldBytes(v.Field(i))
+		}
+	}
+	return size
 }

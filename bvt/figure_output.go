@@ -54,7 +54,7 @@ func (f Figure) Err() error {
 func (f Figure) MIMEBundle() (data, metadata map[string]any) {
 	data, metadata, err := f.bundle()
 	if err != nil {
-		return map[string]any{"text/plain": err.Error()}, map[string]any{}
+		return map[string]any{"text/plain": err.Error()}, panicked.Metadata(err)
 	}
 	return data, metadata
 }
@@ -153,7 +153,7 @@ func shown(result interface {
 }) (data, metadata map[string]any) {
 	data, metadata, err := figureOf(result).bundle()
 	if err != nil {
-		return map[string]any{"text/plain": result.String() + "\n" + err.Error()}, map[string]any{}
+		return map[string]any{"text/plain": result.String() + "\n" + err.Error()}, panicked.Metadata(err)
 	}
 	data["text/plain"] = result.String()
 	return data, metadata

@@ -2,6 +2,7 @@
 package panicked
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -37,6 +38,17 @@ func (r *recovered) Unwrap() error {
 
 // Callers returns the stack of the panic, as [runtime.Callers] does.
 func (r *recovered) Callers() []uintptr { return r.stack }
+
+// MetadataKey is where the metadata of a display holds the panic that kept its picture from being drawn.
+const MetadataKey = "panic"
+
+// Metadata returns the metadata of a display that shows err in place of a picture.
+func Metadata(err error) map[string]any {
+	if _, ok := errors.AsType[*recovered](err); ok {
+		return map[string]any{MetadataKey: err}
+	}
+	return map[string]any{}
+}
 
 func callers() []uintptr {
 	const own = 3 // the frames of runtime.Callers, of this function and of its caller

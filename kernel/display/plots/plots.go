@@ -6,6 +6,7 @@ package plots
 import (
 	"gonum.org/v1/plot"
 
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/internal/picture"
 	"github.com/bvtlab/bvtlab/kernel/display"
 )
@@ -18,7 +19,7 @@ func init() {
 func render(p *plot.Plot) display.Output {
 	data, metadata, err := picture.Of(p).Bundle()
 	if err != nil {
-		return display.As("text/plain", err.Error())
+		return display.Output{Data: map[string]any{"text/plain": err.Error()}, Metadata: panicked.Metadata(err)}
 	}
 	return display.Output{Data: data, Metadata: metadata}
 }

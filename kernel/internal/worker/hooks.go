@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/bvtlab/bvtlab/internal/panicked"
 	"github.com/bvtlab/bvtlab/kernel/display"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
@@ -91,6 +92,10 @@ func (t *task) show(values []any) {
 	outputs, texts, rich := make([]display.Output, len(values)), make([]string, len(values)), false
 	for i, v := range values {
 		outputs[i] = display.Render(v)
+		if err, ok := outputs[i].Metadata[panicked.MetadataKey].(error); ok {
+			t.fail(failure(control.Error, err))
+			return
+		}
 		texts[i], _ = outputs[i].Data["text/plain"].(string)
 		rich = rich || len(outputs[i].Data) > 1
 	}

@@ -48,18 +48,24 @@ var errStartAgain = errors.New("the check must start again")
 func (s *Scope) Check(code *syntax.Code, importer Importer, options Options) (*Unit, error) {
 	redeclaring := map[*syntax.Item]bool{}
 	for {
-		c := &checker{
-			fset: s.fset, importer: importer, code: code, before: s, next: s.clone(), redeclaring: redeclaring,
-			stored: map[*decl]*Stored{}, cellImports: map[string]*types.Package{},
-			broken: map[*decl]syntax.Problem{}, respelled: map[*ast.Ident]string{},
-		}
-		c.unit = &Unit{
-			Fset: s.fset, Code: code, Broken: map[*Stored]syntax.Problem{}, before: s, next: c.next,
-			typeDependencies: map[*decl]Dependencies{},
-		}
+		c := newChecker(s, code, importer)
+		c.redeclaring = redeclaring
 		if unit, err := c.check(options); err != errStartAgain {
 			return unit, err
 		}
+	}
+}
+
+func newChecker(s *Scope, code *syntax.Code, importer Importer) *checker {
+	next := s.clone()
+	return &checker{
+		fset: s.fset, importer: importer, code: code, before: s, next: next,
+		stored: map[*decl]*Stored{}, cellImports: map[string]*types.Package{},
+		broken: map[*decl]syntax.Problem{}, respelled: map[*ast.Ident]string{},
+		unit: &Unit{
+			Fset: s.fset, Code: code, Broken: map[*Stored]syntax.Problem{}, before: s, next: next,
+			typeDependencies: map[*decl]Dependencies{},
+		},
 	}
 }
 

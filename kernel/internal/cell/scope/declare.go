@@ -49,6 +49,7 @@ func (c *checker) declare() error {
 	for _, d := range c.fresh {
 		c.pinAmbient(d)
 	}
+	c.keepIdentities()
 	c.next.settleTypes(c.before, c.unit.Rebound)
 	c.bindSteps()
 	return nil
@@ -89,10 +90,15 @@ func (c *checker) declareName(name string, d *decl) {
 	if c.code.Program {
 		delete(c.next.methods, name) // a whole program has all its methods in it
 	}
-	// A field replaces an earlier method of its name.
-	if fields, ok := spec.Type.(*ast.StructType); ok && len(c.next.methods[name]) > 0 {
+	switch t := spec.Type.(type) {
+	case *ast.InterfaceType, *ast.StarExpr: // which can have none
+		delete(c.next.methods, name)
+	case *ast.StructType: // a field replaces an earlier method of its name
 		methods := c.next.editMethods(name)
-		for _, field := range fields.Fields.List {
+		for _, field := range t.Fields.List {
+			if field.Names == nil {
+				delete(methods, syntax.BaseName(field.Type))
+			}
 			for _, id := range field.Names {
 				delete(methods, id.Name)
 			}

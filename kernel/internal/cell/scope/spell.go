@@ -21,6 +21,8 @@ type Speller struct {
 	Arguments map[*types.TypeParam]string
 	// Canonical writes byte and rune as the types that they stand for.
 	Canonical bool
+	// WithoutTags leaves out the tags of fields, which have no say in how a value lies in memory.
+	WithoutTags bool
 
 	text      *strings.Builder
 	spellable *bool
@@ -121,7 +123,7 @@ func (s Speller) structure(t *types.Struct) {
 			*s.spellable = false
 		}
 		s.write(" ", field.Type())
-		if t.Tag(i) != "" {
+		if t.Tag(i) != "" && !s.WithoutTags {
 			s.write(" ", strconv.Quote(t.Tag(i)))
 		}
 		s.write(";")

@@ -122,11 +122,13 @@ func (it *Item) Receiver() string {
 	return ""
 }
 
-// BaseName returns T for the types T, *T and T[K], and otherwise "".
+// BaseName returns T for the types T, *T, T[K] and p.T, and otherwise "".
 func BaseName(t ast.Expr) string {
 	switch t := ast.Unparen(t).(type) {
 	case *ast.Ident:
 		return t.Name
+	case *ast.SelectorExpr:
+		return t.Sel.Name
 	case *ast.StarExpr:
 		return BaseName(t.X)
 	case *ast.IndexExpr:

@@ -3,6 +3,7 @@ package session_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -26,6 +27,9 @@ func TestCases(t *testing.T) {
 			title, cells, _ := strings.Cut(section, "\n")
 			t.Run(title, func(t *testing.T) {
 				t.Parallel()
+				if strings.HasSuffix(file, "_linux.txt") && runtime.GOOS != "linux" {
+					t.Skip("this holds on Linux only")
+				}
 				n := newNotebook(t)
 				for _, c := range parseCells(cells) {
 					c.check(t, n)

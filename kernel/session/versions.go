@@ -7,97 +7,42 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/build/local"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-// madeBy holds, for each variable, the plain paths of the user's packages whose code may have made what it holds.
-type madeBy map[*scope.Variable][]string
-
-func (made madeBy) add(v *scope.Variable, paths []string) {
-	made[v] = slices.Compact(slices.Sorted(slices.Values(append(made[v], paths...))))
-}
-
-// noteLocalCode records what the user's packages may have made in a cell: the values that it
-// declares from their code or their variables, and any function or interface that it could reach.
-func (r *run) noteLocalCode(unit *scope.Unit, imports []string) {
-	made, holders := r.worker.madeBy, unit.CodeHolders()
-	paths := r.localPaths(imports...)
-	for _, v := range holders {
-		paths = append(paths, made[v]...)
-	}
-	if len(paths) == 0 {
-		return
-	}
-	for _, b := range unit.Bindings {
-		for id := range identifiersReached(unit, valueOf(b)) {
-			obj := unit.Info.Uses[id]
-			if v := unit.VariableOf(obj); slices.Contains(holders, v) {
-				made.add(b.Variable, made[v])
-			}
-			if isCodeOrState(obj) {
-				made.add(b.Variable, r.localPaths(obj.Pkg().Path()))
-			}
-		}
-	}
-	for _, v := range holders {
-		made.add(v, paths)
-	}
-}
-
-// localPaths returns the plain paths of those packages that are the user's.
-func (r *run) localPaths(paths ...string) (plain []string) {
-	for _, path := range paths {
-		if r.builder.IsLocal(path) {
-			plain = append(plain, local.PlainPath(path))
-		}
-	}
-	return plain
-}
-
-// isCodeOrState reports whether obj is a function, a method or a variable of a package.
-func isCodeOrState(obj types.Object) bool {
-	switch obj := obj.(type) {
-	case *types.Func:
-		return obj.Pkg() != nil
-	case *types.Var:
-		return obj.Kind() == types.PackageVar
-	default:
-		return false
-	}
-}
-
-// valueOf returns the expression that gives a variable its first value, or else its whole declaration.
-func valueOf(b *scope.Binding) ast.Node {
-	values := b.Step.Item.Values()
-	if len(values) == len(b.Step.Item.Names) {
-		return values[b.Index]
-	}
-	return b.Step.Item.Node
-}
-
-// identifiersReached yields the identifiers under roots, and in all of the notebook's declarations that they use.
-func identifiersReached(unit *scope.Unit, roots ...ast.Node) iter.Seq[*ast.Ident] {
+// reached returns roots, and all of the notebook's declarations that they use.
+func reached(unit *scope.Unit, roots ...ast.Node) []ast.Node {
 	var used []*scope.Member
-	for id := range identifiers(roots) {
-		if owner := unit.Owner(unit.Info.Uses[id]); owner != nil {
+	for obj := range objectsUsed(unit, roots) {
+		if owner := unit.Owner(obj); owner != nil {
 			used = append(used, owner)
 		}
 	}
 	for _, m := range scope.Reach(used, scope.Variables|scope.Methods) {
 		roots = append(roots, m.Item.Node)
 	}
-	return identifiers(roots)
+	return roots
 }
 
-func identifiers(roots []ast.Node) iter.Seq[*ast.Ident] {
-	return func(yield func(*ast.Ident) bool) {
+func nodes(roots []ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
 		for _, root := range roots {
 			for n := range ast.Preorder(root) {
-				if id, ok := n.(*ast.Ident); ok && !yield(id) {
+				if !yield(n) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// objectsUsed yields what each identifier under roots refers to.
+func objectsUsed(unit *scope.Unit, roots []ast.Node) iter.Seq[types.Object] {
+	return func(yield func(types.Object) bool) {
+		for n := range nodes(roots) {
+			if id, ok := n.(*ast.Ident); ok && unit.Info.Uses[id] != nil && !yield(unit.Info.Uses[id]) {
+				return
 			}
 		}
 	}
@@ -115,8 +60,8 @@ func (r *run) refuseOldCode(unit *scope.Unit) error {
 			fresh = append(fresh, m.Item.Node)
 		}
 	}
-	for id := range identifiersReached(unit, fresh...) {
-		pkg := packageOf(unit.Info.Uses[id])
+	for obj := range objectsUsed(unit, reached(unit, fresh...)) {
+		pkg := packageOf(obj)
 		if pkg == nil {
 			continue
 		}
@@ -130,8 +75,6 @@ func (r *run) refuseOldCode(unit *scope.Unit) error {
 // packageOf returns the package that obj belongs to or stands for, or nil.
 func packageOf(obj types.Object) *types.Package {
 	switch obj := obj.(type) {
-	case nil:
-		return nil
 	case *types.PkgName:
 		return obj.Imported()
 	default:
@@ -147,22 +90,12 @@ func (r *run) adoptVersions(versions map[string]string) (stale []*scope.Variable
 	if err := r.initialise(slices.Clone(paths)); err != nil {
 		return nil, err
 	}
-	var typeLists []types.Object
-	for _, path := range paths {
-		pkg, err := r.Import(path)
-		if err != nil {
-			return nil, err
-		}
-		if list := pkg.Scope().Lookup(local.TypesVariable); list != nil {
-			typeLists = append(typeLists, list)
-		}
-	}
 	next, err := r.scope.WithVersions(versions, r)
 	if err != nil {
 		return nil, err
 	}
 	r.scope = next
-	r.worker.history.Reloaded(typeLists)
+	r.worker.history.Reloaded(paths)
 	return slices.DeleteFunc(next.Variables(), func(v *scope.Variable) bool {
 		for plain := range versions {
 			if slices.Contains(r.worker.madeBy[v], plain) || next.HasOldType(v, plain) {

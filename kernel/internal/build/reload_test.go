@@ -58,7 +58,7 @@ func N() int { Calls++; return `
 		n.expectReload("", "low/low.go", low+"1 }", "low/low_test.go", "package low", "low/notes.ipynb", "{}")
 		n.expectReload("m/high~2 m/low~2", "low/low.go", low+"5 }")
 		n.expect(`import (old "m/high"; low "m/low~2"); `+
-			printing("m/high~2", `old.Twice, p.Twice, p.P == low.Point{}, low.Calls, len(low.Typesʹ)`), "2 10 true 1 2")
+			printing("m/high~2", `old.Twice, p.Twice, p.P == low.Point{}, low.Calls`), "2 10 true 1")
 		n.expect(printing("m/low~2", `fmt.Sprintf("%T ", p.Box[p.Point]{}), p.Where()`), "low.Box[m/low.Point] m/low.Where")
 		n.expect(`import low "m/low~2"; `+printing("m/later", "low.N(), p.Calls()"), "5 2")
 		n.expectReload("m/high~3 m/later~2 m/low~3", "low/more.go",

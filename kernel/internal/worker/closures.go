@@ -73,11 +73,7 @@ func (w *walk) retypeCaptured(f reflect.Value) {
 	for t := range f.Type().Ins() {
 		zeros = append(zeros, reflect.Zero(t))
 	}
-	hooks.Reveal = func(variables ...any) {
-		for _, pointer := range variables {
-			w.later(reflect.ValueOf(pointer).Elem())
-		}
-	}
+	hooks.Reveal = func(captured ...any) { w.retypeSlice(reflect.ValueOf(captured)) }
 	if f.Type().IsVariadic() {
 		f.CallSlice(zeros)
 	} else {

@@ -17,15 +17,17 @@ import (
 func installHooks() {
 	hooks.Type = announceType
 	hooks.Reloaded = announceReload
-	hooks.Version = underVersion
+	hooks.Version = version
+	hooks.Package = notePackage
 	hooks.Reveals = noteRevealing
 	hooks.Begin = begin
-	hooks.Retype = func() { retypeVariables(current().ctx) }
+	hooks.Retype = func(fill func()) { retype(current().ctx, fill) }
 	hooks.Declared = declared
 	hooks.Result = result
 	hooks.Unread = unread
 	hooks.Context = func() context.Context { return current().ctx }
 	hooks.KeepingTask = func(ctx context.Context) context.Context { return keepingTask{ctx} }
+	hooks.Labels, hooks.SetLabels = profilerLabels, setProfilerLabels
 	hooks.Looped = func() { obey(stoppingFirst, stoppingLoops) }
 	hooks.Woke = func() { obey(stoppingFirst, stoppingAll) }
 	hooks.Lingered = func() { obey(stoppingAll, stoppingAll) }
@@ -35,6 +37,7 @@ func installHooks() {
 	hooks.Input = interruptibleInput
 	hooks.Warn = warn
 	hooks.Recover = recoverGoroutine
+	hooks.IteratorFailed = func() { failedIterator.Store(new(callers())) }
 	hooks.Timer = timer
 	hooks.ParseFlags = parseFlags
 	hooks.FlagParser = flagParser

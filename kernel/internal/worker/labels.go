@@ -15,10 +15,13 @@ import (
 // endedLabel marks a goroutine that a stop test has ended, and that is running its deferred calls.
 const endedLabel = "bvtlab.ended"
 
-// The runtime keeps this function for such use (go.dev/issue/67401).
+// The runtime keeps these two for such use (go.dev/issue/67401).
 //
 //go:linkname profilerLabels runtime/pprof.runtime_getProfLabel
 func profilerLabels() unsafe.Pointer
+
+//go:linkname setProfilerLabels runtime/pprof.runtime_setProfLabel
+func setProfilerLabels(labels unsafe.Pointer)
 
 var (
 	tasksByLabel sync.Map

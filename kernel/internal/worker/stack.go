@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 )
 
 func panicFailure(value any) *control.Failure { return failure(control.Panic, value) }
@@ -21,10 +24,17 @@ type recoveredPanic interface {
 	Callers() []uintptr
 }
 
+// failedIterator holds the stack of the last pulled iterator that has panicked.
+var failedIterator atomic.Pointer[[]control.Frame]
+
 // stackOf returns the calls that led to an error or a panic's value.
 func stackOf(value any) []control.Frame {
 	err, _ := value.(error)
 	here := callers()
+	isPull := func(f control.Frame) bool { return strings.HasPrefix(f.Function, hooks.Path+".Pull") }
+	if there := failedIterator.Swap(nil); there != nil && slices.ContainsFunc(here, isPull) {
+		here = append(*there, here...)
+	}
 	cause, ok := errors.AsType[recoveredPanic](err)
 	if !ok {
 		return here

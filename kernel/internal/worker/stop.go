@@ -6,7 +6,7 @@ import (
 	"runtime/pprof"
 	"slices"
 	"strconv"
-	"sync"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -14,9 +14,7 @@ import (
 )
 
 // Go cannot stop a goroutine from outside, so notebook code tests a flag and
-// stops itself. Each loaded cell has a flag. While a stopped task has goroutines
-// left, the flags of all cells loaded before it stopped are up, and code that
-// sees one asks whose goroutine it is on. Later cells run at full speed.
+// stops itself. Code that sees its flag up asks whose goroutine it is on.
 
 // The phases of a task.
 const (
@@ -37,15 +35,8 @@ var graces = [...]time.Duration{
 // deferredGrace is how long the deferred calls of an ended goroutine may loop.
 const deferredGrace = 200 * time.Millisecond
 
-var (
-	// stopped lists the stopped tasks that still have goroutines.
-	stopped atomic.Pointer[[]*task]
-
-	flagsMu sync.Mutex
-	flags   []*uint32
-	// pause, while it is set, holds all notebook code at its next test until it is closed.
-	pause atomic.Pointer[chan struct{}]
-)
+// stopped lists the stopped tasks that still have goroutines.
+var stopped atomic.Pointer[[]*task]
 
 // stoppedTasks returns a list that an append copies.
 func stoppedTasks() []*task {
@@ -59,49 +50,6 @@ func goroutineID() uint64 {
 	var header [40]byte // "goroutine 7 [running]:"
 	id, _ := strconv.ParseUint(string(bytes.Fields(header[:runtime.Stack(header[:], false)])[1]), 10, 64)
 	return id
-}
-
-// addFlag registers the flag of a cell that begins.
-func addFlag(flag *uint32, t *task) {
-	flagsMu.Lock()
-	flags = append(flags, flag)
-	flagsMu.Unlock()
-	if t.phase.Load() != running {
-		t.setStopped(true)
-	}
-}
-
-// updateFlags raises the flags that are needed, and lowers the rest. The caller holds flagsMu.
-func updateFlags() {
-	raised := 0
-	for _, t := range stoppedTasks() {
-		raised = max(raised, t.flagsRaised)
-	}
-	if pause.Load() != nil {
-		raised = len(flags)
-	}
-	for i, flag := range flags {
-		if i < raised {
-			atomic.StoreUint32(flag, 1)
-		} else {
-			atomic.StoreUint32(flag, 0)
-		}
-	}
-}
-
-func pauseNotebookCode() (resume func()) {
-	set := func(gate *chan struct{}) {
-		flagsMu.Lock()
-		defer flagsMu.Unlock()
-		pause.Store(gate)
-		updateFlags()
-	}
-	gate := make(chan struct{})
-	set(&gate)
-	return func() {
-		set(nil)
-		close(gate)
-	}
 }
 
 // stoppedOwner returns the calling goroutine's task if that has stopped, and
@@ -125,7 +73,7 @@ func isLeaving() bool {
 
 func isTooLate() bool {
 	t, _ := stoppedOwner()
-	return t != nil && !t.update(func(*control.Result) {})
+	return t != nil && t.hasEnded()
 }
 
 // mustStop reports whether the calling goroutine's task has reached a phase: one for
@@ -167,6 +115,9 @@ func (t *task) abort(f *control.Failure) {
 		disown()
 		for wait := time.Millisecond; t.hasGoroutines(); wait = min(2*wait, 5*time.Second) {
 			time.Sleep(wait)
+			if t.hasEnded() {
+				t.narrowFlags(t.stacks())
+			}
 		}
 		t.setStopped(false)
 		close(gone)
@@ -180,6 +131,7 @@ func (t *task) abort(f *control.Failure) {
 	}
 	// A goroutine whose panic has brought us here is not counted, and has deferred calls to come.
 	t.update(func(r *control.Result) { r.Abandoned = true })
+	t.narrowFlags(t.stacks())
 	t.end()
 }
 
@@ -188,17 +140,24 @@ func (t *task) setStopped(is bool) {
 	defer flagsMu.Unlock()
 	list := slices.DeleteFunc(slices.Clone(stoppedTasks()), func(other *task) bool { return other == t })
 	if is {
-		list, t.flagsRaised = append(list, t), len(flags)
+		list, t.cellsLoaded, t.flagsNeeded = append(list, t), len(flags), slices.Clip(flags)
 	}
 	stopped.Store(&list)
 	updateFlags()
 }
 
 func (t *task) hasGoroutines() bool {
-	if t.labels.Load() == nil || t.first.Load() != 0 {
-		return true
-	}
-	var profile bytes.Buffer
+	return t.labels.Load() == nil || t.first.Load() != 0 || t.stacks() != ""
+}
+
+// stacks returns the part of the goroutine profile that has the task's label.
+func (t *task) stacks() string {
+	var profile, own strings.Builder
 	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a buffer cannot fail
-	return bytes.Contains(profile.Bytes(), []byte(strconv.Quote(control.TaskLabel)+":"+strconv.Quote(t.label)))
+	for stack := range strings.SplitAfterSeq(profile.String(), "\n\n") {
+		if strings.Contains(stack, strconv.Quote(control.TaskLabel)+":"+strconv.Quote(t.label)) {
+			own.WriteString(stack)
+		}
+	}
+	return own.String()
 }

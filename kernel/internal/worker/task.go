@@ -33,8 +33,10 @@ type task struct {
 	lastEnded atomic.Pointer[time.Time]
 	phase     atomic.Int32
 	profile   cpuProfile
-	// flagsRaised counts the cells whose flags it needs up once it has stopped. flagsMu guards it.
-	flagsRaised int
+	// Once it has stopped, cellsLoaded counts the cells that had begun by then, and
+	// flagsNeeded holds those of their flags that must be up. flagsMu guards both.
+	cellsLoaded int
+	flagsNeeded []*uint32
 
 	mu     sync.Mutex
 	result control.Result
@@ -118,6 +120,8 @@ func (t *task) update(change func(*control.Result)) bool {
 	}
 	return !t.ended
 }
+
+func (t *task) hasEnded() bool { return !t.update(func(*control.Result) {}) }
 
 // fail records the task's first failure, and reports whether the task is on.
 func (t *task) fail(f *control.Failure) bool {

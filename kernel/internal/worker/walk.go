@@ -1,48 +1,21 @@
 package worker
 
 import (
-	"context"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"unsafe"
-
-	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 )
 
 // stepsAtOnce is how much of a walk happens between two looks for an interrupt.
 const stepsAtOnce = 20_000
 
-// retypeVariables moves the values in interfaces that variables and closures reach to their newest versions.
-func retypeVariables(ctx context.Context) {
-	if !walkDue.Load() {
-		return
-	}
-	w := newWalk()
-	for _, v := range allVariables() {
-		if w.about(v.Type()).holdsInterface {
-			w.later(v)
-		}
-	}
-	for _, closure := range liveClosures() {
-		w.later(closure)
-	}
-	for _, address := range hooks.Held() {
-		w.later(reflect.ValueOf(address).Elem())
-	}
-	if len(w.todo) > 0 && !whileStill(ctx, w.advance) && ctx.Err() == nil {
-		warn("A goroutine is busy outside the notebook's code, so values inside variables keep their old set of methods.")
-	}
-	w.warnOfClosedFunctions()
-	walkDue.Store(ctx.Err() != nil)
-}
-
 // A walk visits each part of the heap once, and keeps its own stack, since a long list would overflow Go's.
 type walk struct {
-	// todo holds work that reports whether there is more of it.
-	todo []func() bool
-	seen map[address]bool
+	todo []chore
+	// inLibrary says that the way to the value in hand leads through a library's struct.
+	inLibrary bool
+	seen      map[address]bool
 	// starts holds the lowest start so far of the slices with one end, so that overlapping ones cost no more than one.
 	starts map[address]unsafe.Pointer
 	// boxes maps the data of an interface to its copy. The original may be in read-only memory.
@@ -52,15 +25,20 @@ type walk struct {
 	closed map[closedFunction]bool
 }
 
+// A chore is a part of a walk. Each call of do does one step, and reports whether there are more.
+type chore struct {
+	do        func() (more bool)
+	inLibrary bool
+}
+
 type address struct {
 	at unsafe.Pointer
 	of reflect.Type
 }
 
 type typeFacts struct {
-	newest reflect.Type
-	// direct says that an interface holds a value of the type in its data word.
-	holdsInterface, direct bool
+	newest                            reflect.Type
+	holdsInterface, direct, isLibrary bool
 }
 
 func newWalk() *walk {
@@ -74,17 +52,19 @@ func newWalk() *walk {
 // advance does some of the work, and reports whether there is more.
 func (w *walk) advance() bool {
 	for i := 0; i < stepsAtOnce && len(w.todo) > 0; i++ {
-		work := w.todo[len(w.todo)-1]
-		w.todo = w.todo[:len(w.todo)-1]
-		if work() {
-			w.todo = append(w.todo, work)
+		c := w.todo[len(w.todo)-1]
+		w.todo, w.inLibrary = w.todo[:len(w.todo)-1], c.inLibrary
+		if c.do() {
+			w.todo = append(w.todo, c)
 		}
 	}
 	return len(w.todo) > 0
 }
 
+func (w *walk) add(do func() (more bool)) { w.todo = append(w.todo, chore{do, w.inLibrary}) }
+
 func (w *walk) later(v reflect.Value) {
-	w.todo = append(w.todo, func() bool {
+	w.add(func() bool {
 		w.retype(v)
 		return false
 	})
@@ -93,26 +73,25 @@ func (w *walk) later(v reflect.Value) {
 func (w *walk) about(t reflect.Type) typeFacts {
 	facts, known := w.types[t]
 	if !known {
-		facts = typeFacts{newest: newest(t), holdsInterface: reachesInterface(t, map[reflect.Type]bool{})}
-		if t.Size() == unsafe.Sizeof(uintptr(0)) {
-			zero := reflect.Zero(t).Interface()
-			facts.direct = words(unsafe.Pointer(&zero))[1] == nil
-		}
+		facts = typeFacts{newest(t), reachesInterface(t), isDirect(t), isLibrary(t)}
 		w.types[t] = facts
 	}
 	return facts
 }
 
-func reachesInterface(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if t.Kind() == reflect.Interface || t.Kind() == reflect.Func || t == reflect.TypeFor[sync.Map]() {
-		return true
-	}
-	if seen[t] {
+// isDirect reports whether an interface holds a value of the type in its data word.
+func isDirect(t reflect.Type) bool {
+	if t.Size() != unsafe.Sizeof(uintptr(0)) {
 		return false
 	}
-	seen[t] = true
-	_, all := parts(t)
-	return slices.ContainsFunc(all, func(part reflect.Type) bool { return reachesInterface(part, seen) })
+	zero := reflect.Zero(t).Interface()
+	return words(unsafe.Pointer(&zero))[1] == nil
+}
+
+func reachesInterface(t reflect.Type) bool {
+	return mentions(t, func(t reflect.Type) bool {
+		return t.Kind() == reflect.Interface || t.Kind() == reflect.Func || t == reflect.TypeFor[sync.Map]()
+	})
 }
 
 func (w *walk) firstVisit(v reflect.Value) bool {
@@ -149,7 +128,9 @@ func (w *walk) retype(v reflect.Value) (changed bool) {
 			w.retypeMap(copyOf(v))
 		}
 	case reflect.Chan:
-		w.retypeSlice(bufferOf(v))
+		if w.firstVisit(v) {
+			w.retypeChannel(v)
+		}
 	case reflect.Func:
 		w.retypeCaptured(v)
 	}
@@ -163,26 +144,14 @@ func (w *walk) retypeStruct(v reflect.Value) (changed bool) {
 	case t.PkgPath() == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer["):
 		w.retype(viewAs(t.Field(0).Type.Elem(), v)) // that field is a [0]*T
 	default:
+		outer := w.inLibrary
+		w.inLibrary = outer || w.about(t).isLibrary
 		for i := range v.NumField() {
 			changed = w.retype(v.Field(i)) || changed
 		}
+		w.inLibrary = outer
 	}
 	return changed
-}
-
-// channelHeader is the start of the runtime's own record of a channel, runtime.hchan.
-type channelHeader struct {
-	length, capacity int
-	buffer           unsafe.Pointer
-}
-
-// bufferOf views a channel's buffer as a slice, which is empty under a Go that lays channels out in another way.
-func bufferOf(c reflect.Value) reflect.Value {
-	header := (*channelHeader)(c.UnsafePointer())
-	if c.Len() == 0 || header.length != c.Len() || header.capacity != c.Cap() {
-		return reflect.SliceAt(c.Type().Elem(), nil, 0)
-	}
-	return reflect.SliceAt(c.Type().Elem(), header.buffer, c.Cap())
 }
 
 // retypeSyncMap goes by the map's methods. They cannot block, since no goroutine waits while it holds one of its locks.
@@ -191,7 +160,7 @@ func (w *walk) retypeSyncMap(m *sync.Map) {
 		return
 	}
 	for old := range m.Range {
-		w.todo = append(w.todo, func() bool {
+		w.add(func() bool {
 			key := old
 			elem, present := m.Load(old)
 			keyChanged, elemChanged := w.retype(reflect.ValueOf(&key).Elem()), w.retype(reflect.ValueOf(&elem).Elem())
@@ -217,7 +186,7 @@ func (w *walk) retypeSlice(v reflect.Value) {
 	}
 	if length > 0 {
 		w.starts[end] = v.UnsafePointer()
-		w.todo = append(w.todo, func() bool {
+		w.add(func() bool {
 			length--
 			w.retype(v.Index(length))
 			return length > 0
@@ -227,7 +196,7 @@ func (w *walk) retypeSlice(v reflect.Value) {
 
 func (w *walk) retypeMap(v reflect.Value) {
 	entries := v.MapRange()
-	w.todo = append(w.todo, func() bool {
+	w.add(func() bool {
 		if !entries.Next() {
 			return false
 		}
@@ -244,6 +213,12 @@ func (w *walk) retypeMap(v reflect.Value) {
 	})
 }
 
+// typeOfTypes is that of the value in a reflect.Type.
+var typeOfTypes = reflect.TypeOf(reflect.TypeFor[int]())
+
+// typeAddress returns the word that stands for a type in an interface.
+func typeAddress(t reflect.Type) unsafe.Pointer { return reflect.ValueOf(t).UnsafePointer() }
+
 func (w *walk) retypeInterface(v reflect.Value) bool {
 	if v.IsNil() {
 		return false
@@ -251,13 +226,17 @@ func (w *walk) retypeInterface(v reflect.Value) bool {
 	held, value := v.Elem().Type(), words(v.Addr().UnsafePointer())
 	facts, before := w.about(held), *value
 	// A method table starts with the interface type that it is for.
-	otherInterface := v.NumMethod() > 0 && *(*unsafe.Pointer)(value[0]) != reflect.ValueOf(v.Type()).UnsafePointer()
+	otherInterface := v.NumMethod() > 0 && *(*unsafe.Pointer)(value[0]) != typeAddress(v.Type())
 	if facts.newest != held || otherInterface {
 		if table := w.table(v.Type(), facts.newest); table != nil {
 			value[0] = table
 		}
 	}
 	switch {
+	case held == typeOfTypes:
+		if !w.inLibrary { // which may note under a type what its methods can do
+			value[1] = typeAddress(newest(v.Interface().(reflect.Type)))
+		}
 	case !facts.holdsInterface:
 	case facts.direct:
 		w.retype(reflect.NewAt(held, unsafe.Pointer(&value[1])).Elem())

@@ -55,7 +55,7 @@ func TestWalkReachesEveryKindOfHolder(t *testing.T) {
 	h.queue <- before{11}
 	declare(t, &h)
 	addVersion()
-	retypeVariables(t.Context())
+	retype(t.Context(), nil)
 	got := fmt.Sprint(h.Direct, h.Table, h.Pointer, h.List, h.ByKey[after{5}], len(h.ByKey), h.Boxed, *h.hidden.Load())
 	for key, elem := range h.shared.Range {
 		got += fmt.Sprint(" ", key, elem, <-h.queue)
@@ -91,11 +91,11 @@ func TestAnInterruptedWalkIsStillDue(t *testing.T) {
 	addVersion()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	retypeVariables(ctx)
+	retype(ctx, nil)
 	if held != (before{1}) {
 		t.Errorf("an interrupted walk went on to %v", held)
 	}
-	retypeVariables(t.Context())
+	retype(t.Context(), nil)
 	if held != (after{1}) {
 		t.Errorf("the next walk left %v", held)
 	}
@@ -117,7 +117,7 @@ func TestWalkAndListingSpareAMapInUse(t *testing.T) {
 	ids := declare(t, &busy)
 	for range 10 {
 		addVersion()
-		retypeVariables(t.Context())
+		retype(t.Context(), nil)
 		describe(t.Context(), ids)
 	}
 	done.Store(true)

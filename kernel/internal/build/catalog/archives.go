@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,8 +28,9 @@ func (c *Catalog) findArchives(ctx context.Context, listings []*listing, roots [
 		return nil
 	}
 
-	build := modules.Command{Verb: "build", Reach: list.Reach, Consume: list.Consume}
+	build := modules.Command{Verb: "build", Reach: list.Reach, Consume: list.Consume, Overlay: list.Overlay}
 	programs, overlay := importers(listings)
+	maps.Copy(overlay, list.Overlay)
 	// Given several packages, go build leaves no file behind.
 	build.Args = slices.Concat([]string{"-v"}, c.buildFlags(), []string{"--", "errors", "unsafe"}, roots)
 	if _, err := c.modules.Run(ctx, build); err != nil {

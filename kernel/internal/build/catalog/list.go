@@ -90,6 +90,7 @@ func (c *Catalog) compile(ctx context.Context, paths []string, reach modules.Rea
 		Args:    slices.Concat(asked, c.buildFlags(), []string{"--"}, paths),
 		Reach:   reach,
 		Consume: modules.Progress(report),
+		Overlay: c.withListings(paths),
 	}
 	offline := command
 	if reach == modules.Network {
@@ -134,6 +135,7 @@ func (c *Catalog) list(ctx context.Context, command modules.Command, paths []str
 		if err := decoder.Decode(l); err != nil {
 			return nil, nil, err
 		}
+		l.GoFiles = slices.DeleteFunc(l.GoFiles, func(name string) bool { return name == local.ListingFile })
 		listings = append(listings, l)
 	}
 	return listings, result, blame(listings, paths)

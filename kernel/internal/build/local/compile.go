@@ -33,10 +33,10 @@ func (s *Source) Compile(ctx context.Context, kit *tools.Kit, path string, impor
 	}
 
 	importConfig, embedConfig := filepath.Join(kit.Temp, "local.cfg"), filepath.Join(kit.Temp, "embed.cfg")
-	partial, typesFile := filepath.Join(kit.Temp, "local.a"), filepath.Join(kit.Temp, "types.go")
-	defer tools.Remove(importConfig, embedConfig, partial, typesFile)
+	partial, listing := filepath.Join(kit.Temp, "local.a"), filepath.Join(kit.Temp, ListingFile)
+	defer tools.Remove(importConfig, embedConfig, partial, listing)
 	err := errors.Join(
-		os.WriteFile(typesFile, s.listTypes(), 0o600),
+		os.WriteFile(listing, s.listing(true), 0o600),
 		os.WriteFile(importConfig, importConfigOf(imports), 0o600),
 		os.WriteFile(embedConfig, s.embedConfig(), 0o600),
 	)
@@ -50,7 +50,7 @@ func (s *Source) Compile(ctx context.Context, kit *tools.Kit, path string, impor
 	for _, name := range s.goFiles {
 		args = append(args, filepath.Join(s.Dir, name))
 	}
-	if err := kit.Run(ctx, kit.Toolchain.Tool("compile"), append(args, typesFile)...); err != nil {
+	if err := kit.Run(ctx, kit.Toolchain.Tool("compile"), append(args, listing)...); err != nil {
 		return nil, err
 	}
 	return p, os.Rename(partial, archive)

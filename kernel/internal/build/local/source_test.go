@@ -125,40 +125,22 @@ func TestFolderThatIsNoPackage(t *testing.T) {
 	}
 }
 
-func TestListedTypesCanBePointedTo(t *testing.T) {
+func TestListingNamesWhatAnotherFileCan(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "a.go", `package a
-import ("cmp"; "fmt"; "time")
-type (
-	wait time.Duration
-	Ordered cmp.Ordered
-	Point struct{}
-	metres float64
-	_ int
-	Box[T any] struct{}
-	Number interface{ ~int }
-	Same Number
-	Key comparable
-	Alias = Point
-	Derived Point
-)
-func (*Derived) M() {}
-func (Box[T]) M() {}
-func (Missing) M() {}
-func (wait) M() {}
-func newBox[T any]() *Box[T] { return nil }
-func f() {
-	fmt.Print(newBox[[]metres](), Box[int]{}, Box[time.Month]{})
-	type Point int
-	_ = Box[Point]{}
-}`)
-	got := string(Read(&build.Default, dir, Module{}).listTypes())
-	want := "{\n"
-	for _, name := range []string{"Box[[]metres]", "Box[int]", "Derived", "Point", "metres", "wait"} {
-		want += "(*" + name + ")(nil),\n"
-	}
-	if !strings.HasSuffix(got, want+"}\n") {
-		t.Errorf("got %s", got)
+var (one, _ = 1, 2; Two []any)
+const three = 3
+func New() { var local int }
+func Map[T any]() {}
+func (*model) fit() {}
+func (model) String() string
+func (Box[T]) Get() {}`)
+	write(t, dir, "a_test.go", "package a; var forTests int")
+	source := Read(&build.Default, dir, Module{})
+	for withCode, want := range map[bool]string{false: "{}, &one, &Two)", true: "{New, (*model)(nil)}, &one, &Two)"} {
+		if got := string(source.listing(withCode)); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s in it", got, want)
+		}
 	}
 }
 

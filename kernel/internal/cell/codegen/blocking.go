@@ -12,8 +12,10 @@ import (
 // blocking says where code can spend long, and so where it needs a stop test.
 // A test costs little, but can keep a small function from being inlined.
 type blocking struct {
-	// blocks holds the functions that can wait, and recursive one function of each cycle of calls.
-	blocks, recursive map[*scope.Member]bool
+	// blocks holds the functions for which mayBlock holds, and idlers those for which mayIdle does.
+	blocks, idlers map[*scope.Member]bool
+	// recursive holds one function of each cycle of calls.
+	recursive map[*scope.Member]bool
 	// locked holds the statements between a Lock and its Unlock, and deferred the defer statements.
 	locked, deferred region
 	// costs remembers the cost of each function's body.
@@ -71,13 +73,15 @@ var promptPackages = []string{
 	"cmp", "math", "math/bits", "math/cmplx", "math/rand", "math/rand/v2", "sync/atomic", "unicode", "unicode/utf8",
 }
 
-// promptMethods are small. A Lock has a test of its own, which releases it.
-var promptMethods = []string{"Lock", "RLock", "Unlock", "RUnlock", "At", "AtVec", "Set", "SetVec", "Len", "Dims"}
+// promptMethods holds small methods by package. A Lock has a test of its own, which releases it.
+var promptMethods = map[string][]string{
+	"sync":                   {"Lock", "RLock", "Unlock", "RUnlock"},
+	"gonum.org/v1/gonum/mat": {"At", "AtVec", "Set", "SetVec", "Len", "Dims"},
+}
 
 func (g *generator) findBlocking() {
 	g.blocking = blocking{
-		blocks: map[*scope.Member]bool{}, recursive: map[*scope.Member]bool{},
-		locked: region{}, deferred: region{}, costs: map[*scope.Member]int{},
+		recursive: map[*scope.Member]bool{}, locked: region{}, deferred: region{}, costs: map[*scope.Member]int{},
 	}
 	functions := slices.DeleteFunc(slices.Clone(g.members), func(m *scope.Member) bool { return !isFunction(m) })
 	callers := map[*scope.Member][]*scope.Member{}
@@ -100,18 +104,20 @@ func (g *generator) findBlocking() {
 		}
 		onPath[m] = false
 	}
-	var waiting []*scope.Member
 	for _, m := range functions {
 		search(m)
-		if g.mayBlock(m.Item.Node) {
-			waiting = append(waiting, m)
-		}
 	}
-	for ; len(waiting) > 0; waiting = waiting[1:] {
-		if m := waiting[0]; !g.blocks[m] {
-			g.blocks[m], waiting = true, append(waiting, callers[m]...)
+	withCallers := func(has func(ast.Node) bool) map[*scope.Member]bool {
+		found := map[*scope.Member]bool{}
+		todo := slices.DeleteFunc(slices.Clone(functions), func(m *scope.Member) bool { return !has(m.Item.Node) })
+		for ; len(todo) > 0; todo = todo[1:] {
+			if m := todo[0]; !found[m] {
+				found[m], todo = true, append(todo, callers[m]...)
+			}
 		}
+		return found
 	}
+	g.blocks, g.idlers = withCallers(g.mayBlock), withCallers(g.mayIdle)
 	g.findRegions()
 }
 
@@ -125,38 +131,14 @@ func (g *generator) findRegions() {
 			}
 		}
 	}
-	var steps []ast.Node
+	g.noteLocked(g.stepNodes())
+}
+
+func (g *generator) stepNodes() (all []ast.Node) {
 	for _, step := range g.Steps {
-		steps = append(steps, step.Item.Node)
+		all = append(all, step.Item.Node)
 	}
-	g.noteLocked(steps)
-}
-
-func (g *generator) noteLocked(statements []ast.Node) {
-	from := len(statements)
-	for i, stmt := range statements {
-		if g.syncCall(stmt, "Lock", "RLock") != nil {
-			from = min(from, i+1)
-		} else if from <= i && g.syncCall(stmt, "Unlock", "RUnlock") != nil {
-			for _, held := range statements[from : i+1] {
-				g.extend(g.locked, held)
-			}
-			from = i + 1
-		}
-	}
-}
-
-// syncCall returns the selector of a statement that calls one of some methods of package sync, or nil.
-func (g *generator) syncCall(stmt ast.Node, methods ...string) *ast.SelectorExpr {
-	if s, ok := stmt.(*ast.ExprStmt); ok {
-		if call, ok := s.X.(*ast.CallExpr); ok && len(call.Args) == 0 {
-			sel, _ := call.Fun.(*ast.SelectorExpr)
-			if f := g.Callee(call); f != nil && slices.Contains(methods, f.Name()) && f.Pkg().Path() == "sync" {
-				return sel
-			}
-		}
-	}
-	return nil
+	return all
 }
 
 // find reports whether match holds for code that runs as part of n.
@@ -221,7 +203,7 @@ func isPrompt(f *types.Func) bool {
 	if f.Pkg() == nil || f.Pkg().Path() == "context" || slices.Contains(promptPackages, f.Pkg().Path()) {
 		return !slices.Contains([]string{"Perm", "Shuffle", "Read"}, f.Name())
 	}
-	return f.Signature().Recv() != nil && slices.Contains(promptMethods, f.Name())
+	return f.Signature().Recv() != nil && slices.Contains(promptMethods[f.Pkg().Path()], f.Name())
 }
 
 // callsThroughValue reports whether n calls a function value or an interface's method.

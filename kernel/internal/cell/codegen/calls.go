@@ -36,8 +36,8 @@ func (g *generator) call(call *ast.CallExpr) {
 }
 
 // wrapperFor returns the hook that an argument passes through, or "". It knows
-// WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, subtests, flags, profiler labels,
-// buffered readers and wrapped errors.
+// WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, gonum's Minimize, subtests, flags,
+// profiler labels, buffered readers and wrapped errors.
 func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 	f := g.Callee(call)
 	if f == nil || f.Pkg() == nil || f.Pkg() == g.Package || f.Signature().Params().Len() != len(call.Args) {
@@ -53,6 +53,8 @@ func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 		return "FreeFlag"
 	case path == "runtime/pprof" && (f.Name() == "Do" || f.Name() == "SetGoroutineLabels") && arg == call.Args[0]:
 		return "KeepingTask"
+	case path == "gonum.org/v1/gonum/optimize" && f.Name() == "Minimize" && arg == call.Args[0]:
+		return "GuardFields"
 	case path == "errors" && parameter.Name() == "err" && f.Name() != "Unwrap":
 		return "Causes"
 	case path == "bufio" || strings.HasPrefix(path, "encoding/"):
@@ -70,7 +72,7 @@ func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 	return ""
 }
 
-// selector replaces the functions that would end the worker.
+// selector replaces the functions that would end the worker, or take code out of the reach of an interrupt.
 func (g *generator) selector(sel *ast.SelectorExpr) {
 	f, _ := g.Info.Uses[sel.Sel].(*types.Func)
 	selection := g.Info.Selections[sel]
@@ -81,6 +83,8 @@ func (g *generator) selector(sel *ast.SelectorExpr) {
 	switch f.Pkg().Path() + "." + f.Name() {
 	case "os.Exit", "syscall.Exit":
 		g.print(hook, "Exit")
+	case "iter.Pull", "iter.Pull2":
+		g.print(hook, f.Name())
 	case "flag.Parse":
 		switch receiver := f.Signature().Recv(); {
 		case receiver == nil:

@@ -49,7 +49,7 @@ type generator struct {
 	members []*scope.Member
 	// helpers are the generated declarations, by name.
 	helpers map[string]string
-	// instances lists the type arguments that each generic member has in the program.
+	// instances lists the type arguments that each member has in the program. One that is not generic has one instance.
 	instances          map[*scope.Member][]instance
 	hasUnnamedInstance map[*scope.Member]bool
 
@@ -64,7 +64,7 @@ type generator struct {
 func (h *History) Generate(u *scope.Unit, entry string) *Program {
 	g := &generator{Unit: u, history: h, helpers: map[string]string{}, changes: newChanges(), names: newNames(u)}
 	roots := slices.Concat(u.Steps, u.Calls, g.refreshTypes(), g.refreshSlots())
-	if len(roots) == 0 && len(g.fills) == 0 && len(h.typeLists) == 0 {
+	if len(roots) == 0 && len(g.fills) == 0 && len(h.newPaths) == 0 {
 		return &Program{g: g}
 	}
 	g.members = scope.Reach(roots, scope.Variables|scope.Methods)
@@ -165,6 +165,9 @@ func (g *generator) prologue() {
 	g.print("//line ", syntax.Generated, strings.Repeat("_", 4096), ":1:1\n")
 	g.print(hook, "Begin(&", flag, ")", hidden)
 	g.announceTypes()
-	g.fillSlots(nil)
-	g.print(hook, "Retype()\n")
+	fill := "nil"
+	if g.fills[nil] != nil {
+		fill = "func() {\n" + g.capture(func() { g.fillSlots(nil) }) + "}"
+	}
+	g.print(hook, "Retype(", fill, ")\n")
 }

@@ -3,6 +3,7 @@ package codegen
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -198,8 +199,11 @@ func (g *generator) lateBound(e ast.Expr) bool {
 	}
 	_, deferred := g.parent(2).(*ast.DeferStmt)
 	redefinable := local || owner != nil && !owner.Frozen() && !g.needsDirectCall(owner)
-	if deferred || !redefinable || f.Signature().Recv() != nil || !g.callsByName(owner) {
+	if deferred || !redefinable || !g.callsByName(owner) {
 		return false
+	}
+	if method := f.Signature().Recv(); method != nil { // one of the notebook's has a stub
+		return local && !types.IsInterface(method.Type()) && g.localValue(e, f)
 	}
 	pointer, present, ok := g.functionSlot(e)
 	if ok {
@@ -242,6 +246,10 @@ func (g *generator) localMethodValue(sel *ast.SelectorExpr, f *types.Func) bool 
 		t, operand = types.NewPointer(t), "(&"
 	} else if has && !wants && len(g.Info.Selections[sel].Index()) == 1 {
 		t, operand = t.Underlying().(*types.Pointer).Elem(), "(*" // Go copies the receiver now
+	}
+	if !g.canSpell(t) && f.Exported() { // the worker redirects the calls through an interface
+		method := types.NewFunc(token.NoPos, nil, f.Name(), g.Info.TypeOf(sel).(*types.Signature))
+		t = types.NewInterfaceType([]*types.Func{method}, nil)
 	}
 	if operand == "(&" && !g.Info.Types[sel.X].Addressable() || !g.canSpell(t, f.Signature()) {
 		return false

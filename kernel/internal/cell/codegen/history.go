@@ -31,8 +31,8 @@ type History struct {
 	slotsByKey map[slotKey]*slot
 	// retyped says that some type has had more than one runtime type, and reloaded that a package has.
 	retyped, reloaded bool
-	// typeLists are the variables with the types of reloaded packages, until the worker has been told.
-	typeLists []types.Object
+	// newPaths are those of the new versions of packages, until the worker has been told.
+	newPaths []string
 	// review says that any slot or type may be out of date, whatever the next cell declares.
 	review bool
 	// shared holds the variables that code other than top-level statements can
@@ -51,10 +51,10 @@ func NewHistory(packages Packages) *History {
 // Review has the next cell look at all stored code. It follows a change of scope that no cell made.
 func (h *History) Review() { h.review = true }
 
-// Reloaded is Review after packages have got new versions. Each variable lists the types of one.
-func (h *History) Reloaded(typeLists []types.Object) {
+// Reloaded is Review after packages have got new versions, under some paths.
+func (h *History) Reloaded(paths []string) {
 	h.review, h.retyped, h.reloaded = true, true, true
-	h.typeLists = append(h.typeLists, typeLists...)
+	h.newPaths = append(h.newPaths, paths...)
 }
 
 // Captured reports whether code of a finished cell can reach v.
@@ -113,7 +113,7 @@ func (p *Program) Ran(reached []int) {
 	maps.Copy(h.types, g.knownTypes)
 	maps.Copy(h.shared, g.shared)
 	maps.Copy(h.captured, g.captured)
-	h.retyped, h.typeLists = h.retyped || g.newVersions, nil
+	h.retyped, h.newPaths = h.retyped || g.newVersions, nil
 	// The names of the other bindings go back to their earlier meaning.
 	h.review = len(slices.Compact(slices.Sorted(slices.Values(reached)))) < len(g.Bindings)
 	for s, dependencies := range g.newSlots {

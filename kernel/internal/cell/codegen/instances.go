@@ -9,8 +9,9 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
-// An instance holds the type arguments of a generic member, as stored code and as the program spell them.
-type instance struct{ permanent, code []string }
+// An instance holds the type arguments of a generic member: as stored code spells them, as the
+// program does, and in a way that is equal for the types that the loader takes for one.
+type instance struct{ permanent, code, runtime []string }
 
 func (g *generator) typeParameters(m *scope.Member) []*types.TypeParam {
 	if !isFunction(m) && m.Item.Kind != syntax.Type {
@@ -45,11 +46,24 @@ func spellAll(speller scope.Speller, list []types.Type) (texts []string, spellab
 	return texts, true
 }
 
+// spellers write a type of one instance in the same three ways.
+type spellers struct{ permanent, code, runtime scope.Speller }
+
+func (g *generator) spellers(m *scope.Member, in instance) spellers {
+	s, parameters := spellers{g.PermanentSpeller(true), g.speller(), g.speller()}, g.typeParameters(m)
+	s.permanent.Arguments = bind(parameters, in.permanent)
+	s.code.Arguments, s.code.Canonical = bind(parameters, in.code), true
+	s.runtime.Arguments, s.runtime.Canonical = bind(parameters, in.runtime), true
+	s.runtime.PackageName = (*types.Package).Path
+	return s
+}
+
 // findInstances follows instantiations from the code that is not generic, as the compiler will.
 func (g *generator) findInstances() {
 	g.instances, g.hasUnnamedInstance = map[*scope.Member][]instance{}, map[*scope.Member]bool{}
 	for _, m := range g.members {
 		if len(g.typeParameters(m)) == 0 {
+			g.instances[m] = []instance{{}}
 			g.instantiate(m, instance{})
 		}
 	}
@@ -57,9 +71,7 @@ func (g *generator) findInstances() {
 
 // instantiate adds the instances that one instance of m names.
 func (g *generator) instantiate(m *scope.Member, in instance) {
-	permanent, code := g.PermanentSpeller(true), g.speller()
-	permanent.Arguments, code.Arguments = bind(g.typeParameters(m), in.permanent), bind(g.typeParameters(m), in.code)
-	code.Canonical = true
+	s := g.spellers(m, in)
 	for n := range ast.Preorder(m.Item.Node) {
 		id, _ := n.(*ast.Ident)
 		used, generic := g.Info.Instances[id]
@@ -68,13 +80,14 @@ func (g *generator) instantiate(m *scope.Member, in instance) {
 			continue
 		}
 		arguments := slices.Collect(used.TypeArgs.Types())
-		texts, spellable := spellAll(permanent, arguments)
+		texts, spellable := spellAll(s.permanent, arguments)
 		known := func(other instance) bool { return slices.Equal(other.permanent, texts) }
 		if slices.ContainsFunc(g.instances[owner], known) || !spellable && g.hasUnnamedInstance[owner] {
 			continue
 		}
 		next := instance{permanent: texts}
-		next.code, _ = spellAll(code, arguments)
+		next.code, _ = spellAll(s.code, arguments)
+		next.runtime, _ = spellAll(s.runtime, arguments)
 		all := append([]*scope.Member{owner}, owner.Methods...)
 		for _, each := range all {
 			if spellable {

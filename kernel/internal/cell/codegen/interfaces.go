@@ -29,7 +29,8 @@ type knownType struct {
 func (g *generator) refreshTypes() (code []*scope.Member) {
 	for _, spelling := range g.history.affectedTypes(g.Rebound) {
 		known := g.history.types[spelling]
-		if m := g.extra(known.stored); m != nil && g.noteType(spelling, g.StoredType(m), known) {
+		m := g.extra(known.stored)
+		if m != nil && g.noteType(spelling, g.StoredType(m), g.spellers(m, instance{}), known) {
 			code, g.newVersions = append(code, m), true
 		}
 	}
@@ -37,35 +38,44 @@ func (g *generator) refreshTypes() (code []*scope.Member) {
 }
 
 // noteType brings what is known of a type up to date, and reports whether the worker must be told.
-func (g *generator) noteType(spelling string, t types.Type, known knownType) bool {
-	speller := g.speller()
-	speller.Canonical, speller.PackageName = true, (*types.Package).Path
-	runtimeType, _ := speller.Spell(t)
+func (g *generator) noteType(spelling string, t types.Type, s spellers, known knownType) bool {
+	runtimeType, _ := s.runtime.Spell(t)
 	g.knownTypes[spelling] = knownType{known.stored, g.StoredDependencies(known.stored, true), runtimeType}
 	if runtimeType != known.runtimeType {
-		g.announced[spelling] = g.spell(t)
+		g.announced[spelling], _ = s.code.Spell(t)
 	}
 	return runtimeType != known.runtimeType
 }
 
-// announceTypes tells the worker of the program's types that an interface may come to hold.
-func (g *generator) announceTypes() {
-	seen := map[types.Type]bool{}
-	for _, m := range g.members {
-		for n := range ast.Preorder(m.Item.Node) {
-			e, ok := n.(ast.Expr)
-			if !ok || seen[g.Info.TypeOf(e)] {
-				continue
-			}
-			t := g.Info.TypeOf(e)
-			seen[t] = true
-			if spelling, ok := g.mayBeHeld(t); ok && g.history.types[spelling].stored == nil && g.announced[spelling] == "" {
-				g.noteType(spelling, t, knownType{stored: g.StoreType(t)})
-			}
+// noteNewTypes finds the types in one instance of a member that an interface may come to hold.
+func (g *generator) noteNewTypes(m *scope.Member, in instance) {
+	seen, s := map[types.Type]bool{}, g.spellers(m, in)
+	for n := range ast.Preorder(m.Item.Node) {
+		e, ok := n.(ast.Expr)
+		if !ok || seen[g.Info.TypeOf(e)] {
+			continue
+		}
+		t := g.Info.TypeOf(e)
+		seen[t] = true
+		if !g.mayBeHeld(t) {
+			continue
+		}
+		spelling, ok := s.permanent.Spell(t)
+		if ok && g.history.types[spelling].stored == nil && g.announced[spelling] == "" {
+			g.noteType(spelling, t, s, knownType{stored: g.StoreType(spelling)})
 		}
 	}
-	for _, list := range g.history.typeLists {
-		g.print(hook, "Reloaded(", g.packageName(list.Pkg()), ".", list.Name(), ")\n")
+}
+
+// announceTypes tells the worker of new runtime types.
+func (g *generator) announceTypes() {
+	for _, m := range g.members {
+		for _, in := range g.instances[m] {
+			g.noteNewTypes(m, in)
+		}
+	}
+	for _, path := range g.history.newPaths {
+		g.print(hook, "Reloaded(", strconv.Quote(path), ")\n")
 	}
 	for _, spelling := range slices.Sorted(maps.Keys(g.announced)) {
 		g.print(hook, "Type(", strconv.Quote(spelling), ", (*", g.announced[spelling], ")(nil))\n")
@@ -73,21 +83,16 @@ func (g *generator) announceTypes() {
 }
 
 // mayBeHeld reports whether t can change, and is of a kind that an interface is likely to hold.
-func (g *generator) mayBeHeld(t types.Type) (spelling string, ok bool) {
-	switch t := types.Unalias(t).(type) {
+func (g *generator) mayBeHeld(t types.Type) bool {
+	switch named := types.Unalias(t).(type) {
 	case *types.Slice, *types.Array, *types.Map, *types.Struct:
+		return g.changeable(t)
 	case *types.Named:
 		constraint, isInterface := t.Underlying().(*types.Interface)
-		if isInterface && !constraint.IsMethodSet() || t.TypeParams().Len() != t.TypeArgs().Len() {
-			return "", false
-		}
-	default:
-		return "", false
+		hasValues := (!isInterface || constraint.IsMethodSet()) && named.TypeParams().Len() == named.TypeArgs().Len()
+		return hasValues && g.changeable(t)
 	}
-	if !g.changeable(t) {
-		return "", false
-	}
-	return g.Permanent(t)
+	return false
 }
 
 func (g *generator) hasVersions() bool { return g.history.retyped || g.newVersions }
@@ -149,26 +154,32 @@ func (g *generator) holdersUsed(code ast.Node, from token.Pos) (holders []*types
 	return holders
 }
 
-// capturedHolders returns the addresses of the holders that a function captures.
-func (g *generator) capturedHolders(function *ast.FuncLit) (addresses []string) {
-	for _, v := range g.holdersUsed(function, function.Pos()) {
-		if within(v, function) {
-			continue
-		}
-		switch v.Type().Underlying().(type) {
-		case *types.Interface, *types.Struct, *types.Array: // the walk writes to the variable itself
-			addresses = append(addresses, "&"+localName(v.Name()))
-		default:
-			addresses = append(addresses, hook+"Copy("+localName(v.Name())+")")
+// shown returns what the walk is given of a variable: its value, if the walk need not write to the
+// variable itself and it never changes. To take its address moves it to the heap.
+func (g *generator) shown(v *types.Var) string {
+	switch v.Type().Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Map, *types.Chan, *types.Signature:
+		if !g.changed[v] {
+			return localName(v.Name())
 		}
 	}
-	return addresses
+	return "&" + localName(v.Name())
+}
+
+// capturedHolders returns what the walk is given of the holders that a function captures.
+func (g *generator) capturedHolders(function *ast.FuncLit) (shown []string) {
+	for _, v := range g.holdersUsed(function, function.Pos()) {
+		if !within(v, function) {
+			shown = append(shown, g.shown(v))
+		}
+	}
+	return shown
 }
 
 // revealing writes a literal that shows the worker's walk some of its variables.
-func (g *generator) revealing(lit *ast.FuncLit, addresses []string) {
+func (g *generator) revealing(lit *ast.FuncLit, shown []string) {
 	const format = "/*line %s:1:1*/if %sReveal != nil { %[2]sReveal(%s); return };"
-	g.entry = fmt.Sprintf(format, syntax.Generated, hook, commas(addresses)) + g.entry
+	g.entry = fmt.Sprintf(format, syntax.Generated, hook, commas(shown)) + g.entry
 	done := fmt.Sprint(mark, "done", len(g.helpers))
 	g.helpers[done] = "var " + done + " uintptr"
 	g.print(hook, "Revealing(&", done, ", ")
@@ -207,7 +218,7 @@ func (g *generator) readsCapturedInterface(id *ast.Ident) bool {
 	case *ast.SelectorExpr, *ast.TypeAssertExpr, *ast.ParenExpr:
 		return false
 	default:
-		return !slices.Contains(scope.Changed(parent), ast.Expr(id))
+		return !slices.Contains(scope.Changed(parent), ast.Expr(id)) && g.canWrap(id)
 	}
 }
 
@@ -228,7 +239,11 @@ func (g *generator) assertion(e *ast.TypeAssertExpr) {
 			g.node(child)
 			return
 		}
-		g.print(hook, "Asserted(")
+		g.print(hook, "Asserted")
+		if e.Type != nil && concrete == nil { // the newest version may no longer fit the operand's own interface
+			g.print("[interface{}]")
+		}
+		g.print("(")
 		g.node(e.X)
 		g.print(", func(", temporary(0), " interface{}) bool { switch ", temporary(0), ".(type) { case nil")
 		for _, target := range concrete {

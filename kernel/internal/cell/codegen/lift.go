@@ -52,6 +52,9 @@ func (g *generator) function(n ast.Node, f function, kept bool) {
 		g.keptLiteral, g.entry = n, g.guardOf(f)
 	}
 	g.noteWaiting(n, kept)
+	if g.hasFrame {
+		g.entry += frameOpening
+	}
 	if kept || g.testsOnEntry(n) {
 		g.entry = "/*line " + syntax.Generated + ":1:1*/" + stopTest(lateStop) + g.entry
 		g.entry += syntax.Directive(g.Fset.Position(f.body.Lbrace + 1))

@@ -114,7 +114,7 @@ func (g *generator) counter(loop ast.Node) *counter {
 	case *ast.RangeStmt:
 		c.variable, _ = s.Key.(*ast.Ident)
 		c.to = s.X
-		if s.Tok == token.ASSIGN || g.cost(s.X, true) >= unbounded || find(s.X, g.isCall) {
+		if s.Tok == token.ASSIGN || g.cost(s.X, true) >= appendCost || find(s.X, g.isCall) { // it is evaluated twice
 			return nil
 		}
 		if isSequence(g.Info.TypeOf(s.X)) || g.hasKind(s.X, types.IsString) {

@@ -17,7 +17,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 	g.spliceRange(n, n.Pos(), open, g.node)
 	g.print(g.opening(n))
 	var waited ast.Stmt
-	held := map[*types.Var]bool{}
+	defer func(outer []*types.Var) { g.held = outer }(g.held)
 	recurs := is[*ast.FuncDecl](g.parent(1)) && g.recursive[g.member]
 	g.spliceRange(n, open, n.End(), func(child ast.Node) {
 		stmt := child.(ast.Stmt)
@@ -33,16 +33,26 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 			g.print(g.stopTest(loopStop, stmt))
 			recurs = false
 		}
-		g.hold(n, stmt, held)
+		g.hold(n, stmt)
 		g.statement(stmt)
 		if g.mayBlock(stmt) {
 			waited = stmt
 		}
-		loop, _ := g.parent(2).(*ast.ForStmt)
-		if waited != nil && loop != nil && loop.Post != nil && stmt == last(loop.Body.List) {
+		if loop := g.parent(2); waited != nil && g.actsBetweenRounds(loop) && stmt == last(bodyOf(loop).List) {
 			g.print(";", g.stopTest(g.stopAfter(waited), loop))
 		}
 	})
+}
+
+// actsBetweenRounds reports whether n is a loop whose header may do something before the test at the top of its body.
+func (g *generator) actsBetweenRounds(n ast.Node) bool {
+	switch loop := n.(type) {
+	case *ast.ForStmt:
+		return loop.Cond != nil || loop.Post != nil
+	case *ast.RangeStmt:
+		return loop.Tok == token.ASSIGN || g.waits(loop)
+	}
+	return false
 }
 
 func last[T any](list []T) T { return list[len(list)-1] }
@@ -63,7 +73,7 @@ func (g *generator) opening(block ast.Node) string {
 		return g.entry
 	case *ast.ForStmt, *ast.RangeStmt:
 		if owner != g.untested {
-			return g.stopTest(loopStop, owner)
+			return g.stopTest(loopStop, owner) + g.lateAssignment(owner)
 		}
 	case *ast.SelectStmt:
 		return g.selectOpening(owner, block)
@@ -91,11 +101,11 @@ func (g *generator) statement(stmt ast.Stmt) {
 		g.print("if ", flag, " == 0 || !", hook, "TooLate() {")
 		defer g.print("}")
 	}
-	g.flushed(stmt, func() { g.node(stmt) })
-	if lock := g.syncCall(stmt, "Lock", "RLock"); lock != nil && !find(lock.X, g.isCall) {
-		unlock := strings.Replace(lock.Sel.Name, "Lock", "Unlock", 1)
-		g.print("; if ", flag, " != 0 && ", hook, "Abandoned() { ", g.text(lock.X), ".", unlock, "();", hook, "Lingered() }")
-	}
+	g.flushed(stmt, func() {
+		if !g.acquiring(stmt) {
+			g.node(stmt)
+		}
+	})
 	if g.topLevel {
 		g.writeThrough(stmt)
 	}

@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -16,18 +15,24 @@ import (
 
 // waiting says how the function being written can be in progress while another cell runs.
 type waiting struct {
-	// isGoroutine says that a goroutine starts in it, and isCallback that it is a literal for others to call.
-	isGoroutine, isCallback bool
+	// isGoroutine says that a goroutine starts in it.
+	isGoroutine bool
 	// staysLong says that it, or a function that it is part of, waits long or is called directly by one that does.
 	staysLong bool
+	// hasFrame says that it shows variables to the walk, and held lists those shown at the place being written.
+	hasFrame bool
+	held     []*types.Var
 }
 
 // noteWaiting is called on entering a function. A literal that is not kept is part of the function around it.
 func (g *generator) noteWaiting(function ast.Node, kept bool) {
-	g.isGoroutine = g.startsGoroutine(function, g.parents)
-	g.isCallback = kept && is[*ast.FuncLit](function)
-	waits := g.waitsLong(function, g.parents) || g.directlyCalled[g.member]
-	g.staysLong = (waits || g.staysLong && !kept) && g.outlivesCell && !g.neverRuns && !g.member.Frozen()
+	lasts := g.outlivesCell && !g.neverRuns && !g.member.Frozen()
+	waits := g.waitsLong(function, g.parents)
+	g.waiting = waiting{
+		isGoroutine: g.startsGoroutine(function, g.parents),
+		staysLong:   lasts && (waits || g.directlyCalled[g.member] || g.staysLong && !kept),
+		hasFrame:    lasts && waits && slices.ContainsFunc(g.holdersUsed(function, function.Pos()), needsHolding),
+	}
 }
 
 func (g *generator) startsGoroutine(function ast.Node, parents []ast.Node) bool {
@@ -47,7 +52,7 @@ func (g *generator) startsGoroutine(function ast.Node, parents []ast.Node) bool 
 // waitsLong reports whether n is a function that idles, or a goroutine's that can wait at all.
 func (g *generator) waitsLong(n ast.Node, parents []ast.Node) bool {
 	body := functionBody(n)
-	return body != nil && (g.startsGoroutine(n, parents) && g.mayBlock(body) || find(body, g.idles))
+	return body != nil && (g.startsGoroutine(n, parents) && g.mayBlock(body) || g.mayIdle(body))
 }
 
 func functionBody(n ast.Node) *ast.BlockStmt {
@@ -109,11 +114,11 @@ func (g *generator) canWrap(e ast.Expr) bool {
 		}
 	}
 	variable := g.holder(e)
-	if variable == nil || !g.changed[variable] || g.parent(1) == nil {
+	isFixed := !g.Info.Types[e].Addressable() || g.isLocalName(variable) && !g.changed[variable]
+	if isFixed || g.parent(1) == nil {
 		return true
 	}
-	takesAddress := func(n ast.Node) bool { return g.addressed(n) == variable }
-	return !find(g.parent(1), func(n ast.Node) bool { return g.isCall(n) && n.Pos() >= e.End() && find(n, takesAddress) })
+	return !find(g.parent(1), func(n ast.Node) bool { return g.isCall(n) && n.Pos() >= e.End() })
 }
 
 // converted writes e if it is a value that waiting code puts in an interface, and reports whether it is.
@@ -144,65 +149,4 @@ func isInterface(t types.Type) bool { return !isTypeParameter(t) && types.IsInte
 func isTypeParameter(t types.Type) bool {
 	_, ok := types.Unalias(t).(*types.TypeParam)
 	return ok
-}
-
-// hold comes before a statement of a block. If the goroutine may stay there for long, it shows the walk the
-// variables that the block uses afterwards, but for those already held. That lasts until the function returns.
-func (g *generator) hold(block ast.Node, stmt ast.Stmt, held map[*types.Var]bool) {
-	if !g.staysLong || !g.isWorthHolding(stmt) || g.isRepeated(stmt) {
-		return
-	}
-	afterwards := stmt.End()
-	if find(stmt, is[*ast.BlockStmt]) {
-		afterwards = stmt.Pos()
-	}
-	var addresses []string
-	for _, v := range g.holdersUsed(block, afterwards) {
-		_, isChannel := v.Type().Underlying().(*types.Chan) // whose other end leads to it
-		if !isChannel && !held[v] && (v.Pos() < stmt.Pos() || !within(v, block)) {
-			held[v], addresses = true, append(addresses, "&"+localName(v.Name()))
-		}
-	}
-	if addresses != nil {
-		g.print("defer ", hook, "Hold(", commas(addresses), ").Release();")
-	}
-}
-
-// isWorthHolding leaves out the brief waits of functions that may be called often, such as a queue's methods.
-func (g *generator) isWorthHolding(stmt ast.Stmt) bool {
-	switch {
-	case is[*ast.DeferStmt](stmt):
-		return false
-	case g.isGoroutine:
-		return g.mayBlock(stmt)
-	}
-	return find(stmt, g.idles) && (g.isCallback || find(stmt, isLoop))
-}
-
-// isRepeated reports whether a loop or a goto can reach a statement again in one call of its function.
-func (g *generator) isRepeated(stmt ast.Stmt) bool {
-	jumpsBack := func(n ast.Node) bool {
-		jump, ok := n.(*ast.BranchStmt)
-		return ok && jump.Tok == token.GOTO && g.Info.Uses[jump.Label].Pos() < stmt.Pos() && stmt.Pos() <= jump.Pos()
-	}
-	for _, n := range slices.Backward(g.parents) {
-		if body := functionBody(n); body != nil || isLoop(n) {
-			return isLoop(n) || find(body, jumpsBack)
-		}
-	}
-	return false
-}
-
-// idles reports whether n waits for something other than the end of a computation.
-func (g *generator) idles(n ast.Node) bool {
-	switch n := n.(type) {
-	case *ast.CallExpr:
-		f := g.Callee(n)
-		return f != nil && slices.Contains([]string{"Sleep", "Wait", "Accept"}, f.Name())
-	case *ast.RangeStmt:
-		return g.isChannel(n.X)
-	case *ast.UnaryExpr:
-		return n.Op == token.ARROW
-	}
-	return is[*ast.SendStmt](n)
 }

@@ -131,6 +131,8 @@ func (g *generator) plainNode(n ast.Node) {
 		g.simpleStatement(n, func() { g.splice(n, g.node) })
 	case *ast.SendStmt:
 		g.simpleStatement(n, func() { g.send(n) })
+	case *ast.AssignStmt:
+		g.assignment(n)
 	case *ast.RangeStmt:
 		g.rangeStmt(n)
 	case *ast.BlockStmt:

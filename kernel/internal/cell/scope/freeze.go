@@ -67,7 +67,7 @@ func (f freezer) copy(d *decl, names []string) *decl {
 	return frozen
 }
 
-// Pins reports whether a frozen declaration uses v, and so needs it after it has lost its name.
+// Pins reports whether a frozen declaration or an abandoned goroutine needs v after it has lost its name.
 func (s *Scope) Pins(v *Variable) bool {
 	all := slices.Collect(maps.Values(s.frozen))
 	for _, methods := range s.retiredMethods {
@@ -75,5 +75,5 @@ func (s *Scope) Pins(v *Variable) bool {
 			all = append(all, method.fallback)
 		}
 	}
-	return slices.ContainsFunc(all, func(d *decl) bool { return s.numbered[d.pinned[v.Name]] == v })
+	return v.abandoned || slices.ContainsFunc(all, func(d *decl) bool { return s.numbered[d.pinned[v.Name]] == v })
 }

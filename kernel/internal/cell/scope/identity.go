@@ -104,8 +104,8 @@ func (g digester) wholeType(d *decl) {
 func (g digester) reference(checkName, selected string) {
 	if path := g.packagePaths[checkName]; path != "" {
 		g.names[g.plainPath(path)], g.paths[path] = true, true
-		if origin := g.origins[packageMember{path, selected}]; origin != nil && !g.withCode {
-			path = origin.Path()
+		if !g.withCode {
+			path = g.originPath(path, selected)
 		}
 		g.write(path)
 		return

@@ -22,10 +22,10 @@ type Stored struct {
 	decl *decl
 }
 
-// StoreType keeps a type that Permanent can spell. StoredType gets it back in a later unit.
-func (u *Unit) StoreType(t types.Type) *Stored {
-	spelling, _ := u.Permanent(types.NewPointer(t)) // a variable of the type itself may be too large
-	return &Stored{decl: u.next.synthetic(syntax.Var, "_ "+spelling, "_")}
+// StoreType keeps a type, as Permanent spells it. StoredType gets it back in a later unit.
+func (u *Unit) StoreType(spelling string) *Stored {
+	// A variable of the type itself may be too large.
+	return &Stored{decl: u.next.synthetic(syntax.Var, "_ *"+spelling, "_")}
 }
 
 // StoredType returns the type of a member that StoreType has made.

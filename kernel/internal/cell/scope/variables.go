@@ -126,15 +126,36 @@ func (a *archive) synthetic(kind syntax.Kind, text, name string) *decl {
 	return d
 }
 
-// Abandon records that the cell has failed and left goroutines behind. Declaring one of
-// its channels, locks or WaitGroups again then makes a new one, out of their reach.
+// Abandon records that the cell has failed and left goroutines behind. Declaring one of its channels, locks
+// or WaitGroups again, or a variable that its deferred calls use, then makes a new one, out of their reach.
 func (u *Unit) Abandon() {
 	reached := maps.Values(u.variables)
 	if u.CodeHolders() != nil { // stored code can lead anywhere
 		reached = maps.Values(u.next.variables)
 	}
 	for v := range reached {
-		v.abandoned = v.synchronises
+		v.abandoned = v.abandoned || v.synchronises
+	}
+	var called []*Member
+	abandonAll := func(code ast.Node) {
+		for n := range ast.Preorder(code) {
+			id, _ := n.(*ast.Ident)
+			if v := u.VariableOf(u.Info.Uses[id]); v != nil {
+				v.abandoned = true
+			} else if owner := u.Owner(u.Info.Uses[id]); owner != nil && !slices.Contains(called, owner) {
+				called = append(called, owner)
+			}
+		}
+	}
+	for _, m := range u.Members {
+		for n := range ast.Preorder(m.Item.Node) {
+			if s, ok := n.(*ast.DeferStmt); ok {
+				abandonAll(s.Call.Fun) // the arguments have been evaluated
+			}
+		}
+	}
+	for i := 0; i < len(called); i++ {
+		abandonAll(called[i].Item.Node)
 	}
 }
 

@@ -31,29 +31,45 @@ func (s *Scope) WithVersions(reloaded map[string]string, importer types.Importer
 		next.successors[s.Newest(plain)], next.plain[path] = path, plain
 	}
 	for plain, path := range reloaded {
-		old, err := importer.Import(s.Newest(plain))
-		if err != nil {
+		if err := next.noteOrigins(plain, path, importer); err != nil {
 			return nil, err
-		}
-		pkg, err := importer.Import(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range old.Scope().Names() {
-			before, after := old.Scope().Lookup(name), pkg.Scope().Lookup(name)
-			if after != nil && next.layout(before) == next.layout(after) {
-				next.origins[packageMember{path, name}] = s.origin(before)
-			}
 		}
 	}
 	next.settleTypes(s, slices.Collect(maps.Keys(reloaded)))
 	return next, nil
 }
 
+// noteOrigins finds each member of a package's new version in the latest earlier one that has it with the same layout.
+func (v versions) noteOrigins(plain, path string, importer types.Importer) error {
+	pkg, err := importer.Import(path)
+	if err != nil {
+		return err
+	}
+	var earlier []*types.Package
+	for version := plain; version != path; version = v.successors[version] {
+		old, err := importer.Import(version)
+		if err != nil {
+			return err
+		}
+		earlier = append(earlier, old)
+	}
+	for _, name := range pkg.Scope().Names() {
+		layout := v.layout(pkg.Scope().Lookup(name))
+		for _, old := range slices.Backward(earlier) {
+			if before := old.Scope().Lookup(name); before != nil && v.layout(before) == layout {
+				v.origins[packageMember{path, name}] = v.origin(before)
+				break
+			}
+		}
+	}
+	return nil
+}
+
 // layout spells a package's member down to the types that no reload can change.
 func (v versions) layout(root types.Object) string {
 	objects := []types.Object{root}
 	speller := Speller{
+		WithoutTags: true,
 		PackageName: func(p *types.Package) string { return v.plainPath(p.Path()) },
 		Origin: func(t *types.TypeName) *types.Package {
 			path := t.Pkg().Path()
@@ -106,12 +122,22 @@ func (v versions) newestOfAll(paths []string) (newest []string) {
 	return newest
 }
 
-// newestWithLayout returns the last version in which a member still has the layout that it has at path.
-func (v versions) newestWithLayout(path, member string) string {
-	for v.origins[packageMember{v.successors[path], member}] != nil {
-		path = v.successors[path]
+// originPath returns the path of the origin of a member, which is given by name.
+func (v versions) originPath(path, member string) string {
+	if origin := v.origins[packageMember{path, member}]; origin != nil {
+		return origin.Path()
 	}
 	return path
+}
+
+// newestWithLayout returns the last version in which a member has the layout that it has at path.
+func (v versions) newestWithLayout(path, member string) (newest string) {
+	for version := path; version != ""; version = v.successors[version] {
+		if v.originPath(version, member) == v.originPath(path, member) {
+			newest = version
+		}
+	}
+	return newest
 }
 
 // qualifiedName matches how go/types writes a name when two packages have the same name.

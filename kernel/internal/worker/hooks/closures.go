@@ -8,8 +8,8 @@ import (
 // Reflection cannot see what a closure has captured, so a closure of the notebook's tells.
 var (
 	// Reveal is set only while the worker calls such a closure and no other goroutine runs. The
-	// closure then passes it the addresses of its captured variables, and returns at once.
-	Reveal func(variables ...any)
+	// closure then passes it its captured variables, or their addresses, and returns at once.
+	Reveal func(captured ...any)
 	// Reveals records a closure that does so, and reports whether it wants more with the same code.
 	Reveals func(closure any) (more bool)
 )
@@ -23,6 +23,3 @@ func Revealing[F any](done *uintptr, closure F) F {
 	}
 	return closure
 }
-
-// Copy returns the address of a copy. To take that of the variable would move it to the heap.
-func Copy[T any](v T) *T { return &v }

@@ -7,7 +7,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"reflect"
+	"runtime"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/bvtlab/bvtlab/internal/panicked"
 )
@@ -21,17 +24,20 @@ type Output = func(calldepth int, s string) error
 var (
 	// Type announces the newest runtime type with some spelling, by a nil pointer to it.
 	Type func(spelling string, pointer any)
-	// Reloaded announces the types of a package's new version in the same way.
-	Reloaded func(pointers []any)
+	// Reloaded announces the newest version of a package, by its path.
+	Reloaded func(path string)
 	// HasVersions says that some type has had several runtime types.
 	HasVersions atomic.Bool
-	// Version returns v under the nth of those that its type has, newest first,
-	// or nil past the last.
-	Version func(v any, n int) any
+	// Version returns the nth of those that a type has, newest first, or nil past the last.
+	Version func(t reflect.Type, n int) reflect.Type
+	// Package is called as one of the user's packages is initialised, with a value of a
+	// type that it declares and the addresses of its variables.
+	Package func(marker any, addresses ...any)
 	// Begin starts a cell. The worker sets *flag while the cell's stop tests have work to do.
 	Begin func(flag *uint32)
 	// Retype moves the values that variables hold to the runtime types that have been announced.
-	Retype func()
+	// In the same moment, as other goroutines see it, it calls the function that fills slots, if there is one.
+	Retype func(fill func())
 	// Declared records that a binding has run, and where its variable is.
 	Declared func(binding, variable int, pointer any)
 	// Result returns the function that takes the values of the last expression.
@@ -43,6 +49,9 @@ var (
 	Context func() context.Context
 	// KeepingTask returns a context whose profiler labels do not take a goroutine from its cell.
 	KeepingTask func(context.Context) context.Context
+	// Labels and SetLabels get and set the goroutine's profiler labels, which tell its cell.
+	Labels    func() unsafe.Pointer
+	SetLabels func(unsafe.Pointer)
 	// Looped, Woke and Lingered end the goroutine if its cell is to stop. They are called at
 	// the top of a loop, after a wait, and where stopping is a last resort.
 	Looped, Woke, Lingered func()
@@ -59,6 +68,8 @@ var (
 
 	// Recover is deferred at the start of each goroutine.
 	Recover func()
+	// IteratorFailed notes where a pulled iterator has panicked, before its caller panics in turn.
+	IteratorFailed func()
 	// Timer stands between time.AfterFunc and its function, which a stopped cell no longer runs.
 	Timer func(func()) func()
 	// Exit stands for os.Exit.
@@ -94,6 +105,25 @@ func GuardErr(f func() error) func() error {
 		defer Recover()
 		return f()
 	}
+}
+
+// GuardFields is Guard for the functions in a struct, which a library calls on goroutines of its own.
+func GuardFields[S any](s S) S {
+	for _, field := range reflect.ValueOf(&s).Elem().Fields() {
+		if field.Kind() != reflect.Func || field.IsNil() {
+			continue
+		}
+		f := reflect.ValueOf(field.Interface())
+		field.Set(reflect.MakeFunc(f.Type(), func(arguments []reflect.Value) (results []reflect.Value) {
+			returned := false
+			Guard(func() { results, returned = f.Call(arguments), true })()
+			if !returned {
+				runtime.Goexit() // the library must not go on with results that nobody gave
+			}
+			return results
+		}))
+	}
+	return s
 }
 
 // A Test is a *testing.T or a *testing.B.

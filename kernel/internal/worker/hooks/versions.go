@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"errors"
+	"reflect"
 	"unsafe"
 )
 
@@ -15,13 +16,13 @@ func typeOnly(v any) (sample any) {
 	return sample
 }
 
-// versionInPlace is Version for a value that must not escape.
-func versionInPlace(v any, n int) any {
-	sample := Version(typeOnly(v), n)
-	if sample == nil {
+// underVersion returns v under the nth version of its type, or nil past the last.
+func underVersion(v any, n int) any {
+	t := Version(reflect.TypeOf(v), n)
+	if t == nil {
 		return nil
 	}
-	*typeWord(&v) = *typeWord(&sample)
+	*typeWord(&v) = reflect.ValueOf(t).Pointer()
 	return v
 }
 
@@ -36,7 +37,7 @@ func Retyped[I any](v I) I {
 }
 
 func retyped[I any](v I) I {
-	if newest, ok := versionInPlace(v, 0).(I); ok {
+	if newest, ok := underVersion(v, 0).(I); ok {
 		return newest
 	}
 	return v
@@ -56,7 +57,7 @@ func asserted[I any](v I, expects func(any) bool) I {
 		return v
 	}
 	for n := 0; ; n++ {
-		other := versionInPlace(v, n)
+		other := underVersion(v, n)
 		if other == nil {
 			return Retyped(v)
 		}
@@ -74,7 +75,7 @@ func Causes(err error) error {
 	var retyped []error
 	for todo := []error{err}; len(todo) > 0; todo = todo[1:] {
 		for n := 0; ; n++ {
-			version := Version(todo[0], n)
+			version := underVersion(todo[0], n)
 			if version == nil {
 				break
 			}

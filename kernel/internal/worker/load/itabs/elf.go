@@ -36,6 +36,8 @@ static relocations relocationsOf(const char *path) {
 	return r;
 }
 
+static void *runtimeTables(void) { return dlsym(RTLD_DEFAULT, "runtime.itabTable"); }
+
 // nextSlot returns the next word that holds the address of a table, or NULL.
 static void *nextSlot(relocations *r) {
 	while (r->next < r->end) {
@@ -48,19 +50,16 @@ static void *nextSlot(relocations *r) {
 */
 import "C"
 
-import "unsafe"
-
-// An itab is the start of an internal/abi.ITab.
-type itab struct {
-	inter, concrete unsafe.Pointer
-	hash            uint32
-}
+import (
+	"slices"
+	"unsafe"
+)
 
 // getitab returns the first table that the runtime came to know for the pair.
 // Go keeps this function open to other packages.
 //
 //go:linkname getitab runtime.getitab
-func getitab(inter, concrete unsafe.Pointer, canFail bool) *itab
+func getitab(inter, concrete unsafe.Pointer, canFail bool) *Table
 
 // Unify points the library at path, which the runtime has just taken in, to the
 // tables that came before its own. It must be linked with -z norelro.
@@ -69,7 +68,7 @@ func Unify(path string) {
 	defer C.free(unsafe.Pointer(cPath))
 	relocations := C.relocationsOf(cPath)
 	for p := C.nextSlot(&relocations); p != nil; p = C.nextSlot(&relocations) {
-		slot := (**itab)(p)
+		slot := (**Table)(p)
 		own := *slot
 		if own == nil { // a variable that an initialiser has cleared
 			continue
@@ -83,4 +82,21 @@ func Unify(path string) {
 		}
 		*slot = first
 	}
+}
+
+// tableSet is a runtime.itabTableType: a hash table, in which entries has size elements.
+type tableSet struct {
+	size, _ int
+	entries [1]*Table
+}
+
+// All returns the tables that values can have.
+func All() []*Table {
+	variable := (**tableSet)(C.runtimeTables())
+	if variable == nil {
+		return nil
+	}
+	set := *variable
+	all := slices.Clone(unsafe.Slice(&set.entries[0], set.size))
+	return slices.DeleteFunc(all, func(t *Table) bool { return t == nil || t.code[0] == 0 })
 }

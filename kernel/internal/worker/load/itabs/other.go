@@ -4,3 +4,6 @@ package itabs
 
 // Unify does nothing on this platform.
 func Unify(string) {}
+
+// All finds no table on this platform.
+func All() []*Table { return nil }

@@ -90,8 +90,8 @@ func valueOf(b *scope.Binding) ast.Node {
 	return b.Step.Item.Node
 }
 
-// mayChange returns the expressions that n assigns to, sends on or takes the address of. A
-// method with a pointer receiver may change that, and a call without results its slices, maps and pointers.
+// mayChange returns the expressions that n assigns to, sends on or takes the address of. A method with a pointer
+// receiver may change that, and a call with no result but an error its slices, maps and pointers.
 func mayChange(unit *scope.Unit, n ast.Node) (targets []ast.Expr) {
 	switch n := n.(type) {
 	case *ast.SendStmt:
@@ -101,7 +101,7 @@ func mayChange(unit *scope.Unit, n ast.Node) (targets []ast.Expr) {
 			return []ast.Expr{n.X}
 		}
 	case *ast.CallExpr:
-		if unit.Info.Types[n].IsVoid() {
+		if result := unit.Info.Types[n]; result.IsVoid() || scope.IsError(result.Type) {
 			return slices.DeleteFunc(slices.Clone(n.Args), func(e ast.Expr) bool { return !isReference(unit.Info.TypeOf(e)) })
 		}
 	}

@@ -8,18 +8,21 @@ import (
 )
 
 // sameLayout reports whether the code of one type can work on values of the other.
-func sameLayout(a, b reflect.Type, assumed map[reflect.Type]bool) bool {
-	if a.Kind() != b.Kind() || a.Size() != b.Size() || a.String() != b.String() {
-		return false
+func sameLayout(a, b reflect.Type) bool {
+	assumed := map[[2]reflect.Type]bool{}
+	var same func(a, b reflect.Type) bool
+	same = func(a, b reflect.Type) bool {
+		if a == b || assumed[[2]reflect.Type{a, b}] {
+			return true
+		}
+		assumed[[2]reflect.Type{a, b}] = true
+		aNames, aTypes := parts(a)
+		bNames, bTypes := parts(b)
+		return a.Kind() == b.Kind() && a.Size() == b.Size() && a.String() == b.String() &&
+			load.PlainPath(a.PkgPath()) == load.PlainPath(b.PkgPath()) &&
+			slices.Equal(aNames, bNames) && slices.EqualFunc(aTypes, bTypes, same)
 	}
-	if a == b || assumed[a] {
-		return true
-	}
-	assumed[a] = true
-	aNames, aTypes := parts(a)
-	bNames, bTypes := parts(b)
-	return load.PlainPath(a.PkgPath()) == load.PlainPath(b.PkgPath()) && slices.Equal(aNames, bNames) &&
-		slices.EqualFunc(aTypes, bTypes, func(a, b reflect.Type) bool { return sameLayout(a, b, assumed) })
+	return same(a, b)
 }
 
 // mentions reports whether a type, or one that it is made of, matches.
@@ -45,7 +48,7 @@ func parts(t reflect.Type) (names []string, all []reflect.Type) {
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Chan:
 		all = append(all, t.Elem())
 	case reflect.Func:
-		all = slices.Concat(slices.Collect(t.Ins()), []reflect.Type{t}, slices.Collect(t.Outs()))
+		all = slices.AppendSeq(slices.Collect(t.Ins()), t.Outs())
 	case reflect.Struct:
 		for field := range t.Fields() {
 			names, all = append(names, field.Name), append(all, field.Type)

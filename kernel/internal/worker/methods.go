@@ -35,10 +35,7 @@ func entryOf(t reflect.Type, wanted reflect.Method) uintptr {
 	}
 	_, got := parts(method.Type)
 	_, want := parts(wanted.Type)
-	fit := func(a, b reflect.Type) bool {
-		return a == method.Type && b == wanted.Type || sameLayout(a, b, map[reflect.Type]bool{})
-	}
-	if !slices.EqualFunc(got[1:], want, fit) { // less the receiver
+	if method.Type.NumOut() != wanted.Type.NumOut() || !slices.EqualFunc(got[1:], want, sameLayout) { // less the receiver
 		return 0
 	}
 	return method.Func.Pointer()

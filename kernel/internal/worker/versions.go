@@ -114,24 +114,28 @@ func typesByString(s string) []unsafe.Pointer
 
 // successor returns the newest version of a type that no cell names, such as one that a package
 // does not export. It is nil if t is the newest, or no loaded code has one with its layout.
-func (known *typeTable) successor(t reflect.Type) reflect.Type {
-	if !mentions(t, known.isSuperseded) {
+func (known *typeTable) successor(t reflect.Type) (found reflect.Type) {
+	if t.PkgPath() == "main" || !mentions(t, known.isSuperseded) { // the notebook's types are announced
 		return nil
 	}
-	text := t.String()
-	if t.Name() != "" { // only its pointer type is listed
-		text = "*" + text
-	}
-	for _, descriptor := range typesByString(text) {
-		other := itabs.TypeAt(descriptor)
-		if t.Name() != "" {
-			other = other.Elem()
+	fits := func(other reflect.Type) bool { return sameLayout(t, other) && !mentions(other, known.isSuperseded) }
+	if t.Name() == "" {
+		for _, descriptor := range typesByString(t.String()) {
+			if other := itabs.TypeAt(descriptor); fits(other) {
+				return other // any later ones are copies
+			}
 		}
-		if sameLayout(t, other, map[reflect.Type]bool{}) && !mentions(other, known.isSuperseded) {
-			return other
+		return nil
+	}
+	for _, pointer := range typesByString("*" + t.String()) { // a named type itself is not listed
+		if other := itabs.TypeAt(pointer).Elem(); other != found && fits(other) {
+			if found != nil {
+				return nil // several functions declare a type of this name
+			}
+			found = other
 		}
 	}
-	return nil
+	return found
 }
 
 func newest(t reflect.Type) reflect.Type {

@@ -143,7 +143,7 @@ func TestSameLayoutLooksBehindNames(t *testing.T) {
 		type whole struct{ P *part }
 		return reflect.TypeFor[whole]()
 	}()
-	if !sameLayout(narrow, same, map[reflect.Type]bool{}) || sameLayout(narrow, other, map[reflect.Type]bool{}) {
+	if !sameLayout(narrow, same) || sameLayout(narrow, other) {
 		t.Error("types of one name are not told apart by their parts")
 	}
 }

@@ -21,8 +21,8 @@ func (c *Catalog) withListings(paths []string) modules.Overlay {
 		}
 		seen[dir] = true
 		source := local.Read(c.target.Context, dir, local.Module{})
-		if source.Err == nil && source.Foreign == "" { // other files may be compiled, to avoid assembly
-			overlay[filepath.Join(dir, local.ListingFile)] = source.Listing()
+		if source.CanHaveListing() {
+			overlay[filepath.Join(dir, local.ListingFile)] = source.Listing(false)
 		}
 		todo = append(todo, source.Imports...)
 	}

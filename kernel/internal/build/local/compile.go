@@ -36,7 +36,7 @@ func (s *Source) Compile(ctx context.Context, kit *tools.Kit, path string, impor
 	partial, listing := filepath.Join(kit.Temp, "local.a"), filepath.Join(kit.Temp, ListingFile)
 	defer tools.Remove(importConfig, embedConfig, partial, listing)
 	err := errors.Join(
-		os.WriteFile(listing, s.listing(true), 0o600),
+		os.WriteFile(listing, s.Listing(true), 0o600),
 		os.WriteFile(importConfig, importConfigOf(imports), 0o600),
 		os.WriteFile(embedConfig, s.embedConfig(), 0o600),
 	)

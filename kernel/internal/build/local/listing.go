@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,34 +24,41 @@ import _ "unsafe"
 //go:linkname ʹpackage %s.Package
 var ʹpackage func(interface{}, ...interface{})
 
-type ʹlinked []interface{}
+type ʹkeptCode []interface{}
 
 func init() {
 	if ʹpackage != nil {
-		ʹpackage(ʹlinked{%s}, %s)
+		ʹpackage(ʹkeptCode{%s}, %s)
 	}
 }
 `
 
-// Listing returns the text of ListingFile. It tells the worker where the
-// package's variables are, so that the values in them can get new methods.
-func (s *Source) Listing() []byte { return s.listing(false) }
-
-// listing can also name the package's code. A linker then keeps all types
-// that the code mentions, which the values of an older version must move to.
-func (s *Source) listing(withCode bool) []byte {
+// Listing returns the text of ListingFile. It tells the worker where the package's variables are, so that
+// the values in them can get new methods. It can also name the package's code. A linker then keeps all
+// types that the code mentions, which the values of an older version must move to.
+func (s *Source) Listing(withCode bool) []byte {
 	var addresses, code []string
 	for _, file := range s.parse() {
 		for _, decl := range file.Decls {
 			if f, ok := decl.(*ast.FuncDecl); !ok {
 				addresses = append(addresses, addressesIn(decl)...)
 			} else if withCode {
-				code = append(code, leadingTo(f)...)
+				code = append(code, linkerRoot(f)...)
 			}
 		}
 	}
 	return fmt.Appendf(nil, listingFormat, s.name, hooks.Path,
 		strings.Join(slices.Compact(code), ", "), strings.Join(addresses, ", "))
+}
+
+// CanHaveListing reports whether the go command would take ListingFile for no more than one of the package's Go files.
+func (s *Source) CanHaveListing() bool {
+	for pattern := range s.embedded {
+		if matches, _ := path.Match(strings.TrimPrefix(pattern, "all:"), ListingFile); matches {
+			return false
+		}
+	}
+	return s.Err == nil && s.Foreign == "" // other files may be compiled, to avoid assembly
 }
 
 // addressesIn returns an expression for the address of each variable that a declaration has.
@@ -69,8 +77,8 @@ func addressesIn(decl ast.Decl) (addresses []string) {
 	return addresses
 }
 
-// leadingTo returns an expression from which a linker gets to an exported function or a method, unless that is generic.
-func leadingTo(f *ast.FuncDecl) []string {
+// linkerRoot returns an expression that leads a linker to an exported function or a method, unless that is generic.
+func linkerRoot(f *ast.FuncDecl) []string {
 	if f.Recv.NumFields() == 0 {
 		if f.Name.IsExported() && f.Type.TypeParams == nil {
 			return []string{f.Name.Name}

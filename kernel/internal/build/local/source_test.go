@@ -138,7 +138,7 @@ func (Box[T]) Get() {}`)
 	write(t, dir, "a_test.go", "package a; var forTests int")
 	source := Read(&build.Default, dir, Module{})
 	for withCode, want := range map[bool]string{false: "{}, &one, &Two)", true: "{New, (*model)(nil)}, &one, &Two)"} {
-		if got := string(source.listing(withCode)); !strings.Contains(got, want) {
+		if got := string(source.Listing(withCode)); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s in it", got, want)
 		}
 	}

@@ -16,8 +16,11 @@ type blocking struct {
 	blocks, idlers map[*scope.Member]bool
 	// recursive holds one function of each cycle of calls.
 	recursive map[*scope.Member]bool
-	// locked holds the statements between a Lock and its Unlock, and deferred the defer statements.
-	locked, deferred region
+	// finishing holds what gets time to finish after an interrupt: the statements between a Lock
+	// and its Unlock, and those after a wait for a context. deferred holds the defer statements.
+	finishing, deferred region
+	// follows writes the code that keeps a lock in order after some statements.
+	follows map[ast.Node]func() string
 	// costs remembers the cost of each function's body.
 	costs map[*scope.Member]int
 }
@@ -38,7 +41,7 @@ func (g *generator) extend(r region, code ast.Node) {
 		if owner := g.Owner(g.Callee(call)); owner != nil {
 			g.extend(r, owner.Item.Node)
 		}
-		for _, literal := range g.literals[g.holder(call.Fun)] {
+		for _, literal := range g.literals[g.Holder(call.Fun)] {
 			g.extend(r, literal)
 		}
 	}
@@ -60,9 +63,9 @@ const (
 
 func stopTest(s stop) string { return "if " + flag + " != 0 { " + hook + string(s) + "() };" }
 
-// stopTest returns the test for a place. Under a lock, the code gets time to release it.
+// stopTest returns the test for a place.
 func (g *generator) stopTest(s stop, at ast.Node) string {
-	if g.isIn(g.locked, at) {
+	if g.isIn(g.finishing, at) {
 		s = lateStop
 	}
 	return stopTest(s)
@@ -81,7 +84,8 @@ var promptMethods = map[string][]string{
 
 func (g *generator) findBlocking() {
 	g.blocking = blocking{
-		recursive: map[*scope.Member]bool{}, locked: region{}, deferred: region{}, costs: map[*scope.Member]int{},
+		recursive: map[*scope.Member]bool{}, finishing: region{}, deferred: region{},
+		follows: map[ast.Node]func() string{}, costs: map[*scope.Member]int{},
 	}
 	functions := slices.DeleteFunc(slices.Clone(g.members), func(m *scope.Member) bool { return !isFunction(m) })
 	callers := map[*scope.Member][]*scope.Member{}
@@ -126,12 +130,23 @@ func (g *generator) findRegions() {
 		for n := range ast.Preorder(m.Item.Node) {
 			if is[*ast.BlockStmt](n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n) {
 				g.noteLocked(children(n))
+				g.noteUnlockedWaits(children(n))
+				g.noteCleanUp(children(n))
 			} else if is[*ast.DeferStmt](n) {
 				g.extend(g.deferred, n)
 			}
 		}
 	}
 	g.noteLocked(g.stepNodes())
+}
+
+// noteCleanUp finds the statements of a list that come after a wait for a context.
+func (g *generator) noteCleanUp(statements []ast.Node) {
+	if i := slices.IndexFunc(statements, func(n ast.Node) bool { return g.stopAfter(n) == lateStop }); i >= 0 {
+		for _, stmt := range statements[i+1:] {
+			g.extend(g.finishing, stmt)
+		}
+	}
 }
 
 func (g *generator) stepNodes() (all []ast.Node) {
@@ -149,6 +164,17 @@ func find(n ast.Node, match func(ast.Node) bool) (found bool) {
 		return !found && !literal
 	})
 	return found
+}
+
+// findAll returns the nodes that find would stop at.
+func findAll(code ast.Node, match func(ast.Node) bool) (all []ast.Node) {
+	find(code, func(n ast.Node) bool {
+		if match(n) {
+			all = append(all, n)
+		}
+		return false
+	})
+	return all
 }
 
 // mayBlock reports whether n can wait, or run long outside the notebook.

@@ -30,7 +30,7 @@ func (g *generator) declareCaches(steps []*scope.Member) {
 			}
 			if is[*ast.RangeStmt](n) || len(stack) > 0 && !standsInList(n, stack[len(stack)-1]) {
 				for _, target := range scope.Assigned(n) {
-					refused[g.VariableOf(g.holder(target))] = true // nothing can follow it to write it through
+					refused[g.VariableOf(g.Holder(target))] = true // nothing can follow it to write it through
 				}
 			}
 			return !is[*ast.FuncLit](n)
@@ -69,7 +69,7 @@ func standsInList(n, parent ast.Node) bool {
 // writeThrough follows a statement at top level.
 func (g *generator) writeThrough(stmt ast.Node) {
 	for _, target := range scope.Assigned(stmt) {
-		v := g.VariableOf(g.holder(target))
+		v := g.VariableOf(g.Holder(target))
 		if g.cached[v] && (!g.writesLate || g.captured[v] || g.history.captured[v]) {
 			g.print(";", variableName(v), " = ", cacheName(v))
 		}

@@ -58,6 +58,10 @@ func (g *generator) lateTargets(n ast.Node) []ast.Expr {
 
 // lateAssignment returns the statement that gives the lateTargets their values.
 func (g *generator) lateAssignment(n ast.Node) string {
+	if clause, ok := n.(*ast.CommClause); ok { // which tells a target from a value
+		g.parents = append(g.parents, clause.Comm)
+		defer func() { g.parents = g.parents[:len(g.parents)-1] }()
+	}
 	var targets []string
 	for _, target := range g.lateTargets(n) {
 		targets = append(targets, g.text(target))

@@ -82,12 +82,12 @@ func is[T ast.Node](n ast.Node) bool {
 func (g *generator) noteEffects(m *scope.Member, n ast.Node, stack []ast.Node) {
 	inFunction := func() bool { return isFunction(m) || slices.ContainsFunc(stack, is[*ast.FuncLit]) }
 	for _, target := range scope.Assigned(n) {
-		g.changed[g.holder(target)] = true
-		if v := g.VariableOf(g.holder(target)); v != nil && inFunction() {
+		g.changed[g.Holder(target)] = true
+		if v := g.VariableOf(g.Holder(target)); v != nil && inFunction() {
 			g.shared[v] = true
 		}
 	}
-	if obj := g.addressed(n); obj != nil {
+	if obj := g.Addressed(n); obj != nil {
 		g.changed[obj] = true
 		if v := g.VariableOf(obj); v != nil {
 			g.shared[v], g.captured[v] = true, true
@@ -136,49 +136,6 @@ func (g *generator) noteUse(id *ast.Ident, obj types.Object, stack []ast.Node) {
 	} else if owner := g.Owner(obj); owner != nil && (later || g.escapes[obj]) {
 		g.lasts(owner)
 	}
-}
-
-// addressed returns the variable whose address n takes, or nil.
-func (g *generator) addressed(n ast.Node) types.Object {
-	switch n := n.(type) {
-	case *ast.UnaryExpr:
-		if n.Op == token.AND {
-			return g.holder(n.X)
-		}
-	case *ast.SliceExpr:
-		if _, isArray := g.Info.TypeOf(n.X).Underlying().(*types.Array); isArray {
-			return g.holder(n.X)
-		}
-	case *ast.SelectorExpr:
-		if s := g.Info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !isPointer(s.Recv()) {
-			if isPointer(s.Obj().(*types.Func).Signature().Recv().Type()) {
-				return g.holder(n.X)
-			}
-		}
-	}
-	return nil
-}
-
-// holder returns the variable whose own storage holds e, or nil.
-func (g *generator) holder(e ast.Expr) types.Object {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.SelectorExpr:
-		if s := g.Info.Selections[e]; s != nil && !isPointer(s.Recv()) {
-			return g.holder(e.X)
-		}
-	case *ast.IndexExpr:
-		if _, isArray := g.Info.TypeOf(e.X).Underlying().(*types.Array); isArray {
-			return g.holder(e.X)
-		}
-	case *ast.Ident:
-		return g.Info.Uses[e]
-	}
-	return nil
-}
-
-func isPointer(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Pointer)
-	return ok
 }
 
 // namesFunction reports whether e is a function's name, with nothing to evaluate.

@@ -82,14 +82,11 @@ func (g *generator) needsDirectCall(m *scope.Member) bool {
 }
 
 // recovers returns where code calls recover, which works only in the function that was deferred.
-func (g *generator) recovers(code ast.Node) (all []ast.Node) {
-	find(code, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && g.Info.Uses[id] == types.Universe.Lookup("recover") {
-			all = append(all, id)
-		}
-		return false
+func (g *generator) recovers(code ast.Node) []ast.Node {
+	return findAll(code, func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && g.Info.Uses[id] == types.Universe.Lookup("recover")
 	})
-	return all
 }
 
 func stubParameters(parameters []*types.TypeParam) map[*types.TypeParam]string {
@@ -242,7 +239,12 @@ func (g *generator) localValue(e ast.Expr, f *types.Func) bool {
 
 func (g *generator) localMethodValue(sel *ast.SelectorExpr, f *types.Func) bool {
 	t, operand := g.Info.TypeOf(sel.X), "("
-	if wants, has := isPointer(f.Signature().Recv().Type()), isPointer(t); wants && !has {
+	wants, has := scope.IsPointer(f.Signature().Recv().Type()), scope.IsPointer(t)
+	callsLater := func(argument ast.Expr) bool { return find(argument, g.isCall) }
+	if call := g.calls[sel]; call != nil && slices.ContainsFunc(call.Args, callsLater) {
+		wants = wants || has || g.Info.Types[sel.X].Addressable() // the compiler copies the receiver after those calls
+	}
+	if wants && !has {
 		t, operand = types.NewPointer(t), "(&"
 	} else if has && !wants && len(g.Info.Selections[sel].Index()) == 1 {
 		t, operand = t.Underlying().(*types.Pointer).Elem(), "(*" // Go copies the receiver now

@@ -1,12 +1,11 @@
 package codegen
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
+	"strconv"
 )
 
 // The worker's walk cannot see a goroutine's stack. So a function that may wait
@@ -23,24 +22,37 @@ func needsHolding(v *types.Var) bool {
 	return !isChannel
 }
 
-// hold comes before a statement of a block.
-func (g *generator) hold(block ast.Node, stmt ast.Stmt) {
-	if !g.hasFrame || !g.mayStayIn(stmt) {
-		return
+// hold writes what the frame is to hold during a statement of a block, besides so many variables of the blocks around.
+func (g *generator) hold(block ast.Node, stmt ast.Stmt, outside int) {
+	held, shown := slices.Clip(g.held[:outside]), []string{strconv.Itoa(outside)}
+	for _, v := range g.worthHolding(block, stmt) {
+		if !slices.Contains(held, v) {
+			held, shown = append(held, v), append(shown, g.shown(v))
+		}
+	}
+	if !slices.Equal(held, g.held) {
+		g.held = held
+		g.print(frame, ".Hold(", commas(shown), ");")
+	}
+}
+
+// worthHolding returns the holders that a block uses after a statement in which it may
+// stay long. During any other statement, those that are held stay so until their last use.
+func (g *generator) worthHolding(block ast.Node, stmt ast.Stmt) []*types.Var {
+	if !g.hasFrame {
+		return nil
+	}
+	if !g.mayStayIn(stmt) {
+		used := g.holdersUsed(block, stmt.Pos())
+		return slices.DeleteFunc(slices.Clone(g.held), func(v *types.Var) bool { return !slices.Contains(used, v) })
 	}
 	afterwards := stmt.End()
 	if find(stmt, is[*ast.BlockStmt]) {
 		afterwards = stmt.Pos()
 	}
-	kept, shown := len(g.held), []string(nil)
-	for _, v := range g.holdersUsed(block, afterwards) {
-		if needsHolding(v) && !slices.Contains(g.held, v) && (v.Pos() < stmt.Pos() || !within(v, block)) {
-			g.held, shown = append(g.held, v), append(shown, g.shown(v))
-		}
-	}
-	if shown != nil {
-		g.print(fmt.Sprintf("%s.Hold(%d, %s);", frame, kept, commas(shown)))
-	}
+	return slices.DeleteFunc(g.holdersUsed(block, afterwards), func(v *types.Var) bool {
+		return !needsHolding(v) || v.Pos() >= stmt.Pos() && within(v, block)
+	})
 }
 
 // mayStayIn reports whether the function may be in a statement for long. Where a
@@ -60,8 +72,12 @@ func (g *generator) inFunction() []ast.Node {
 	return g.parents
 }
 
-// idlingCalls start the names by which libraries wait for time to pass or for input.
-var idlingCalls = []string{"Sleep", "Wait", "Accept", "Read", "Scan", "Decode", "Recv"}
+var (
+	// pauses are the calls by which libraries wait for time to pass or for others.
+	pauses = []string{"Sleep", "Wait", "Accept"}
+	// inputs are those that wait for a line or a message. They count in a loop only, since most have their data at hand.
+	inputs = []string{"Scan", "ReadString", "ReadBytes", "ReadLine", "ReadMessage", "Decode", "Recv"}
+)
 
 // mayIdle reports whether code can wait for something other than the end of a computation.
 func (g *generator) mayIdle(code ast.Node) bool {
@@ -77,14 +93,18 @@ func (g *generator) mayIdle(code ast.Node) bool {
 	})
 }
 
+// callsLibrary reports whether n calls a function or method with one of some names, that is not the notebook's.
+func (g *generator) callsLibrary(n ast.Node, names []string) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && g.Callee(call) != nil && g.Owner(g.Callee(call)) == nil && slices.Contains(names, g.Callee(call).Name())
+}
+
 func (g *generator) idles(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.CallExpr:
-		f := g.Callee(n)
-		if f == nil || g.Owner(f) != nil {
-			return g.idlers[g.Owner(f)]
-		}
-		return slices.ContainsFunc(idlingCalls, func(start string) bool { return strings.HasPrefix(f.Name(), start) })
+		return g.idlers[g.Owner(g.Callee(n))] || g.callsLibrary(n, pauses)
+	case *ast.ForStmt:
+		return find(n, func(n ast.Node) bool { return g.callsLibrary(n, inputs) })
 	case *ast.RangeStmt:
 		return g.isChannel(n.X)
 	case *ast.UnaryExpr:

@@ -279,7 +279,7 @@ func (g *generator) isKept(lit *ast.FuncLit) bool {
 func (g *generator) waitsBetweenCalls(holder types.Object) bool {
 	called := func(n ast.Node) types.Object {
 		if call, ok := n.(*ast.CallExpr); ok && is[*ast.Ident](call.Fun) {
-			return g.holder(call.Fun)
+			return g.Holder(call.Fun)
 		}
 		return nil
 	}

@@ -55,7 +55,7 @@ func (g *generator) loop(loop ast.Stmt) {
 func (g *generator) withCountdown(loop ast.Stmt, rounds int) {
 	s, ok := loop.(*ast.ForStmt)
 	// Each round has its own variables, which only their addresses could tell.
-	if !ok || s.Cond == nil || find(s, func(n ast.Node) bool { return g.addressed(n) != nil }) {
+	if !ok || s.Cond == nil || find(s, func(n ast.Node) bool { return g.Addressed(n) != nil }) {
 		g.node(loop)
 		return
 	}
@@ -149,7 +149,7 @@ func (g *generator) hasFixedBounds(c *counter, body *ast.BlockStmt) bool {
 	}
 	delete(fixed, nil)
 	return !find(body, func(n ast.Node) bool {
-		return slices.ContainsFunc(scope.Changed(n), func(target ast.Expr) bool { return fixed[g.holder(target)] })
+		return slices.ContainsFunc(scope.Changed(n), func(target ast.Expr) bool { return fixed[g.Holder(target)] })
 	})
 }
 

@@ -17,6 +17,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 	g.spliceRange(n, n.Pos(), open, g.node)
 	g.print(g.opening(n))
 	var waited ast.Stmt
+	heldOutside := len(g.held)
 	defer func(outer []*types.Var) { g.held = outer }(g.held)
 	recurs := is[*ast.FuncDecl](g.parent(1)) && g.recursive[g.member]
 	g.spliceRange(n, open, n.End(), func(child ast.Node) {
@@ -33,7 +34,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 			g.print(g.stopTest(loopStop, stmt))
 			recurs = false
 		}
-		g.hold(n, stmt)
+		g.hold(n, stmt, heldOutside)
 		g.statement(stmt)
 		if g.mayBlock(stmt) {
 			waited = stmt
@@ -99,24 +100,38 @@ func (g *generator) statement(stmt ast.Stmt) {
 	// The deferred calls of an abandoned goroutine must release what it holds, but come too late to assign.
 	if g.isIn(g.deferred, stmt) && slices.ContainsFunc(scope.Assigned(stmt), g.outlivesCall) {
 		g.print("if ", flag, " == 0 || !", hook, "TooLate() {")
-		defer g.print("}")
+		defer g.print("}", g.insteadOfAssigning())
 	}
 	g.flushed(stmt, func() {
 		if !g.acquiring(stmt) {
 			g.node(stmt)
 		}
 	})
+	if follows := g.follows[stmt]; follows != nil {
+		g.print(";", follows())
+	}
 	if g.topLevel {
 		g.writeThrough(stmt)
 	}
 }
 
-// outlivesCall reports whether the target of an assignment may be anything but a local variable.
+// insteadOfAssigning ends a loop that might go round for ever without its assignment.
+func (g *generator) insteadOfAssigning() string {
+	for _, n := range g.inFunction() {
+		if loop, ok := n.(*ast.ForStmt); ok && loop.Post == nil {
+			return " else { " + hook + "Quit() }"
+		}
+	}
+	return ""
+}
+
+// outlivesCall reports whether the target of an assignment may be anything but a local
+// variable, or a package's, such as the os.Stdout that a deferred call puts back.
 func (g *generator) outlivesCall(target ast.Expr) bool {
-	if is[*ast.Ident](target) {
+	if sel, ok := target.(*ast.SelectorExpr); ok && g.Info.Selections[sel] == nil || is[*ast.Ident](target) {
 		return g.variableAt(target) != nil
 	}
-	return !g.isLocalName(g.holder(target))
+	return !g.isLocalName(g.Holder(target))
 }
 
 // simpleStatement writes a call, a send or a receive. If that waits in the header of

@@ -113,7 +113,7 @@ func (g *generator) canWrap(e ast.Expr) bool {
 			return false
 		}
 	}
-	variable := g.holder(e)
+	variable := g.Holder(e)
 	isFixed := !g.Info.Types[e].Addressable() || g.isLocalName(variable) && !g.changed[variable]
 	if isFixed || g.parent(1) == nil {
 		return true

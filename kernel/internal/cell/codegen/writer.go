@@ -208,6 +208,8 @@ func (g *generator) ident(id *ast.Ident) {
 		g.print(g.packageName(imported.Imported()))
 	case v != nil && v.IsContext():
 		g.print(hook, "Context()")
+	case v != nil && g.derivesContextFrom(obj):
+		g.print(hook, "Renewed(", variableName(v), ")")
 	case v != nil && g.topLevel && g.cached[v]:
 		g.print(cacheName(v))
 	case v != nil:

@@ -33,6 +33,8 @@ type checker struct {
 	cellImports   map[string]*types.Package
 	// redeclaring holds each := that cannot assign to the cell's variables, and so declares them again.
 	redeclaring map[*syntax.Item]bool
+	// early holds, by the name of the function in a call, the variables that the cell replaces only afterwards.
+	early map[*ast.Ident][]string
 	// broken holds the earlier declarations that are left out, each with the cause.
 	broken map[*decl]syntax.Problem
 	// respelled holds the identifiers whose check name only a check could tell.
@@ -40,16 +42,16 @@ type checker struct {
 	packages  []string
 }
 
-// errStartAgain says that a checker has added to redeclaring.
+// errStartAgain says that a checker has added to redeclaring or to early.
 var errStartAgain = errors.New("the check must start again")
 
 // Check type-checks a cell. If the error is syntax.Problems from the type
 // check, the unit holds as much as could be made of the cell.
 func (s *Scope) Check(code *syntax.Code, importer Importer, options Options) (*Unit, error) {
-	redeclaring := map[*syntax.Item]bool{}
+	redeclaring, early := map[*syntax.Item]bool{}, map[*ast.Ident][]string{}
 	for {
 		c := newChecker(s, code, importer)
-		c.redeclaring = redeclaring
+		c.redeclaring, c.early = redeclaring, early
 		if unit, err := c.check(options); err != errStartAgain {
 			return unit, err
 		}
@@ -91,7 +93,7 @@ func (c *checker) check(options Options) (*Unit, error) {
 		if c.fallBack(faults) {
 			continue
 		}
-		if c.stopAssigning(faults) {
+		if c.stopAssigning(faults) || c.findEarlyCalls() {
 			return nil, errStartAgain
 		}
 		if problems := c.blame(faults); problems != nil {

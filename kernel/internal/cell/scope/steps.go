@@ -63,9 +63,12 @@ func (c *checker) bindStep(step *Member, neighbours, current map[string]*Binding
 		if b == nil || b.Step == step && !c.code.Program {
 			b = current[ref.Name]
 		}
-		if b != nil {
+		switch {
+		case b != nil:
 			step.refs = append(step.refs, b.Variable.checkName())
-		} else {
+		case c.early[ref.Ident] != nil:
+			step.refs = append(step.refs, c.calledEarly(ref))
+		default:
 			step.refs = append(step.refs, c.meaningAtStart(ref, f))
 		}
 	}

@@ -59,9 +59,9 @@ func (u *Unit) settleVariables() {
 		if previous == nil {
 			previous = u.before.variables[b.Name]
 		}
-		key, spellable := u.Permanent(obj.Type())
-		b.New = previous == nil || previous.key != key || previous.abandoned
+		b.New = previous == nil || u.replaces(b, previous)
 		if b.New {
+			key, spellable := u.Permanent(obj.Type())
 			b.Variable.key, b.Variable.Unspellable = key, !spellable
 			b.Variable.synchronises = Holds(obj.Type(), synchronises)
 			b.Variable.Type = syntax.Unmark(types.TypeString(obj.Type(), u.qualifier))
@@ -78,6 +78,16 @@ func (u *Unit) settleVariables() {
 			b.Variable.decl.Doc = b.Step.Item.Doc
 		}
 	}
+}
+
+// replaces reports whether a binding cannot assign to the variable that had its name.
+func (u *Unit) replaces(b *Binding, previous *Variable) bool {
+	obj := u.Info.Defs[b.ident()]
+	if obj == nil { // after an error
+		return false
+	}
+	key, _ := u.Permanent(obj.Type())
+	return previous.key != key || previous.abandoned
 }
 
 func (u *Unit) qualifier(p *types.Package) string {
@@ -124,47 +134,6 @@ func (a *archive) synthetic(kind syntax.Kind, text, name string) *decl {
 		}
 	}
 	return d
-}
-
-// Abandon records that the cell has failed and left goroutines behind. Declaring one of its channels, locks
-// or WaitGroups again, or a variable that its deferred calls use, then makes a new one, out of their reach.
-func (u *Unit) Abandon() {
-	reached := maps.Values(u.variables)
-	if u.CodeHolders() != nil { // stored code can lead anywhere
-		reached = maps.Values(u.next.variables)
-	}
-	for v := range reached {
-		v.abandoned = v.abandoned || v.synchronises
-	}
-	var called []*Member
-	abandonAll := func(code ast.Node) {
-		for n := range ast.Preorder(code) {
-			id, _ := n.(*ast.Ident)
-			if v := u.VariableOf(u.Info.Uses[id]); v != nil {
-				v.abandoned = true
-			} else if owner := u.Owner(u.Info.Uses[id]); owner != nil && !slices.Contains(called, owner) {
-				called = append(called, owner)
-			}
-		}
-	}
-	for _, m := range u.Members {
-		for n := range ast.Preorder(m.Item.Node) {
-			if s, ok := n.(*ast.DeferStmt); ok {
-				abandonAll(s.Call.Fun) // the arguments have been evaluated
-			}
-		}
-	}
-	for i := 0; i < len(called); i++ {
-		abandonAll(called[i].Item.Node)
-	}
-}
-
-func synchronises(t types.Type) bool {
-	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil {
-		return strings.HasPrefix(named.Obj().Pkg().Path()+"/", "sync/")
-	}
-	_, isChannel := t.(*types.Chan)
-	return isChannel
 }
 
 // Holds reports whether a value of type t has a part, however far behind pointers, whose type matches.

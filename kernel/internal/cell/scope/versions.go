@@ -1,12 +1,16 @@
 package scope
 
 import (
+	"fmt"
+	"go/token"
 	"go/types"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // versions records the reloads of the user's packages. Each version is a package of
@@ -32,6 +36,9 @@ func (s *Scope) WithVersions(reloaded map[string]string, importer types.Importer
 	}
 	for plain, path := range reloaded {
 		if err := next.noteOrigins(plain, path, importer); err != nil {
+			return nil, err
+		}
+		if err := next.checkDotImport(plain, s.Newest(plain), importer); err != nil {
 			return nil, err
 		}
 	}
@@ -60,6 +67,28 @@ func (v versions) noteOrigins(plain, path string, importer types.Importer) error
 				v.origins[packageMember{path, name}] = v.origin(before)
 				break
 			}
+		}
+	}
+	return nil
+}
+
+// checkDotImport refuses to change a layout that one of the notebook's types takes from a
+// dot import. Such a name has no package before it, by which values could keep the old one.
+func (s *Scope) checkDotImport(plain, oldPath string, importer types.Importer) error {
+	if !slices.Contains(s.dots, plain) {
+		return nil
+	}
+	old, err := importer.Import(oldPath)
+	if err != nil {
+		return err
+	}
+	changed := slices.DeleteFunc(old.Scope().Names(), func(name string) bool {
+		return !token.IsExported(name) || s.originPath(oldPath, name) == s.originPath(s.Newest(plain), name)
+	})
+	for _, d := range slices.Concat(slices.Collect(maps.Values(s.decls)), slices.Collect(maps.Values(s.frozen))) {
+		if d.Kind == syntax.Type && s.dependencies(d, false).MentionsAny(changed) {
+			return fmt.Errorf("the type %s depends on a part of %s that has changed, and a dot import has no room "+
+				"for two versions: run %%restart", d.Names[0].Name, plain)
 		}
 	}
 	return nil

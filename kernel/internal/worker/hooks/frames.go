@@ -30,15 +30,16 @@ func newList() any {
 	return list
 }
 
-// Hold keeps so many of the values that the frame holds, and puts others after them.
+// Hold keeps the first kept values of the frame, drops the rest, and appends others.
 //
 //go:noinline
 func (f *Frame) Hold(kept int, values ...any) {
 	if f.held == nil {
 		f.held = spareLists.Get().(*[]any)
 	}
-	held := *f.held
-	*f.held = append(held[:min(kept, len(held))], values...)
+	kept = min(kept, len(*f.held)) // a goto may have skipped a Hold
+	clear((*f.held)[kept:])
+	*f.held = append((*f.held)[:kept], values...)
 }
 
 // Release ends the use of a frame.
@@ -46,8 +47,7 @@ func (f *Frame) Hold(kept int, values ...any) {
 //go:noinline
 func (f *Frame) Release() {
 	if f.held != nil {
-		*f.held = (*f.held)[:0]
-		clear((*f.held)[:cap(*f.held)])
+		f.Hold(0)
 		spareLists.Put(f.held)
 	}
 }

@@ -1,0 +1,18 @@
+package hooks
+
+import (
+	"context"
+	"runtime"
+)
+
+// Renewed stands for the ctx of an earlier cell where a cell derives its own from that.
+// It is the cell's context if the earlier one is done, so that such a cell can run again.
+func Renewed(earlier context.Context) context.Context {
+	if earlier == nil || earlier.Err() != nil {
+		return Context()
+	}
+	return earlier
+}
+
+// Quit ends a deferred call of a goroutine whose cell has stopped.
+func Quit() { runtime.Goexit() }

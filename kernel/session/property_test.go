@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -14,14 +15,14 @@ import (
 
 // A layout is one definition of a type. Those of one name differ in size and in
 // where their pointers are, so that taking one for another shows.
-type layout struct{ definition, literal, printed string }
+type layout struct{ definition, respelled, literal, printed string }
 
 var layouts = []layout{
-	{"struct{ A, B int }", "{A: #, B: -#}", "{A:# B:-#}"},
-	{"struct{ S string }", `{S: "s#"}`, "{S:s#}"},
-	{"struct{ F float64; P []string }", `{F: #.5, P: []string{"x#"}}`, "{F:#.5 P:[x#]}"},
-	{"[3]int16", "{2: #}", "[0 0 #]"},
-	{"map[string]int", `{"k": #}`, "map[k:#]"},
+	{"struct{ A, B int }", "struct{ A int `json:\"a\"`; B int }", "{A: #, B: -#}", "{A:# B:-#}"},
+	{"struct{ S string }", "struct{ S (string) }", `{S: "s#"}`, "{S:s#}"},
+	{"struct{ F float64; P []string }", "struct{F (float64); P []string}", `{F: #.5, P: []string{"x#"}}`, "{F:#.5 P:[x#]}"},
+	{"[3]int16", "[1 + 2]int16", "{2: #}", "[0 0 #]"},
+	{"map[string]int", "map[(string)]int", `{"k": #}`, "map[k:#]"},
 }
 
 // A holder keeps the value @ in a variable, and reads it from the variable @.
@@ -55,7 +56,7 @@ type model struct {
 	base, factor, scale int
 	// live holds the present definition of each type.
 	live map[string]*definition
-	// retired holds the notebook's definitions by name and layout, which a later cell can return to.
+	// retired holds the definitions by name and layout, which a later cell can return to.
 	retired map[string]*definition
 	values  map[string]value
 	// functions holds what each variable of type func() int returns.
@@ -86,7 +87,7 @@ func (m *model) run(format string, args ...any) string {
 // redefine changes a constant, a function, a method or a type.
 func (m *model) redefine(name string, n int) {
 	d := m.live[name]
-	switch m.random.IntN(6) {
+	switch m.random.IntN(7) {
 	case 0:
 		m.base = n
 		m.run("const base = %d", n)
@@ -99,6 +100,10 @@ func (m *model) redefine(name string, n int) {
 	case 3:
 		d.extra = true
 		m.run("func (%s) Extra() {}\nfunc (%[1]s) other%d() {}", name, n)
+	case 4: // an edit that keeps the layout, and its undoing
+		m.run("type %s %s", name, layouts[d.layout].respelled)
+		m.check()
+		m.run("type %s %s", name, layouts[d.layout].definition)
 	default:
 		m.retired[fmt.Sprint(name, d.layout)] = d
 		next := *d
@@ -113,12 +118,12 @@ func (m *model) redefine(name string, n int) {
 
 func (m *model) editPackage(n int) {
 	d := m.live[packageType]
-	if layout := pick(m.random, d.layout, d.layout, m.random.IntN(len(layouts))); layout != d.layout {
-		d = &definition{layout: layout}
-	}
+	m.retired[fmt.Sprint(packageType, d.layout)] = d
+	layout := pick(m.random, d.layout, m.random.IntN(len(layouts)))
+	d = cmp.Or(m.retired[fmt.Sprint(packageType, layout)], &definition{layout: layout})
 	d.tag, m.scale, m.live[packageType] = n, n, d
 	source := fmt.Sprintf("package lib\ntype P %s\nfunc (P) Tag() int { return %d }\nfunc Scale() int { return %[2]d }\n",
-		layouts[d.layout].definition, n)
+		pick(m.random, layouts[d.layout].definition, layouts[d.layout].respelled), n)
 	m.log = append(m.log, source)
 	if err := os.WriteFile(filepath.Join(m.notebook.dir, "lib", "lib.go"), []byte(source), 0o600); err != nil {
 		m.notebook.t.Fatal(err)
@@ -181,10 +186,11 @@ func (m *model) step() {
 		m.redefine(name, n)
 	case choice < 11:
 		m.keepValue(pick(m.random, name, name, packageType), n)
-	case choice < 14:
+	case choice < 13:
 		m.keepFunction(n)
 	case choice < 15:
 		m.editPackage(n)
+		m.run("_ = 0") // or the next edit would hide this one
 	default:
 		m.interrupt()
 	}
@@ -208,6 +214,13 @@ func (m *model) probe() (code, want string) {
 		want += fmt.Sprintln(v.typeName, printed, tag, v.extra)
 	}
 	return code + "fmt.Println(still())", want + "true"
+}
+
+func (m *model) check() {
+	code, want := m.probe()
+	if got := m.notebook.run(code); got != want {
+		m.notebook.t.Fatalf("after\n%s\n\n%s\n\ngives\n%s\nwant\n%s", strings.Join(m.log, "\n"), code, got, want)
+	}
 }
 
 const propertySetUp = `import "mine/lib"
@@ -261,10 +274,7 @@ func TestTheNewestCodeAlwaysRuns(t *testing.T) {
 				for range 1 + m.random.IntN(3) {
 					m.step()
 				}
-				code, want := m.probe()
-				if got := m.notebook.run(code); got != want {
-					t.Fatalf("after\n%s\n\n%s\n\ngives\n%s\nwant\n%s", strings.Join(m.log, "\n"), code, got, want)
-				}
+				m.check()
 			}
 		})
 	}

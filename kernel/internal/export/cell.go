@@ -1,8 +1,10 @@
 package export
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +45,9 @@ func (v *view) addCell(c Cell) {
 		}
 	}
 	v.noteMethods()
+	for _, variable := range v.Stranded {
+		v.stranded[variable] = out.name
+	}
 	for _, m := range v.Members {
 		if m.Fresh && m.Item.Kind < syntax.Var {
 			v.declaration(m)
@@ -58,6 +63,9 @@ func (v *view) addCell(c Cell) {
 	}
 	for _, m := range runs[:kept] {
 		v.watch(m)
+		if earlier := v.EarlierContext(m); earlier != nil {
+			out.steps = append(out.steps, v.renewal(earlier))
+		}
 		out.steps = append(out.steps, v.step(m))
 		out.enclosed = out.enclosed || m.Item.Kind == syntax.Statement && v.leaves(m.Item.Node)
 	}
@@ -68,6 +76,13 @@ func (v *view) addCell(c Cell) {
 		out.closing = "// The cell failed, so its statements " + note
 	}
 	v.cells = append(v.cells, out)
+}
+
+// renewal returns the step that replaces a cancelled context, as the notebook does.
+func (v *view) renewal(ctx types.Object) *step {
+	const format = "if %[1]s.Err() != %[2]s {\n%[1]s = %[3]s.Background()\n}"
+	text := fmt.Sprintf(format, v.variable(ctx).placeholder, v.predeclared("nil"), v.std("context"))
+	return &step{kind: syntax.Statement, text: text}
 }
 
 // magic returns the Go for a magic, or a comment in its place.

@@ -20,6 +20,8 @@ type hazards struct {
 	held map[*scope.Variable]dependences
 	// spoilt holds the variables that a failed cell may have changed, and where.
 	spoilt map[*scope.Variable]token.Position
+	// stranded holds the variables that have followed an edit to their type, and the cell of that edit.
+	stranded map[*scope.Variable]string
 	// met holds the types that statements have used, and calls the methods of
 	// those that may have been called through an interface.
 	met   map[*declaration]bool
@@ -42,7 +44,7 @@ func newHazards() hazards {
 		aliases: map[*scope.Variable][]*scope.Variable{}, pointedTo: map[*scope.Variable]bool{},
 		held: map[*scope.Variable]dependences{}, spoilt: map[*scope.Variable]token.Position{},
 		met: map[*declaration]bool{}, calls: map[methodCall]token.Position{},
-		flags: map[string]string{}, labels: map[string]bool{},
+		stranded: map[*scope.Variable]string{}, flags: map[string]string{}, labels: map[string]bool{},
 	}
 }
 
@@ -60,6 +62,9 @@ func (v *view) watch(step *scope.Member) {
 		if failure, spoilt := v.spoilt[variable]; spoilt {
 			v.refuse("%s failed half way and may have changed %s (at %s), which %s then uses",
 				failure.Filename, variable.Name, failure, at)
+		}
+		if edit := v.stranded[variable]; edit != "" {
+			v.refuse("%s uses %s, which was declared before %s edited its type", at, variable.Name, edit)
 		}
 		v.checkHeld(variable, step)
 		maps.Copy(needs, v.held[variable])

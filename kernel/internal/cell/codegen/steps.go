@@ -3,7 +3,6 @@ package codegen
 import (
 	"fmt"
 	"go/ast"
-	"go/types"
 	"slices"
 	"strconv"
 
@@ -92,13 +91,6 @@ func (g *generator) declaration(m *scope.Member) {
 	for _, b := range m.Bindings {
 		g.print(hook, fmt.Sprintf("Declared(%d, %d, &%s);", b.Number, b.Variable.ID, variableName(b.Variable)))
 	}
-}
-
-// derivesContextFrom reports whether obj is the ctx of an earlier cell, in the step that declares this cell's.
-func (g *generator) derivesContextFrom(obj types.Object) bool {
-	isCtx := func(b *scope.Binding) bool { return b.Name == "ctx" }
-	return g.topLevel && slices.ContainsFunc(g.member.Bindings, isCtx) && g.VariableOf(obj).Name == "ctx" &&
-		!g.Owner(obj).Fresh && obj.Type().String() == "context.Context"
 }
 
 // temporaries writes a declaration with a temporary in the place of each variable.

@@ -208,7 +208,7 @@ func (g *generator) ident(id *ast.Ident) {
 		g.print(g.packageName(imported.Imported()))
 	case v != nil && v.IsContext():
 		g.print(hook, "Context()")
-	case v != nil && g.derivesContextFrom(obj):
+	case v != nil && g.topLevel && obj == g.EarlierContext(g.member):
 		g.print(hook, "Renewed(", variableName(v), ")")
 	case v != nil && g.topLevel && g.cached[v]:
 		g.print(cacheName(v))

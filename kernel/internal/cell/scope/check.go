@@ -19,6 +19,8 @@ type Options struct {
 	Stored func(rebound []string) []*Stored
 	// Everything adds all live declarations to the extras.
 	Everything bool
+	// ByText retires a type at any edit to what it mentions, as one program must, and fills Unit.Stranded.
+	ByText bool
 }
 
 type checker struct {
@@ -28,6 +30,7 @@ type checker struct {
 	before, next *Scope
 	unit         *Unit
 
+	byText        bool
 	fresh, extras []*decl
 	stored        map[*decl]*Stored
 	cellImports   map[string]*types.Package
@@ -51,7 +54,7 @@ func (s *Scope) Check(code *syntax.Code, importer Importer, options Options) (*U
 	redeclaring, early := map[*syntax.Item]bool{}, map[*ast.Ident][]string{}
 	for {
 		c := newChecker(s, code, importer)
-		c.redeclaring, c.early = redeclaring, early
+		c.redeclaring, c.early, c.byText = redeclaring, early, options.ByText
 		if unit, err := c.check(options); err != errStartAgain {
 			return unit, err
 		}

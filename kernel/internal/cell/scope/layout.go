@@ -30,13 +30,23 @@ func (c *checker) keepIdentities() {
 	names := slices.Sorted(maps.Keys(edited))
 	before, after := c.layouts(c.before, names), c.layouts(c.next, names)
 	for name, digest := range edited {
-		identity := c.before.identities[name].name
-		if after[name] != "" && after[name] == before[name] {
+		identity, isSame := c.before.identities[name].name, after[name] != "" && after[name] == before[name]
+		switch {
+		case isSame && c.byText:
+			c.unit.Stranded = append(c.unit.Stranded, c.variablesMentioning(c.before, []string{name})...)
+		case isSame:
 			c.next.typeNames[digest] = identity
-		} else if c.next.typeNames[digest] == identity {
+		case c.next.typeNames[digest] == identity:
 			delete(c.next.typeNames, digest) // a package has changed since the two texts meant the same
 		}
 	}
+}
+
+// variablesMentioning returns the variables from before the cell whose types, as a scope has them, mention some types.
+func (c *checker) variablesMentioning(s *Scope, names []string) []*Variable {
+	return slices.DeleteFunc(c.before.Variables(), func(v *Variable) bool {
+		return v.Unspellable || !s.dependencies(v.decl, false).MentionsAny(names)
+	})
 }
 
 // layouts checks some types as a scope has them, and spells the layouts of those that compile.
@@ -46,10 +56,8 @@ func (c *checker) layouts(s *Scope, names []string) map[string]string {
 	for _, name := range names {
 		probe.extras = append(probe.extras, s.decls[name])
 	}
-	for _, v := range c.before.Variables() {
-		if !v.Unspellable && s.dependencies(v.decl, false).MentionsAny(names) {
-			probe.extras = append(probe.extras, v.decl)
-		}
+	for _, v := range c.variablesMentioning(s, names) {
+		probe.extras = append(probe.extras, v.decl)
 	}
 	probe.gather()
 	if probe.resolvePackages(probe.packages) != nil {

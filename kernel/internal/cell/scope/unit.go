@@ -31,6 +31,8 @@ type Unit struct {
 	Rebound []string
 	// Dropped says why earlier methods are left out.
 	Dropped []DroppedMethod
+	// Stranded are the variables that would have followed an edit to their type, but for Options.ByText.
+	Stranded []*Variable
 
 	owners       map[types.Object]*Member
 	variables    map[types.Object]*Variable

@@ -35,6 +35,22 @@ func (v *Variable) checkName() string { return numberedName(v.Name, v.ID) }
 // IsContext reports whether v is the predeclared ctx.
 func (v *Variable) IsContext() bool { return v.ID == 0 }
 
+// EarlierContext returns the ctx that an earlier cell has declared, if a step derives a new ctx from it, and
+// otherwise nil. Once that is cancelled, the step starts from the cell's own, so that it can run again.
+func (u *Unit) EarlierContext(step *Member) types.Object {
+	if !slices.ContainsFunc(step.Bindings, func(b *Binding) bool { return b.Name == "ctx" }) {
+		return nil
+	}
+	for _, ref := range step.Item.Refs {
+		obj := u.Info.Uses[ref.Ident]
+		v := u.VariableOf(obj)
+		if v != nil && v.Name == "ctx" && !v.IsContext() && !u.Owner(obj).Fresh && v.Type == "context.Context" {
+			return obj
+		}
+	}
+	return nil
+}
+
 // Redeclare declares name with the type of a variable declaration's index'th
 // variable, by the same expression. text prints a part of the item.
 func Redeclare(it *syntax.Item, index int, name string, text func(ast.Node) string) string {

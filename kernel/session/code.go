@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/build"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/codegen"
@@ -13,14 +12,6 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/export"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 )
-
-// A record is Go code that has run.
-type record struct {
-	export.Cell
-	// completed is what a replay runs. Of code that failed half way, it has the
-	// declarations, and the statements up to the last variable that was declared.
-	completed string
-}
 
 // An outcome is what running code came to.
 type outcome struct {
@@ -36,44 +27,28 @@ func (r *run) goCode(text string, offset int) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	o, err := r.runCode(code)
+	before, from := r.scope, r.place
+	o, err := r.runCode(code, nil)
 	if o.unit != nil {
 		cell := export.Cell{
 			Text: text, Start: start, Magics: r.magics, Declared: o.Declared, Failed: err != nil, Abandoned: o.Abandoned,
 		}
-		if err != nil {
-			text = completedPart(text, start.Offset, o)
-		}
-		r.ran, r.magics = append(r.ran, record{cell, text}), nil
+		assigned := assignedIn(o.unit, slices.Concat(o.unit.Steps, o.unit.Calls))
+		r.ran, r.magics = append(r.ran, record{cell, before, from, r.place, assigned}), nil
 	}
 	return o, err
 }
 
-func completedPart(text string, offset int, o outcome) string {
-	end := -1
-	for _, number := range o.Declared {
-		end = max(end, o.unit.Bindings[number].Step.Item.Start.Offset)
-	}
-	kept := []byte(text)
-	for _, it := range o.unit.Code.Items {
-		runs := it.Kind == syntax.Var || it.Kind == syntax.Define || it.Kind == syntax.Statement ||
-			slices.ContainsFunc(o.unit.Calls, func(m *scope.Member) bool { return m.Item == it })
-		if from := it.Start.Offset - offset; runs && (it.Start.Offset > end || it.Kind == syntax.Func) {
-			syntax.Blank(kept[from : from+len(it.Text)])
-			if it.Kind == syntax.Var {
-				copy(kept[from:], "_=0") // its keyword remains
-			}
-		}
-	}
-	return string(kept)
-}
-
 // runCode takes parsed code through the check, the build and the worker.
-func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
+// Unless upTo is nil, the code ends with the last step that has one of those bindings.
+func (r *run) runCode(code *syntax.Code, upTo []int) (o outcome, err error) {
 	if len(code.Items) == 0 {
 		return o, nil
 	}
 	if err := r.reload(); err != nil {
+		return o, err
+	}
+	if err := r.importAgain(); err != nil {
 		return o, err
 	}
 	history := r.worker.history
@@ -82,19 +57,16 @@ func (r *run) runCode(code *syntax.Code) (o outcome, err error) {
 	if err != nil {
 		return o, err
 	}
-	program := history.Generate(unit, build.Entry)
-	if program.Source == nil {
-		if slices.ContainsFunc(code.Items, func(it *syntax.Item) bool { return it.Kind == syntax.Import }) {
-			err = r.initialise(unit.Imported())
-		}
-		if err == nil {
-			r.commit(unit, program, o.Result)
-			o.unit = unit
-		}
-		return o, err
+	if upTo != nil {
+		unit.Steps, unit.Calls = unit.Steps[:unit.StepsUpTo(upTo)], nil
 	}
+	program := history.Generate(unit, build.Entry)
 	if err := r.initialise(append(unit.Imported(), program.Imports...)); err != nil {
 		return o, err
+	}
+	if program.Source == nil {
+		r.commit(unit, program, o.Result)
+		return outcome{unit: unit}, nil
 	}
 	library, err := r.builder.Cell(r.ctx, program.Source)
 	if err != nil {
@@ -127,9 +99,8 @@ func (r *run) commit(unit *scope.Unit, program *codegen.Program, result control.
 	for _, m := range unit.Dropped {
 		if !r.dropped[m] {
 			r.dropped[m] = true
-			message, _, _ := strings.Cut(m.Cause.Message, "\n")
 			r.front.warn(fmt.Sprintf("The method %s of %s is left out until it compiles again: %s: %s",
-				m.Name, m.Receiver, m.Cause.Position, message))
+				m.Name, m.Receiver, m.Cause.Position, firstLine(m.Cause.Message)))
 		}
 	}
 }

@@ -59,6 +59,23 @@ func (r *run) makersIn(unit *scope.Unit, code []ast.Node, holders []*scope.Varia
 	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
+// assignedIn returns the names of the variables that some steps declare or assign to, themselves or in functions.
+func assignedIn(unit *scope.Unit, steps []*scope.Member) (names []string) {
+	for _, m := range scope.Reach(steps, scope.Declarations) {
+		for _, b := range m.Bindings {
+			names = append(names, b.Name)
+		}
+		for n := range ast.Preorder(m.Item.Node) {
+			for _, target := range scope.Assigned(n) {
+				if v := unit.VariableOf(unit.Info.Uses[rootOf(target)]); v != nil {
+					names = append(names, v.Name)
+				}
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
 // localPaths returns the plain paths of those packages that are the user's.
 func (r *run) localPaths(paths ...string) (plain []string) {
 	for _, path := range paths {

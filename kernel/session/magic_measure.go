@@ -25,7 +25,7 @@ func (r *run) generated(format string, args ...any) error {
 	text := fmt.Sprintf(strings.ReplaceAll(format, "§", syntax.Mark), args...)
 	code, err := syntax.Parse(r.fset, text, token.Position{Filename: syntax.Generated, Line: 1, Column: 1})
 	if err == nil {
-		_, err = r.runCode(code)
+		_, err = r.runCode(code, nil)
 	}
 	return err
 }

@@ -69,14 +69,6 @@ func (r *run) getenv(name string) (value string, found bool) {
 	return "", false
 }
 
-func (r *run) enter(place control.Place) error {
-	if err := r.ready(); err != nil {
-		return err
-	}
-	_, err := r.task(control.Task{Place: &place})
-	return err
-}
-
 func (r *run) cd(segment celltext.Segment) error {
 	dir, err := r.path(segment.Text)
 	if err == nil {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -109,11 +108,9 @@ func (r *run) withCounters(work func(functions string) error) error {
 	if err != nil {
 		return err
 	}
-	err = r.restore(counting)
-	if err == nil {
-		err = work(functions)
-	}
-	return cmp.Or(err, r.restore(plain))
+	r.restore(counting, nil)
+	defer r.restore(plain, nil)
+	return work(functions)
 }
 
 // statementStarts returns, in order, the places where a counter can stand for a statement.

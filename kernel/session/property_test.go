@@ -20,7 +20,7 @@ type layout struct{ definition, respelled, literal, printed string }
 var layouts = []layout{
 	{"struct{ A, B int }", "struct{ A int `json:\"a\"`; B int }", "{A: #, B: -#}", "{A:# B:-#}"},
 	{"struct{ S string }", "struct{ S (string) }", `{S: "s#"}`, "{S:s#}"},
-	{"struct{ F float64; P []string }", "struct{F (float64); P []string}", `{F: #.5, P: []string{"x#"}}`, "{F:#.5 P:[x#]}"},
+	{"struct{ F float64; P []string }", "struct{F (float64);P []string}", `{F: #.5, P: []string{"x#"}}`, "{F:#.5 P:[x#]}"},
 	{"[3]int16", "[1 + 2]int16", "{2: #}", "[0 0 #]"},
 	{"map[string]int", "map[(string)]int", `{"k": #}`, "map[k:#]"},
 }

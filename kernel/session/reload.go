@@ -36,7 +36,7 @@ func (r *run) reload() error {
 
 	worker, paths := r.worker, slices.Sorted(maps.Keys(reload.Versions))
 	stale, err := r.adoptVersions(reload.Versions)
-	if r.worker != worker {
+	if worker.Death() != nil {
 		return err // it has died, and the builder is busy with the next
 	}
 	switch {
@@ -69,8 +69,13 @@ var packageHeading = regexp.MustCompile(`# \S+\n`)
 
 // warnOfOldCode leaves the details to the cells that use one of the packages.
 func (r *run) warnOfOldCode(paths []string, cause string) {
+	r.front.warn("Not reloaded, and so out of date: " + listOf(paths) + ". " + firstLine(cause))
+}
+
+// firstLine returns the start of an error, which may come from the go command.
+func firstLine(cause string) string {
 	first, _, _ := strings.Cut(packageHeading.ReplaceAllString(cause, ""), "\n")
-	r.front.warn("Not reloaded, and so out of date: " + listOf(paths) + ". " + first)
+	return first
 }
 
 func reloadedLine(paths []string, stale []*scope.Variable) string {
@@ -100,6 +105,7 @@ func (r *run) restart(celltext.Segment) error {
 	r.stopWorker()
 	r.scope = r.scope.WithoutVariables()
 	r.builder.Restarting()
+	clear(r.unloadable)
 	r.start()
 	if len(r.ran) == 0 {
 		return r.ready()

@@ -1,13 +1,32 @@
 package session
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bvtlab/bvtlab/internal/celltext"
+	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
+	"github.com/bvtlab/bvtlab/kernel/internal/export"
 )
+
+// moveBackTime allows for the start of a new worker.
+const moveBackTime = 5 * time.Second
+
+// A record is Go code that has run.
+type record struct {
+	export.Cell
+	// before gives its names their meaning.
+	before *scope.Scope
+	// from and to are where it began and ended.
+	from, to place
+	// assigned holds the variables that it declared or assigned to.
+	assigned []string
+}
 
 // An execution is a cell that the user ran, however it ended.
 type execution struct {
@@ -24,39 +43,120 @@ func (r *run) noteExecution(err error) {
 	r.executed = append(r.executed, execution{r.cell, err != nil})
 }
 
+// A replay runs the records again, each with the names that it had at first.
+type replay struct {
+	*run
+	// replayed holds the names of the cells that have run again, and failedNow those that did not get as far as before.
+	replayed, failedNow map[string]bool
+	// last is the place that the latest record left at first or, after a failure, now.
+	// The way from there to the next record's place is what magics did in between.
+	last place
+}
+
 // replayAll runs the Go code of the earlier cells again, and says what it left out.
+// However that ends, names mean afterwards what they did before.
 func (r *run) replayAll() error {
 	if len(r.ran) == 0 {
 		return errors.New("no Go code has run since the start or the last %reset")
 	}
-	replayed := map[string]bool{}
-	for _, earlier := range slices.Clone(r.ran) {
-		code, err := syntax.Parse(r.fset, earlier.completed, earlier.Start)
-		if err != nil {
-			return err
-		}
-		code.Quiet = true
-		if _, err := r.runCode(code); err != nil {
-			r.front.warn("The replay stopped in " + earlier.Start.Filename + ", and left out the cells after it.")
-			return err
-		}
-		if !earlier.Failed || len(earlier.Declared) > 0 { // or none of its statements has run again
-			replayed[earlier.Start.Filename] = true
-		}
+	if err := r.ready(); err != nil {
+		return err
 	}
-	r.front.printf("Ran %d earlier cells again.\n%s", len(replayed), omissions(r.executed, replayed))
+	present, here, worker := r.scope, r.place, r.worker
+	p := &replay{run: r, replayed: map[string]bool{}, failedNow: map[string]bool{}, last: here}
+	r.scope = present.WithNamesOf(r.ran[0].before, nil) // its variables stay whole, in case none replace them
+	err := p.records()
+	if worker.Death() != nil {
+		present = present.WithoutVariables()
+	}
+	r.restore(present, present.Variables())
+	if err := cmp.Or(err, p.moveBack(here)); err != nil {
+		return err
+	}
+	r.front.printf("Ran %d earlier cells again.\n%s", len(p.replayed), p.omissions())
+	if lost := r.scope.Lost(); len(lost) > 0 {
+		r.front.warn("These variables are still lost: " + strings.Join(lost, ", ") + ".")
+	}
 	return nil
 }
 
+// records goes on past a failure, which may be that of a cell that the user has since rewritten.
+func (p *replay) records() error {
+	worker := p.worker
+	for _, earlier := range p.ran {
+		if earlier.Failed && len(earlier.Declared) == 0 {
+			p.last = p.place
+			continue
+		}
+		name := earlier.Start.Filename
+		err := p.record(earlier)
+		p.last = earlier.to
+		if err != nil || earlier.Failed {
+			p.last = p.place
+		}
+		switch {
+		case err == nil:
+			p.replayed[name] = true
+		case p.ctx.Err() != nil || worker.Death() != nil:
+			p.front.warn("The replay stopped in " + name + ", and left out the cells after it.")
+			return err
+		default:
+			p.failedNow[name] = true
+			p.front.warn(name + " fails this time: " + firstLine(p.explain(err).Error()))
+		}
+	}
+	return nil
+}
+
+// record runs one again. If it fails, the variables that it has yet to
+// assign to are lost, so that no later cell acts on their earlier values.
+func (p *replay) record(earlier record) error {
+	p.restore(earlier.before, nil)
+	code, err := syntax.Parse(p.fset, earlier.Text, earlier.Start)
+	if err != nil {
+		return err
+	}
+	code.Quiet = true
+	var upTo []int
+	if earlier.Failed {
+		upTo = earlier.Declared
+	}
+	var o outcome
+	err = p.move(p.last, earlier.from)
+	if err == nil {
+		o, err = p.runCode(code, upTo)
+	}
+	if err == nil || p.ctx.Err() != nil {
+		return err
+	}
+	unassigned := earlier.assigned
+	if u := o.unit; u != nil {
+		unassigned = assignedIn(u, slices.Concat(u.Steps[u.StepsUpTo(o.Declared):], u.Calls))
+	}
+	p.scope = p.scope.Losing(unassigned)
+	return err
+}
+
+// moveBack leads to the place where the replay was asked for, even after an interrupt.
+func (p *replay) moveBack(to place) error {
+	patient := *p.run
+	ctx, cancel := context.WithTimeout(p.life, moveBackTime)
+	defer cancel()
+	patient.ctx = ctx
+	return patient.move(p.last, to)
+}
+
 // omissions has a line for each way in which cells were not replayed whole.
-func omissions(executed []execution, replayed map[string]bool) string {
-	var inPart, failed, withMagics []string
-	for _, e := range executed {
+func (p *replay) omissions() string {
+	var inPart, failed, failedNow, withMagics []string
+	for _, e := range p.executed {
 		hasMagic := slices.ContainsFunc(celltext.Segments(e.cell.Text, nil), func(s celltext.Segment) bool {
 			return s.Magic != "" && s.Magic != "%replay"
 		})
 		switch {
-		case e.failed && replayed[e.cell.Name]:
+		case p.failedNow[e.cell.Name]:
+			failedNow = append(failedNow, e.cell.Name)
+		case e.failed && p.replayed[e.cell.Name]:
 			inPart = append(inPart, e.cell.Name)
 		case e.failed:
 			failed = append(failed, e.cell.Name)
@@ -72,5 +172,6 @@ func omissions(executed []execution, replayed map[string]bool) string {
 	}
 	return line("Ran in part, up to the last variable that they declared before they failed", inPart) +
 		line("Left out, since they failed", failed) +
+		line("Failed this time, and left out from there on", failedNow) +
 		line("Left out the magics and shell commands of", withMagics)
 }

@@ -35,9 +35,8 @@ type Session struct {
 	scope *scope.Scope
 	front *front
 	shell supervisor.Shell
-	// dir and env are those of cells, as the worker last reported.
-	dir string
-	env []string
+	// place is that of cells, as the worker last reported.
+	place
 	// ran is what %replay runs again and %export writes.
 	ran []record
 	// executed lists the cells that %replay accounts for.
@@ -46,6 +45,8 @@ type Session struct {
 	magics []export.Magic
 	// dropped holds the broken methods that the user has been told of.
 	dropped map[scope.DroppedMethod]bool
+	// unloadable holds the earlier imports that a new worker has failed to load.
+	unloadable map[string]bool
 	// library keeps the packages that completion has read.
 	library editor.Library
 
@@ -58,10 +59,10 @@ type Session struct {
 // New returns at once, and prepares the toolchain and the worker in the
 // background. A failure to do so is reported by each Execute.
 func New(config Config) *Session {
-	s := &Session{config: config, fset: token.NewFileSet(), dir: config.Dir, env: environment(config)}
+	s := &Session{config: config, fset: token.NewFileSet(), place: place{config.Dir, environment(config)}}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.scope, s.front = scope.New(s.fset), &front{cells: diagnostics.Cells{}}
-	s.dropped = map[scope.DroppedMethod]bool{}
+	s.dropped, s.unloadable = map[scope.DroppedMethod]bool{}, map[string]bool{}
 	s.start()
 	return s
 }
@@ -151,7 +152,7 @@ func (s *Session) Evaluate(ctx context.Context, expr string) (Bundle, *Error) {
 			return errors.New("not an expression: " + expr)
 		}
 		defer s.front.divert(&result)()
-		_, err = r.runCode(code)
+		_, err = r.runCode(code, nil)
 		return err
 	})
 	if result.data == nil && failure == nil {

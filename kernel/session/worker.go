@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -221,8 +222,28 @@ func (r *run) initialise(paths []string) error {
 	}
 	for _, path := range missing {
 		w.loaded[path] = true
+		delete(r.unloadable, path)
 	}
 	return nil
+}
+
+// importAgain gives a new worker the imports of earlier cells, since an init may register something.
+// A package that no longer loads must not fail the cells that do without it.
+func (r *run) importAgain() error {
+	paths := slices.DeleteFunc(r.scope.Imported(), func(path string) bool { return r.unloadable[path] })
+	if r.initialise(slices.Clone(paths)) == nil {
+		return nil
+	}
+	for _, path := range paths {
+		if err := cmp.Or(r.ctx.Err(), r.ready()); err != nil {
+			return err
+		}
+		if err := r.initialise([]string{path}); err != nil && r.ctx.Err() == nil {
+			r.unloadable[path] = true
+			r.front.warn("The import of " + path + " is left out until a cell needs it: " + firstLine(err.Error()))
+		}
+	}
+	return cmp.Or(r.ctx.Err(), r.ready()) // an init may have ended the worker
 }
 
 // offersPlots reports whether a package can give a cell a *plot.Plot to display.

@@ -38,11 +38,12 @@ func changedPlace() *control.Place {
 	return p
 }
 
-// enter changes to a place's directory, if it has one, and adds its variables.
+// enter changes to a place's directory, if it has one, and sets its variables. A bare name unsets one.
 func enter(p *control.Place) error {
 	for _, entry := range p.Env {
-		name, value, _ := strings.Cut(string(entry), "=")
-		if err := os.Setenv(name, value); err != nil {
+		if name, value, set := strings.Cut(string(entry), "="); !set {
+			_ = os.Unsetenv(name) // it cannot fail
+		} else if err := os.Setenv(name, value); err != nil {
 			return err
 		}
 	}

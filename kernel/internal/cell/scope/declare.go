@@ -13,6 +13,7 @@ import (
 func (c *checker) unbind(name string) {
 	delete(c.next.decls, name)
 	delete(c.next.variables, name)
+	delete(c.next.lost, name)
 	c.unit.Rebound = append(c.unit.Rebound, name)
 }
 
@@ -136,7 +137,11 @@ func (c *checker) pinAmbient(d *decl) {
 		if c.next.Declares(ref.Name) && !meansPackage && !c.meansPredeclared(ref.Name) {
 			continue
 		}
-		if name := c.next.ambient(ref); name != "" {
+		name := c.next.ambient(ref)
+		if path := c.next.packagePaths[name]; path != "" {
+			name = c.next.packageName(c.next.plainPath(path), ref.Name) // its later versions end with the worker
+		}
+		if name != "" {
 			d.pinned[ref.Name] = name
 		}
 	}

@@ -181,7 +181,7 @@ func (c *checker) problem(f types.Error) syntax.Problem {
 	}
 	p.Undefined, _, _ = strings.Cut(name, ".")
 	switch {
-	case c.next.lost[name]:
+	case c.before.lost[name]:
 		p.Undefined, p.Advice = "", "lost when the worker died: run its cell again, or %replay"
 	case AutoImports[name] != "":
 		p.Advice = "to use the package " + AutoImports[name] + ", select one of its names, which start with a capital"

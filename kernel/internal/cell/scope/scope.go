@@ -48,7 +48,7 @@ type Scope struct {
 	// imports maps names to paths; imported has blank and dot imports too.
 	imports        map[string]string
 	imported, dots []string
-	// lost holds the names of variables that died with a worker.
+	// lost holds the names of variables that died with a worker, and that no cell has declared since.
 	lost map[string]bool
 }
 
@@ -102,7 +102,7 @@ func New(fset *token.FileSet) *Scope {
 func (s *Scope) clone() *Scope {
 	c := *s
 	c.decls, c.variables, c.methods = maps.Clone(s.decls), maps.Clone(s.variables), maps.Clone(s.methods)
-	c.identities, c.imports = maps.Clone(s.identities), maps.Clone(s.imports)
+	c.identities, c.imports, c.lost = maps.Clone(s.identities), maps.Clone(s.imports), maps.Clone(s.lost)
 	c.imported, c.dots = slices.Clip(s.imported), slices.Clip(s.dots)
 	return &c
 }
@@ -141,16 +141,26 @@ func (s *Scope) Imported() []string { return slices.Clone(s.imported) }
 
 // WithoutVariables returns what is left when the worker dies.
 func (s *Scope) WithoutVariables() *Scope {
-	next := s.clone()
-	next.lost = maps.Clone(s.lost)
-	for name := range s.variables {
-		next.lost[name] = true
-	}
-	clear(next.variables)
+	next := s.Losing(slices.Collect(maps.Keys(s.variables)))
 	next.versions = versions{}
 	next.settleTypes(s, slices.Collect(maps.Values(s.plain)))
 	return next
 }
+
+// Losing returns the scope in which some variables are lost.
+func (s *Scope) Losing(names []string) *Scope {
+	next := s.clone()
+	for _, name := range names {
+		if next.variables[name] != nil {
+			next.lost[name] = true
+		}
+		delete(next.variables, name)
+	}
+	return next
+}
+
+// Lost returns the names of the lost variables, in order.
+func (s *Scope) Lost() []string { return slices.Sorted(maps.Keys(s.lost)) }
 
 // Without returns the scope less some names, and the variables among them. A method is named as T.String.
 func (s *Scope) Without(names []string) (next *Scope, removed []*Variable) {
@@ -160,6 +170,7 @@ func (s *Scope) Without(names []string) (next *Scope, removed []*Variable) {
 			removed = append(removed, v)
 		}
 		delete(next.variables, name)
+		delete(next.lost, name)
 		delete(next.decls, name)
 		delete(next.methods, name)
 		if receiver, method, isMethod := strings.Cut(name, "."); isMethod {
@@ -171,10 +182,22 @@ func (s *Scope) Without(names []string) (next *Scope, removed []*Variable) {
 	return next, removed
 }
 
-// WithDeclarationsOf returns the scope with the functions, methods, constants and types of another.
-func (s *Scope) WithDeclarationsOf(other *Scope) *Scope {
-	next := s.clone()
-	next.decls, next.methods, next.identities = other.decls, other.methods, other.identities
+// WithNamesOf returns the scope in which names mean what they do in another, but for the values of
+// variables. Each of the other's variables, live or lost, comes from s or else from spare, or is lost.
+func (s *Scope) WithNamesOf(other *Scope, spare []*Variable) *Scope {
+	next := other.clone()
+	next.versions, next.identities = s.versions, maps.Clone(s.identities)
+	for name := range other.variables {
+		next.lost[name] = true
+	}
+	clear(next.variables)
+	for _, v := range slices.Concat(s.Variables(), spare) {
+		if next.lost[v.Name] {
+			next.variables[v.Name] = v
+			delete(next.lost, v.Name)
+		}
+	}
+	next.settleTypes(s, slices.AppendSeq(slices.Collect(maps.Keys(s.decls)), maps.Keys(other.decls)))
 	return next
 }
 
@@ -234,8 +257,10 @@ func (s *Scope) ambient(ref syntax.Ref) string {
 func (s *Scope) resolve(d *decl, ref syntax.Ref) string {
 	pinned, ok := d.pinned[ref.Name]
 	switch path := s.packagePaths[pinned]; {
+	case !ok && s.lost[ref.Name]: // a variable named max must not turn into Go's
+		return liveName(ref.Name)
 	case !ok:
-		return cmp.Or(s.bound(ref.Name), liveName(ref.Name))
+		return cmp.Or(s.bound(ref.Name), ref.Name)
 	case s.isLive(pinned):
 		return liveName(syntax.Unmark(pinned))
 	case s.successors[path] == "":

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
@@ -130,8 +131,23 @@ func (u *Unit) PermanentSpeller(canonical bool) Speller {
 	}
 }
 
-// Imported returns the newest versions of all that import declarations name, the cell's included.
-func (u *Unit) Imported() []string { return u.next.newestOfAll(u.next.imported) }
+// Imported returns the newest versions of the packages that the cell's own import declarations name.
+func (u *Unit) Imported() (paths []string) {
+	for _, it := range u.Code.Items {
+		if it.Kind == syntax.Import {
+			paths = append(paths, u.next.Newest(importPath(it)))
+		}
+	}
+	return paths
+}
+
+// StepsUpTo counts the steps up to the last that has one of some bindings, which are given by number.
+func (u *Unit) StepsUpTo(bindings []int) (count int) {
+	for _, number := range bindings {
+		count = max(count, 1+slices.Index(u.Steps, u.Bindings[number].Step))
+	}
+	return count
+}
 
 // Commit returns the scope after the cell, of whose bindings those numbered in
 // reached have run, and the variables that no name stands for any more.
@@ -157,6 +173,9 @@ func (u *Unit) Commit(reached []int) (next *Scope, replaced []*Variable) {
 	for _, b := range u.Bindings {
 		if d := u.before.decls[b.Name]; d != nil && next.variables[b.Name] == nil {
 			next.decls[b.Name] = d
+		}
+		if u.before.lost[b.Name] && next.variables[b.Name] == nil {
+			next.lost[b.Name] = true
 		}
 		if !ran[b.Number] {
 			restored = append(restored, b.Name)

@@ -5,6 +5,7 @@ package supervisor
 import (
 	"bufio"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"os"
@@ -35,8 +36,8 @@ type Process struct {
 	cmd    *exec.Cmd
 	output *output
 
-	sending  sync.Mutex
-	requests *os.File
+	sending              sync.Mutex
+	requests, interrupts *os.File
 
 	// replies carries prompts and results; dead is closed once death is set.
 	replies chan control.Event
@@ -59,7 +60,7 @@ func (d *Death) Error() string { return "the worker died (" + d.Status + ")" }
 // Start runs cmd as a worker, in a process group of its own so that signals for
 // the kernel miss it. The worker ends that group when the kernel goes away.
 func Start(cmd *exec.Cmd, sink Sink) (p *Process, err error) {
-	var readers, writers [4]*os.File // standard output, standard error, events, requests
+	var readers, writers [5]*os.File // standard output, standard error, events, requests, interrupts
 	for i := range readers {
 		readers[i], writers[i], err = os.Pipe()
 		if err != nil {
@@ -67,17 +68,18 @@ func Start(cmd *exec.Cmd, sink Sink) (p *Process, err error) {
 		}
 	}
 	if err == nil {
-		cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = writers[0], writers[1], []*os.File{readers[3], writers[2]}
+		cmd.Stdout, cmd.Stderr = writers[0], writers[1]
+		cmd.ExtraFiles = []*os.File{readers[3], writers[2], readers[4]}
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		err = cmd.Start()
 	}
-	closeAll(writers[0], writers[1], writers[2], readers[3])
+	closeAll(writers[0], writers[1], writers[2], readers[3], readers[4])
 	if err != nil {
-		closeAll(readers[0], readers[1], readers[2], writers[3])
+		closeAll(readers[0], readers[1], readers[2], writers[3], writers[4])
 		return nil, err
 	}
 	p = &Process{
-		cmd: cmd, output: newOutput(sink, readers[0], readers[1]), requests: writers[3],
+		cmd: cmd, output: newOutput(sink, readers[0], readers[1]), requests: writers[3], interrupts: writers[4],
 		replies: make(chan control.Event, 16), dead: make(chan struct{}),
 	}
 	go p.listen(readers[2])
@@ -108,7 +110,7 @@ func (p *Process) listen(events *os.File) {
 	p.kill()
 	_ = p.cmd.Wait() // ProcessState has the rest
 	p.death = &Death{Status: p.cmd.ProcessState.String(), Report: p.output.close()}
-	closeAll(events, p.requests)
+	closeAll(events, p.requests, p.interrupts)
 	close(p.dead)
 }
 
@@ -141,7 +143,7 @@ func (p *Process) Run(ctx context.Context, task control.Task, prompt Prompter) (
 				prompts.Go(func() { p.answer(promptCtx, prompt) })
 			}
 		case <-interrupted:
-			p.Send(control.Request{Interrupt: true})
+			_ = binary.Write(p.interrupts, binary.LittleEndian, uint64(task.ID)) // a death is seen below
 			interrupted, overdue = nil, time.After(answerTime)
 		case <-overdue:
 			if p.silent {

@@ -28,10 +28,9 @@ func installHooks() {
 	hooks.Context = func() context.Context { return current().ctx }
 	hooks.KeepingTask = func(ctx context.Context) context.Context { return keepingTask{ctx} }
 	hooks.Labels, hooks.SetLabels = profilerLabels, setProfilerLabels
-	hooks.Looped = func() { obey(stoppingFirst, stoppingLoops) }
-	hooks.Woke = func() { obey(stoppingFirst, stoppingAll) }
-	hooks.Lingered = func() { obey(stoppingAll, stoppingAll) }
-	hooks.Abandoned = func() bool { return mustStop(stoppingAll, stoppingAll) }
+	hooks.Looped, hooks.LoopedLate = looped.obey, loopedLate.obey
+	hooks.Woke, hooks.Lingered = woke.obey, lingered.obey
+	hooks.Abandoned = lingered.applies
 	hooks.Leaving = isLeaving
 	hooks.TooLate = isTooLate
 	hooks.Input = interruptibleInput

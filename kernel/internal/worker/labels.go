@@ -82,10 +82,6 @@ func owner() *task {
 // ownTaskLabel returns the label of the calling goroutine's task, or "". A task's first
 // goroutine gets it back if a library has replaced its labels.
 func ownTaskLabel() string {
-	labels := (*byte)(profilerLabels())
-	if t := latest.Load(); t != nil && labels != nil && labels == t.labels.Load() {
-		return t.label // a shortcut, since every stop test comes here while a stopped task lingers
-	}
 	label, ok := pprof.Label(ownLabels, control.TaskLabel)
 	if ok {
 		return label
@@ -98,6 +94,12 @@ func ownTaskLabel() string {
 		}
 	}
 	return ""
+}
+
+// labelsCaller is a quick test that the calling goroutine is the task's. It misses one that has set labels of its own.
+func (t *task) labelsCaller() bool {
+	labels := (*byte)(profilerLabels())
+	return labels != nil && labels == t.labels.Load()
 }
 
 func isEnded() bool {

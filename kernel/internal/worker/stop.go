@@ -55,12 +55,15 @@ func goroutineID() uint64 {
 // stoppedOwner returns the calling goroutine's task if that has stopped, and
 // whether the goroutine has been ended and is running its deferred calls.
 func stoppedOwner() (t *task, leaving bool) {
-	if list := stoppedTasks(); len(list) > 0 {
-		label := ownTaskLabel()
-		for _, t := range list {
-			if t.label == label {
-				return t, isEnded()
-			}
+	list := stoppedTasks()
+	// Stored code of earlier cells comes here at each test for as long as a stopped task lingers, so it must be quick.
+	if t := latest.Load(); len(list) == 0 || t != nil && t.labelsCaller() && t.phase.Load() == running {
+		return nil, false
+	}
+	label := ownTaskLabel()
+	for _, t := range list {
+		if t.label == label {
+			return t, isEnded()
 		}
 	}
 	return nil, false
@@ -76,30 +79,51 @@ func isTooLate() bool {
 	return t != nil && t.hasEnded()
 }
 
-// mustStop reports whether the calling goroutine's task has reached a phase: one for
-// the task's first goroutine, and one for the others.
-func mustStop(first, others int32) bool {
+// A stopTest says in which phase it ends a task's first goroutine, and in which the others.
+type stopTest struct {
+	first, others int32
+	// inLoop says that it also ends deferred calls, once they have had their time.
+	inLoop bool
+}
+
+var (
+	looped     = stopTest{stoppingFirst, stoppingLoops, true}
+	loopedLate = stopTest{stoppingAll, stoppingAll, true}
+	woke       = stopTest{stoppingFirst, stoppingAll, false}
+	lingered   = stopTest{stoppingAll, stoppingAll, false}
+	readInput  = stopTest{stoppingFirst, stoppingFirst, false}
+)
+
+// applies reports whether the test would end the calling goroutine.
+func (s stopTest) applies() bool {
 	t, leaving := stoppedOwner()
 	switch {
 	case t == nil:
 		return false
 	case leaving:
-		return others == stoppingLoops && time.Since(*t.lastEnded.Load()) > deferredGrace
+		return s.inLoop && t.graceLeft() < 0
 	}
 	phase := t.phase.Load()
-	return phase >= others || phase >= first && goroutineID() == t.first.Load()
+	return phase >= s.others || phase >= s.first && goroutineID() == t.first.Load()
 }
 
-// obey is a stop test.
-func obey(first, others int32) {
+func (s stopTest) obey() {
 	if gate := pause.Load(); gate != nil {
 		<-*gate
 	}
-	if t, _ := stoppedOwner(); t != nil && mustStop(first, others) {
+	if t, _ := stoppedOwner(); t != nil && s.applies() {
 		t.lastEnded.Store(new(time.Now()))
 		pprof.SetGoroutineLabels(pprof.WithLabels(t.labelled, pprof.Labels(endedLabel, "true")))
 		runtime.Goexit()
 	}
+}
+
+// graceLeft is how much longer the deferred calls of the task's ended goroutines may loop.
+func (t *task) graceLeft() time.Duration {
+	if ended := t.lastEnded.Load(); ended != nil {
+		return deferredGrace - time.Since(*ended)
+	}
+	return 0
 }
 
 // abort stops a running task, and ends it with a failure, which may be nil.
@@ -108,30 +132,31 @@ func (t *task) abort(f *control.Failure) {
 		return
 	}
 	t.setStopped(true)
+	pprof.SetGoroutineLabels(t.labelled) // for the goroutines that context.AfterFunc starts
 	t.cancel()
+	disown()
 	stdin.close(t)
 	gone := make(chan struct{})
 	go func() {
-		disown()
 		for wait := time.Millisecond; t.hasGoroutines(); wait = min(2*wait, 5*time.Second) {
 			time.Sleep(wait)
-			if t.hasEnded() {
-				t.narrowFlags(t.stacks())
-			}
 		}
 		t.setStopped(false)
 		close(gone)
 	}()
-	for phase := stoppingFirst; phase <= stoppingAll; phase++ {
-		t.phase.Store(phase)
+	await := func(limit time.Duration) {
 		select {
 		case <-gone:
-		case <-time.After(graces[phase]):
+		case <-time.After(limit):
 		}
 	}
+	for phase := stoppingFirst; phase <= stoppingAll; phase++ {
+		t.phase.Store(phase)
+		await(graces[phase])
+	}
+	await(t.graceLeft())
 	// A goroutine whose panic has brought us here is not counted, and has deferred calls to come.
 	t.update(func(r *control.Result) { r.Abandoned = true })
-	t.narrowFlags(t.stacks())
 	t.end()
 }
 
@@ -140,24 +165,17 @@ func (t *task) setStopped(is bool) {
 	defer flagsMu.Unlock()
 	list := slices.DeleteFunc(slices.Clone(stoppedTasks()), func(other *task) bool { return other == t })
 	if is {
-		list, t.cellsLoaded, t.flagsNeeded = append(list, t), len(flags), slices.Clip(flags)
+		list, t.cellsLoaded = append(list, t), len(flags)
 	}
 	stopped.Store(&list)
 	updateFlags()
 }
 
 func (t *task) hasGoroutines() bool {
-	return t.labels.Load() == nil || t.first.Load() != 0 || t.stacks() != ""
-}
-
-// stacks returns the part of the goroutine profile that has the task's label.
-func (t *task) stacks() string {
-	var profile, own strings.Builder
-	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a buffer cannot fail
-	for stack := range strings.SplitAfterSeq(profile.String(), "\n\n") {
-		if strings.Contains(stack, strconv.Quote(control.TaskLabel)+":"+strconv.Quote(t.label)) {
-			own.WriteString(stack)
-		}
+	if t.labels.Load() == nil || t.first.Load() != 0 {
+		return true
 	}
-	return own.String()
+	var profile strings.Builder
+	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a buffer cannot fail
+	return strings.Contains(profile.String(), strconv.Quote(control.TaskLabel)+":"+strconv.Quote(t.label))
 }

@@ -1,9 +1,7 @@
 package worker
 
 import (
-	"fmt"
 	"testing"
-	"unsafe"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
@@ -42,6 +40,7 @@ func TestEachStopTestActsInItsPhase(t *testing.T) {
 	}{
 		{"Looped", hooks.Looped, stoppingFirst, stoppingLoops},
 		{"Woke", hooks.Woke, stoppingFirst, stoppingAll},
+		{"LoopedLate", hooks.LoopedLate, stoppingAll, stoppingAll},
 		{"Lingered", hooks.Lingered, stoppingAll, stoppingAll},
 	} {
 		for phase := stoppingFirst; phase <= stoppingAll; phase++ {
@@ -66,23 +65,6 @@ func TestOnlyCellsBeforeAStoppedTaskPayForIt(t *testing.T) {
 	stopping.setStopped(false)
 	if earlier != 0 {
 		t.Error("the flag stays up after it has gone")
-	}
-}
-
-func TestOnlyTheCellsInWhichAStoppedTaskWaitsPayForIt(t *testing.T) {
-	var cells [3]uint32
-	stopping := &task{}
-	for i := range cells {
-		addFlag(&cells[i], stopping)
-	}
-	stopping.setStopped(true)
-	defer stopping.setStopped(false)
-	code := uintptr(unsafe.Pointer(&cells[1])) - 1
-	for callee, want := range map[string][3]uint32{"sync.(*WaitGroup).Wait": {0, 1, 0}, "net/http.Get": {1, 1, 1}} {
-		stopping.narrowFlags(fmt.Sprintf("#\t0x1\t%s+0x1\ta.go:1\n#\t%#x\tmain.Run+0x1\tIn[2]:1\n", callee, code))
-		if cells != want {
-			t.Errorf("while it is in %s, the flags are %v", callee, cells)
-		}
 	}
 }
 

@@ -33,10 +33,8 @@ type task struct {
 	lastEnded atomic.Pointer[time.Time]
 	phase     atomic.Int32
 	profile   cpuProfile
-	// Once it has stopped, cellsLoaded counts the cells that had begun by then, and
-	// flagsNeeded holds those of their flags that must be up. flagsMu guards both.
+	// cellsLoaded counts the cells that had begun when it stopped. flagsMu guards it.
 	cellsLoaded int
-	flagsNeeded []*uint32
 
 	mu     sync.Mutex
 	result control.Result
@@ -59,6 +57,7 @@ func start(request *control.Task) {
 	latest.Store(t)
 	reopenStandardFiles()
 	stdin.open(t)
+	go t.awaitInterrupt()
 	go func() {
 		t.adopt()
 		defer t.first.Store(0)

@@ -110,7 +110,7 @@ func TestWalkAndListingSpareAMapInUse(t *testing.T) {
 	var writer sync.WaitGroup
 	writer.Go(func() {
 		for i := 0; !done.Load(); i++ {
-			obey(stoppingFirst, stoppingLoops) // as a notebook's loop does
+			looped.obey() // as a notebook's loop does
 			busy[i%5000] = i
 		}
 	})

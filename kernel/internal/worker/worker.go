@@ -27,6 +27,8 @@ var (
 func Serve() {
 	syscall.CloseOnExec(control.RequestFD)
 	syscall.CloseOnExec(control.EventFD)
+	syscall.CloseOnExec(control.InterruptFD)
+	_ = syscall.SetNonblock(control.InterruptFD, true) // it cannot fail for a pipe
 	events = json.NewEncoder(os.NewFile(control.EventFD, "events"))
 	events.SetEscapeHTML(false)
 	requests := json.NewDecoder(os.NewFile(control.RequestFD, "requests"))
@@ -48,8 +50,6 @@ func Serve() {
 		switch {
 		case r.Task != nil:
 			start(r.Task)
-		case r.Interrupt:
-			go latest.Load().abort(&control.Failure{Kind: control.Interrupted})
 		case r.Proceed:
 			proceed <- struct{}{}
 		case r.Input != nil:

@@ -17,7 +17,7 @@ type blocking struct {
 	// recursive holds one function of each cycle of calls.
 	recursive map[*scope.Member]bool
 	// finishing holds what gets time to finish after an interrupt: the statements between a Lock
-	// and its Unlock, and those after a wait for a context. deferred holds the defer statements.
+	// and its Unlock, and those after a wait for a context. deferred holds what may be deferred.
 	finishing, deferred region
 	// follows writes the code that keeps a lock in order after some statements.
 	follows map[ast.Node]func() string
@@ -56,19 +56,23 @@ func (g *generator) isIn(r region, n ast.Node) bool {
 type stop string
 
 const (
-	loopStop stop = "Looped"
-	wakeStop stop = "Woke"
-	lateStop stop = "Lingered"
+	loopStop     stop = "Looped"
+	wakeStop     stop = "Woke"
+	lateStop     stop = "Lingered"
+	lateLoopStop stop = "LoopedLate"
 )
 
 func stopTest(s stop) string { return "if " + flag + " != 0 { " + hook + string(s) + "() };" }
 
 // stopTest returns the test for a place.
 func (g *generator) stopTest(s stop, at ast.Node) string {
-	if g.isIn(g.finishing, at) {
-		s = lateStop
+	switch {
+	case !g.isIn(g.finishing, at):
+		return stopTest(s)
+	case s == loopStop:
+		return stopTest(lateLoopStop)
 	}
-	return stopTest(s)
+	return stopTest(lateStop)
 }
 
 // promptPackages hold functions whose time does not grow with the size of any data, but for the few in isPrompt.
@@ -134,10 +138,31 @@ func (g *generator) findRegions() {
 				g.noteCleanUp(children(n))
 			} else if is[*ast.DeferStmt](n) {
 				g.extend(g.deferred, n)
+			} else if g.mayCleanUp(n) {
+				g.deferred[n] = true
 			}
 		}
 	}
 	g.noteLocked(g.stepNodes())
+}
+
+// mayCleanUp reports whether n is a function that a later cell may defer through a value, as it would a cancel or a
+// Close. That leaves out the ones in which a test at each assignment would show: loops, and small methods.
+func (g *generator) mayCleanUp(n ast.Node) bool {
+	var signature *types.Signature
+	switch n := n.(type) {
+	case *ast.FuncLit:
+		signature, _ = g.Info.TypeOf(n).(*types.Signature)
+	case *ast.FuncDecl:
+		if n.Type.Results != nil || g.mayBlock(n.Body) {
+			signature, _ = g.Info.TypeOf(n.Name).(*types.Signature)
+		}
+	}
+	if signature == nil || signature.Params().Len() > 0 || find(functionBody(n), isLoop) {
+		return false
+	}
+	results := signature.Results()
+	return results.Len() == 0 || results.Len() == 1 && scope.IsError(results.At(0).Type())
 }
 
 // noteCleanUp finds the statements of a list that come after a wait for a context.

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
@@ -37,7 +36,7 @@ func (g *generator) call(call *ast.CallExpr) {
 
 // wrapperFor returns the hook that an argument passes through, or "". It knows
 // WaitGroup.Go, errgroup's Go and TryGo, the AfterFuncs, gonum's Minimize, subtests, flags,
-// profiler labels, buffered readers and wrapped errors.
+// profiler labels, readers and wrapped errors.
 func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 	f := g.Callee(call)
 	if f == nil || f.Pkg() == nil || f.Pkg() == g.Package || f.Signature().Params().Len() != len(call.Args) {
@@ -57,12 +56,10 @@ func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 		return "GuardFields"
 	case path == "errors" && parameter.Name() == "err" && f.Name() != "Unwrap":
 		return "Causes"
-	case path == "bufio" || strings.HasPrefix(path, "encoding/"):
-		if parameter.Type().String() == "io.Reader" {
-			return "Input"
-		}
+	case parameter.Type().String() == "io.Reader" && g.mayBeFile(arg):
+		return "Input"
 	}
-	switch sig, _ := g.Info.TypeOf(arg).(*types.Signature); {
+	switch sig, _ := g.Info.TypeOf(arg).Underlying().(*types.Signature); {
 	case sig == nil || sig.Params().Len() > 0 || !slices.Contains([]string{"Go", "TryGo", "AfterFunc"}, f.Name()):
 	case sig.Results().Len() == 0:
 		return "Guard"
@@ -70,6 +67,11 @@ func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 		return "GuardErr"
 	}
 	return ""
+}
+
+func (g *generator) mayBeFile(e ast.Expr) bool {
+	t := g.Info.TypeOf(e)
+	return isInterface(t) || t.String() == "*os.File"
 }
 
 // selector replaces the functions that would end the worker, or take code out of the reach of an interrupt.

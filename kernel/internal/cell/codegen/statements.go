@@ -39,10 +39,21 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 		if g.mayBlock(stmt) {
 			waited = stmt
 		}
-		if loop := g.parent(2); waited != nil && g.actsBetweenRounds(loop) && stmt == last(bodyOf(loop).List) {
-			g.print(";", g.stopTest(g.stopAfter(waited), loop))
+		if body, ok := n.(*ast.BlockStmt); !ok || waited == nil || stmt != last(body.List) {
+			return
+		}
+		endsFunction := functionBody(g.parent(2)) == n && g.signature.Results().Len() == 0
+		if g.actsBetweenRounds(g.parent(2)) || endsFunction && g.defers() {
+			g.print(";", g.stopTest(g.stopAfter(waited), g.parent(2)))
 		}
 	})
+}
+
+// defers reports whether the function being written defers calls. It then needs a test between a wait and its
+// return: only the deferred calls of a goroutine that has been ended get past the tests at their own start.
+func (g *generator) defers() bool {
+	body := functionBody(g.inFunction()[0])
+	return body != nil && find(body, is[*ast.DeferStmt])
 }
 
 // actsBetweenRounds reports whether n is a loop whose header may do something before the test at the top of its body.
@@ -101,6 +112,10 @@ func (g *generator) statement(stmt ast.Stmt) {
 	if g.isIn(g.deferred, stmt) && slices.ContainsFunc(scope.Assigned(stmt), g.outlivesCall) {
 		g.print("if ", flag, " == 0 || !", hook, "TooLate() {")
 		defer g.print("}", g.insteadOfAssigning())
+	}
+	if is[*ast.GoStmt](stmt) && g.isIn(g.deferred, stmt) { // or a goroutine could start itself again for ever
+		g.print("if ", flag, " == 0 || !", hook, "Leaving() {")
+		defer g.print("}")
 	}
 	g.flushed(stmt, func() {
 		if !g.acquiring(stmt) {
@@ -179,7 +194,7 @@ func (g *generator) testFollows(e ast.Expr) bool {
 	case nil, *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
 		return true
 	case *ast.ReturnStmt:
-		return len(parent.Results) == 1
+		return len(parent.Results) == 1 && !g.defers()
 	case *ast.ValueSpec:
 		return last(parent.Values) == e
 	case *ast.AssignStmt:

@@ -1,5 +1,5 @@
 // Package control defines what the kernel and its worker say to each other: lines
-// of JSON on two pipes, apart from the pipes that carry what cells print.
+// of JSON on two pipes and interrupts on a third, apart from the pipes that carry what cells print.
 package control
 
 import (
@@ -9,10 +9,12 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
-// The worker's descriptors for requests and events.
+// The worker's descriptors for requests, events and interrupts. An
+// interrupt is the ID of the task to stop, in eight bytes, lowest first.
 const (
-	RequestFD = 3
-	EventFD   = 4
+	RequestFD   = 3
+	EventFD     = 4
+	InterruptFD = 5
 )
 
 // TaskLabel is the profiler label that holds the ID of a goroutine's task.
@@ -21,8 +23,6 @@ const TaskLabel = "bvtlab.cell"
 // A Request goes to the worker. It has one of its fields set.
 type Request struct {
 	Task *Task `json:",omitempty"`
-	// Interrupt stops the latest task.
-	Interrupt bool `json:",omitempty"`
 	// Proceed answers an event's Wait.
 	Proceed bool `json:",omitempty"`
 	// Input answers an event's Prompt.

@@ -52,9 +52,9 @@ var (
 	// Labels and SetLabels get and set the goroutine's profiler labels, which tell its cell.
 	Labels    func() unsafe.Pointer
 	SetLabels func(unsafe.Pointer)
-	// Looped, Woke and Lingered end the goroutine if its cell is to stop. They are called at
-	// the top of a loop, after a wait, and where stopping is a last resort.
-	Looped, Woke, Lingered func()
+	// Looped and Woke end the goroutine if its cell is to stop. They are called at the top of a loop, and
+	// after a wait. LoopedLate and Lingered take their places where stopping is a last resort.
+	Looped, Woke, LoopedLate, Lingered func()
 	// Abandoned reports whether Lingered would end the goroutine.
 	Abandoned func() bool
 	// Leaving reports whether the goroutine has been ended, and is running its deferred calls.

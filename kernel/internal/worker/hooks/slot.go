@@ -39,7 +39,7 @@ func (s *Slot) Filled() bool { return atomic.LoadUint32(&s.filled) != 0 }
 
 // Code returns a pointer to the function to call, or nil if the caller is to run its own code.
 func (s *Slot) Code() unsafe.Pointer {
-	if Leaving() {
+	if TooLate() {
 		return nil // newer code may use the channels and locks of a rerun
 	}
 	if atomic.LoadPointer(&s.note) != nil {

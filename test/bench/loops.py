@@ -29,6 +29,16 @@ type node struct{ left, right *node }
 func tree(depth int) *node { if depth == 0 { return nil }; return &node{tree(depth - 1), tree(depth - 1)} }
 func (n *node) size() int { if n == nil { return 0 }; return 1 + n.left.size() + n.right.size() }
 func dot(a, b []float64) (sum float64) { for i := range a { sum += a[i] * b[i] }; return sum }
+func doubled(in <-chan int, workers int) <-chan int {
+    out := make(chan int, cap(in))
+    for range workers { go func() { for v := range in { out <- 2 * v } }() }
+    return out
+}
+func count(n, buffer int) <-chan int {
+    out := make(chan int, buffer)
+    go func() { defer close(out); for i := range n { out <- i } }()
+    return out
+}
 func square(x float64) float64 { return x * x }
 func total(f func(float64) float64, n int) (sum float64) { for i := range n { sum += f(float64(i)) }; return sum }
 """
@@ -66,6 +76,11 @@ LOOPS = {
     "a helper with a loop of four rounds": (
         "a, r := grid(4), 0.0",
         "for i := range 3_000_000 { r += dot(a[i&3], a[1]) }",
+    ),
+    "a buffered pipeline": ("out, r := doubled(count(200_000, 100), 1), 0", "for range 200_000 { r += <-out }"),
+    "four workers on unbuffered channels": (
+        "out, r := doubled(count(50_000, 0), 4), 0",
+        "for range 50_000 { r += <-out }",
     ),
     "x² through a function value": ("f, r := square, 0.0", "r = total(f, 5_000_000)"),
 }

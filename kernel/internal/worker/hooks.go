@@ -31,6 +31,8 @@ func installHooks() {
 	hooks.Looped, hooks.LoopedLate = looped.obey, loopedLate.obey
 	hooks.Woke, hooks.Lingered = woke.obey, lingered.obey
 	hooks.Abandoned = lingered.applies
+	hooks.Interrupted, hooks.Stopping = interruptedAlarm, stoppingAlarm
+	hooks.Quit = quit
 	hooks.Leaving = isLeaving
 	hooks.TooLate = isTooLate
 	hooks.Input = interruptibleInput

@@ -111,11 +111,17 @@ func (s stopTest) obey() {
 	if gate := pause.Load(); gate != nil {
 		<-*gate
 	}
-	if t, _ := stoppedOwner(); t != nil && s.applies() {
+	if s.applies() {
+		quit()
+	}
+}
+
+func quit() {
+	if t := owner(); t != nil {
 		t.lastEnded.Store(new(time.Now()))
 		pprof.SetGoroutineLabels(pprof.WithLabels(t.labelled, pprof.Labels(endedLabel, "true")))
-		runtime.Goexit()
 	}
+	runtime.Goexit()
 }
 
 // graceLeft is how much longer the deferred calls of the task's ended goroutines may loop.
@@ -152,9 +158,13 @@ func (t *task) abort(f *control.Failure) {
 	}
 	for phase := stoppingFirst; phase <= stoppingAll; phase++ {
 		t.phase.Store(phase)
+		if phase == stoppingAll {
+			close(t.stopping)
+		}
 		await(graces[phase])
 	}
 	await(t.graceLeft())
+	close(t.over)
 	// A goroutine whose panic has brought us here is not counted, and has deferred calls to come.
 	t.update(func(r *control.Result) { r.Abandoned = true })
 	t.end()

@@ -22,6 +22,8 @@ type task struct {
 	*control.Task
 	ctx    context.Context
 	cancel context.CancelFunc
+	// stopping is closed at the phase stoppingAll, and over when deferred calls have had their time.
+	stopping, over chan struct{}
 	// first is the ID of the goroutine that the task starts on, from when that is adopted until it leaves.
 	first atomic.Uint64
 	// label is the value of the profiler label that marks the task's goroutines, and labelled carries it.
@@ -48,6 +50,7 @@ func newTask(request *control.Task) *task {
 	t := &task{Task: request, label: strconv.Itoa(request.ID), result: control.Result{Task: request.ID}}
 	t.ctx, t.cancel = context.WithCancel(progress.With(keepingTask{context.Background()},
 		func(label string, total int) progress.Bar { return display.Progress(label, total) }))
+	t.stopping, t.over = make(chan struct{}), make(chan struct{})
 	t.labelled = pprof.WithLabels(context.Background(), pprof.Labels(control.TaskLabel, t.label))
 	return t
 }

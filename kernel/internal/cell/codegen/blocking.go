@@ -65,14 +65,17 @@ const (
 func stopTest(s stop) string { return "if " + flag + " != 0 { " + hook + string(s) + "() };" }
 
 // stopTest returns the test for a place.
-func (g *generator) stopTest(s stop, at ast.Node) string {
+func (g *generator) stopTest(s stop, at ast.Node) string { return stopTest(g.stopAt(s, at)) }
+
+// stopAt returns s, or its later form in code that gets time to finish.
+func (g *generator) stopAt(s stop, at ast.Node) stop {
 	switch {
 	case !g.isIn(g.finishing, at):
-		return stopTest(s)
+		return s
 	case s == loopStop:
-		return stopTest(lateLoopStop)
+		return lateLoopStop
 	}
-	return stopTest(lateStop)
+	return lateStop
 }
 
 // promptPackages hold functions whose time does not grow with the size of any data, but for the few in isPrompt.

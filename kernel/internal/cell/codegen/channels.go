@@ -7,113 +7,72 @@ import (
 	"slices"
 )
 
-// Channel operations at top level also wait for an interrupt. Left waiting, they
-// would trade values with the cells that follow.
-
-const interruptCase = "case <-" + hook + "Context().Done(): " + hook + "Woke();"
+// Each channel operation also waits for an interrupt. Left waiting, it would trade values with the cells that follow.
 
 func (g *generator) unary(e *ast.UnaryExpr) {
 	pair, withOK := g.Info.TypeOf(e).(*types.Tuple)
-	ownBool := withOK && !types.AssignableTo(types.Typ[types.Bool], pair.At(1).Type()) // which no function can return
 	switch {
-	case e.Op != token.ARROW || g.inCommunication(e) || ownBool:
+	case e.Op != token.ARROW || g.inCommunication(e):
 		g.splice(e, g.node)
-	case g.topLevel && withOK:
-		g.print(hook, "ReceiveOK(", g.text(e.X), ")")
-	case g.topLevel:
-		g.print(hook, "Receive(", g.text(e.X), ")")
-	case withOK && !g.testFollows(e):
-		g.awaited(e, func() { g.print(hook, "Pair(", g.text(e.X), ")") })
+		return
+	case !withOK:
+		g.print(hook, "Receive(")
+	case types.AssignableTo(types.Typ[types.Bool], pair.At(1).Type()):
+		g.print(hook, "ReceiveOK[bool](")
+	case g.canSpell(pair.At(1).Type()):
+		g.print(hook, "ReceiveOK[", g.spell(pair.At(1).Type()), "](")
 	default:
-		g.awaited(e, func() { g.splice(e, g.node) })
+		g.splice(e, g.node)
+		return
 	}
+	g.print(g.childText(e, e.X), ", ", g.waitEnder(e), ")")
 }
 
 func (g *generator) send(s *ast.SendStmt) {
-	if g.topLevel && (g.parent(1) == nil || standsInList(s, g.parent(1))) {
-		g.print("select {", interruptCase, "case ")
-		defer g.print(":}")
-	}
-	g.splice(s, g.node)
-}
-
-// lateTargets returns what a range or a select's case assigns to straight after a wait. An abandoned
-// goroutine must not, so the values go to temporaries, and from there after the stop test.
-func (g *generator) lateTargets(n ast.Node) []ast.Expr {
-	if g.topLevel { // where a wait ends at an interrupt
-		return nil
-	}
-	switch n := n.(type) {
-	case *ast.RangeStmt:
-		if n.Tok == token.ASSIGN && g.isChannel(n.X) {
-			return []ast.Expr{n.Key}
-		}
-	case *ast.CommClause:
-		if s, ok := n.Comm.(*ast.AssignStmt); ok && s.Tok == token.ASSIGN {
-			return s.Lhs
-		}
-	}
-	return nil
-}
-
-// lateAssignment returns the statement that gives the lateTargets their values.
-func (g *generator) lateAssignment(n ast.Node) string {
-	if clause, ok := n.(*ast.CommClause); ok { // which tells a target from a value
-		g.parents = append(g.parents, clause.Comm)
-		defer func() { g.parents = g.parents[:len(g.parents)-1] }()
-	}
-	var targets []string
-	for _, target := range g.lateTargets(n) {
-		targets = append(targets, g.text(target))
-	}
-	if targets == nil {
-		return ""
-	}
-	values := []string{temporary(0), temporary(1) + " == true"} // which fits any type of bool
-	return commas(targets) + " = " + commas(values[:len(targets)]) + ";"
-}
-
-// assignment writes one, with temporaries in the place of any lateTargets.
-func (g *generator) assignment(s *ast.AssignStmt) {
-	clause, _ := g.parent(1).(*ast.CommClause)
-	if clause == nil || clause.Comm != s || g.lateTargets(clause) == nil {
+	if g.inCommunication(s) {
 		g.splice(s, g.node)
 		return
 	}
-	g.print(commas([]string{temporary(0), temporary(1)}[:len(s.Lhs)]), " := ")
-	g.spliceRange(s, s.Rhs[0].Pos(), s.End(), g.placed)
+	// In a single call, the value would take part in inferring the channel's type.
+	g.print(hook, "To(", g.childText(s, s.Chan), ").Send(", g.childText(s, s.Value), ", ", g.waitEnder(s), ")")
 }
 
+// waitEnder returns the hook that an operation calls if an interrupt comes while it waits.
+func (g *generator) waitEnder(operation ast.Node) string {
+	return hook + string(g.stopAt(g.stopAfter(operation), operation))
+}
+
+// rangeStmt writes a range over a channel as a loop that receives.
 func (g *generator) rangeStmt(s *ast.RangeStmt) {
-	from := s.Pos()
-	if g.lateTargets(s) != nil {
-		g.print("for ", temporary(0), " := ")
-		from = s.Range
-		g.place(from)
+	if !g.isChannel(s.X) {
+		g.splice(s, g.node)
+		return
 	}
-	g.spliceRange(s, from, s.End(), func(child ast.Node) {
-		if child == s.X && g.topLevel && g.isChannel(s.X) {
-			g.print(hook, "Each(")
-			defer g.print(")")
-		}
-		g.node(child)
-	})
+	target := "_ ="
+	if s.Key != nil {
+		target = g.childText(s, s.Key) + s.Tok.String()
+	}
+	const format = "for §c := %s; ; { §value, §ok := %sReceiveOK[bool](§c, %s); if !§ok { break }; %s §value;"
+	g.print(markedf(format, g.childText(s, s.X), hook, g.waitEnder(s), target))
+	g.body(s)
+	g.print("}")
 }
 
 // selectOpening returns the code that goes first in a select's body or clause.
 func (g *generator) selectOpening(s *ast.SelectStmt, block ast.Node) string {
-	if clause, ok := block.(*ast.CommClause); ok && clause.Comm != nil && !g.topLevel {
-		return g.stopTest(g.stopAfter(clause.Comm), s) + g.lateAssignment(clause)
+	if clause, ok := block.(*ast.CommClause); ok && clause.Comm != nil {
+		return g.stopTest(g.stopAfter(clause.Comm), s)
 	}
-	if !g.topLevel {
+	if block != s.Body || hasDefault(s) {
 		return ""
 	}
-	// A select with a default does not wait, and one on ctx sees the interrupt.
-	seesInterrupt := func(comm ast.Node) bool { return find(comm, g.isContextDone) }
-	if block == s.Body && !hasDefault(s) && !slices.ContainsFunc(communications(s), seesInterrupt) {
-		return interruptCase
+	// A select cannot wait again, so only one that is sure to stop may hear of the interrupt at once.
+	alarm := "Stopping"
+	getsTime := func(comm ast.Node) bool { return g.stopAt(g.stopAfter(comm), s) == lateStop }
+	if g.topLevel && !slices.ContainsFunc(communications(s), getsTime) {
+		alarm = "Interrupted"
 	}
-	return ""
+	return "case <-" + hook + alarm + "(): " + hook + "Quit(); select {};" // which Go knows not to return
 }
 
 // communications returns the operations of a select's cases.
@@ -128,15 +87,8 @@ func communications(s *ast.SelectStmt) (all []ast.Node) {
 
 func hasDefault(s *ast.SelectStmt) bool { return len(communications(s)) < len(s.Body.List) }
 
-// isContextDone reports whether n is ctx.Done.
-func (g *generator) isContextDone(n ast.Node) bool {
-	sel, ok := n.(*ast.SelectorExpr)
-	return ok && sel.Sel.Name == "Done" && g.variableAt(sel.X) != nil && g.variableAt(sel.X).IsContext()
-}
-
-// inCommunication reports whether a receive is the operation of a select's case.
-func (g *generator) inCommunication(e ast.Expr) bool {
-	var n ast.Node = e
+// inCommunication reports whether a send or a receive is the operation of a select's case.
+func (g *generator) inCommunication(n ast.Node) bool {
 	for _, parent := range slices.Backward(g.parents) {
 		switch parent := parent.(type) {
 		case *ast.CommClause:
@@ -150,7 +102,17 @@ func (g *generator) inCommunication(e ast.Expr) bool {
 	return false
 }
 
-func (g *generator) isChannel(e ast.Expr) bool {
-	_, ok := g.Info.TypeOf(e).Underlying().(*types.Chan)
-	return ok
+func (g *generator) isChannel(e ast.Expr) bool { return allowsChannel(g.Info.TypeOf(e)) }
+
+// allowsChannel reports whether t is a channel, or a constraint that lists one first.
+func allowsChannel(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Chan:
+		return true
+	case *types.Union:
+		return allowsChannel(t.Term(0).Type())
+	case *types.Interface:
+		return slices.ContainsFunc(slices.Collect(t.EmbeddedTypes()), allowsChannel)
+	}
+	return false
 }

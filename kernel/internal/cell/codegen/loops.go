@@ -59,16 +59,11 @@ func (g *generator) withCountdown(loop ast.Stmt, rounds int) {
 		g.node(loop)
 		return
 	}
-	part := func(n ast.Node) string {
-		if n == nil {
-			return ""
-		}
-		return g.capture(func() { g.spliceRange(s, n.Pos(), n.End(), g.placed) })
-	}
 	const format = "{%s; %s: for §left := %d; ; %s { if §left == 0 { %s goto %[2]s }; §left--; if !(%[6]s) { break };"
 	at := g.Fset.Position(s.Pos())
 	label := fmt.Sprint(mark, "again", at.Line, mark, at.Column)
-	g.print(markedf(format, part(s.Init), label, rounds, part(s.Post), g.stopTest(loopStop, s), part(s.Cond)))
+	start, step, condition := g.childText(s, s.Init), g.childText(s, s.Post), g.childText(s, s.Cond)
+	g.print(markedf(format, start, label, rounds, step, g.stopTest(loopStop, s), condition))
 	outer := g.untested
 	g.untested = loop
 	g.body(loop)

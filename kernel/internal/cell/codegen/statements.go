@@ -85,7 +85,7 @@ func (g *generator) opening(block ast.Node) string {
 		return g.entry
 	case *ast.ForStmt, *ast.RangeStmt:
 		if owner != g.untested {
-			return g.stopTest(loopStop, owner) + g.lateAssignment(owner)
+			return g.stopTest(loopStop, owner)
 		}
 	case *ast.SelectStmt:
 		return g.selectOpening(owner, block)
@@ -163,7 +163,7 @@ func (g *generator) simpleStatement(stmt ast.Stmt, write func()) {
 	g.print(";", g.stopTest(g.stopAfter(stmt), stmt), "}()")
 }
 
-// awaited writes a call or a receive that can wait. Unless a stop test comes before
+// awaited writes a call that can wait. Unless a stop test comes before
 // anything can use its values, they pass through one.
 func (g *generator) awaited(e ast.Expr, write func()) {
 	values := 1

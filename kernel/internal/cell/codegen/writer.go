@@ -87,6 +87,14 @@ func (g *generator) placed(n ast.Node) {
 // text returns what node writes.
 func (g *generator) text(n ast.Node) string { return g.capture(func() { g.node(n) }) }
 
+// childText returns the code for one child of n, in its place. A missing child has none.
+func (g *generator) childText(n, child ast.Node) string {
+	if child == nil {
+		return ""
+	}
+	return g.capture(func() { g.spliceRange(n, child.Pos(), child.End(), g.placed) })
+}
+
 // node writes n with all the changes that it needs.
 func (g *generator) node(n ast.Node) {
 	if e, ok := n.(ast.Expr); !ok {
@@ -131,8 +139,6 @@ func (g *generator) plainNode(n ast.Node) {
 		g.simpleStatement(n, func() { g.splice(n, g.node) })
 	case *ast.SendStmt:
 		g.simpleStatement(n, func() { g.send(n) })
-	case *ast.AssignStmt:
-		g.assignment(n)
 	case *ast.RangeStmt:
 		g.rangeStmt(n)
 	case *ast.BlockStmt:

@@ -57,6 +57,11 @@ var (
 	Looped, Woke, LoopedLate, Lingered func()
 	// Abandoned reports whether Lingered would end the goroutine.
 	Abandoned func() bool
+	// Interrupted and Stopping return channels to wait on beside others. The first is closed at an
+	// interrupt of the goroutine's cell, and the second when the goroutine has no time left.
+	Interrupted, Stopping func() <-chan struct{}
+	// Quit ends a goroutine whose cell has stopped, or else the deferred call that it is in.
+	Quit func()
 	// Leaving reports whether the goroutine has been ended, and is running its deferred calls.
 	Leaving func() bool
 	// TooLate reports whether the kernel has said that the goroutine's cell has stopped.
@@ -150,45 +155,5 @@ func GuardTest[T Test](f func(T)) func(T) {
 		}()
 		f(t)
 		returned = true
-	}
-}
-
-// Pair is <-c with its second result, as a call.
-func Pair[T any](c <-chan T) (T, bool) {
-	v, ok := <-c
-	return v, ok
-}
-
-// Receive is <-c, except that an interrupted cell stops waiting, and so does not
-// take a value that is meant for a later one.
-func Receive[T any](c <-chan T) T {
-	v, _ := ReceiveOK(c)
-	return v
-}
-
-// ReceiveOK is Receive with the second result.
-func ReceiveOK[T any](c <-chan T) (v T, ok bool) {
-	select {
-	case v, ok = <-c:
-		return v, ok
-	default:
-	}
-	select {
-	case v, ok = <-c:
-	case <-Context().Done():
-		Woke()
-		v, ok = <-c // deferred code runs on after its cell has stopped
-	}
-	return v, ok
-}
-
-// Each ranges over a channel as Receive does.
-func Each[T any](c <-chan T) func(yield func(T) bool) {
-	return func(yield func(T) bool) {
-		for {
-			if v, ok := ReceiveOK(c); !ok || !yield(v) {
-				return
-			}
-		}
 	}
 }

@@ -1,9 +1,6 @@
 package hooks
 
-import (
-	"context"
-	"runtime"
-)
+import "context"
 
 // Renewed stands for the ctx of an earlier cell where a cell derives its own from that.
 // It is the cell's context if the earlier one is done, so that such a cell can run again.
@@ -13,6 +10,3 @@ func Renewed(earlier context.Context) context.Context {
 	}
 	return earlier
 }
-
-// Quit ends a deferred call of a goroutine whose cell has stopped.
-func Quit() { runtime.Goexit() }

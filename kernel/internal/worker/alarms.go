@@ -1,0 +1,37 @@
+package worker
+
+import "time"
+
+// An alarm is a channel on which notebook code waits beside its own, and that is closed as its task stops.
+
+func interruptedAlarm() <-chan struct{} {
+	if t := alarmedTask(); t != nil {
+		return t.ctx.Done()
+	}
+	return nil
+}
+
+func stoppingAlarm() <-chan struct{} {
+	switch t := alarmedTask(); {
+	case t == nil:
+		return nil
+	case isLeaving():
+		return t.over
+	default:
+		return t.stopping
+	}
+}
+
+var started = time.Now()
+
+// alarmedTask returns the task whose alarms the calling goroutine is to wait on, or nil. Under
+// testing/synctest, whose clock starts in 2000, an alarm would keep that clock from moving.
+func alarmedTask() *task {
+	if time.Since(started) < 0 {
+		return nil
+	}
+	if t := latest.Load(); t != nil && t.labelsCaller() {
+		return t
+	}
+	return owner()
+}

@@ -170,7 +170,9 @@ func (m *model) keepFunction(n int) {
 
 // interrupt stops a cell at some moment of its check, its build or its run.
 func (m *model) interrupt() {
-	const code = "go func() { for { spins.Add(int64(factor())) } }()\nfor { spins.Add(1) }"
+	code := "go func() { for { spins.Add(int64(factor())) } }()\n" +
+		"go func() { " + pick(m.random, "for range inbox {}", "<-inbox", "select { case <-inbox: }") + " }()\n" +
+		"for { spins.Add(1) }"
 	out := &outputs{interruptAfter: time.Duration(m.random.IntN(40)) * time.Millisecond, fromStart: m.random.IntN(2) == 0}
 	m.log = append(m.log, "an interrupted loop")
 	m.notebook.execute("print(\""+startSignal+"\")\n"+code, out)
@@ -227,12 +229,19 @@ const propertySetUp = `import "mine/lib"
 type (T struct{ A, B int }; u struct{ A, B int })
 const base = 0
 var spins atomic.Int64
+var inbox = make(chan int)
 func factor() int { return 1 + base }
 func (T) Tag() int { return 0 }
 func (u) Tag() int { return 0 }
 func adder[N ~int](n N) func() int { return func() int { return int(n) + factor() } }
 func first(v any, _ bool) any { return v }
-func still() bool { was := spins.Load(); time.Sleep(time.Millisecond); return spins.Load() == was }
+func still() bool {
+	was := spins.Load()
+	select {
+	case inbox <- 0: return false
+	case <-time.After(time.Millisecond): return spins.Load() == was
+	}
+}
 func show(v any) {
 	tag := 0
 	if t, ok := v.(interface{ Tag() int }); ok { tag = t.Tag() }

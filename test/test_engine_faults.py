@@ -42,7 +42,8 @@ def test_worker_killed_while_idle(kernel):
 @contextlib.contextmanager
 def stuck_build(kernel, folder):
     """Run a cell whose import stays half built, since the C compiler waits for a header."""
-    header = folder / "pipe.h"
+    header = folder / "include" / "pipe.h"  # the kernel itself reads the headers beside a package's files
+    header.parent.mkdir()
     os.mkfifo(header)
     (folder / "slow.go").write_text(f'package slow\n// #include "{header}"\nimport "C"\nconst N = C.N\n')
     cell = kernel.client.execute('import "slow"\nslow.N')

@@ -33,15 +33,15 @@ func (r *run) goCode(text string, offset int) (outcome, error) {
 		cell := export.Cell{
 			Text: text, Start: start, Magics: r.magics, Declared: o.Declared, Failed: err != nil, Abandoned: o.Abandoned,
 		}
-		assigned := assignedIn(o.unit, slices.Concat(o.unit.Steps, o.unit.Calls))
-		r.ran, r.magics = append(r.ran, record{cell, before, from, r.place, assigned}), nil
+		changed := changedIn(o.unit, slices.Concat(o.unit.Steps, o.unit.Calls))
+		r.ran, r.magics = append(r.ran, record{cell, before, from, r.place, changed, o.Stopped}), nil
 	}
 	return o, err
 }
 
 // runCode takes parsed code through the check, the build and the worker.
-// Unless upTo is nil, the code ends with the last step that has one of those bindings.
-func (r *run) runCode(code *syntax.Code, upTo []int) (o outcome, err error) {
+// If it has failed before, it ends with the last variable that it declared then.
+func (r *run) runCode(code *syntax.Code, failed *record) (o outcome, err error) {
 	if len(code.Items) == 0 {
 		return o, nil
 	}
@@ -57,8 +57,8 @@ func (r *run) runCode(code *syntax.Code, upTo []int) (o outcome, err error) {
 	if err != nil {
 		return o, err
 	}
-	if upTo != nil {
-		unit.Steps, unit.Calls = unit.Steps[:unit.StepsUpTo(upTo)], nil
+	if failed != nil {
+		unit.Steps, unit.Calls = unit.Steps[:unit.StepsUpTo(failed.Declared)], nil
 	}
 	program := history.Generate(unit, build.Entry)
 	if err := r.initialise(append(unit.Imported(), program.Imports...)); err != nil {
@@ -74,7 +74,8 @@ func (r *run) runCode(code *syntax.Code, upTo []int) (o outcome, err error) {
 	}
 	worker := r.worker
 	r.traceBeforeRun(unit)
-	o.Result, err = r.load(library)
+	o.Result, err = r.load(control.Task{Library: &library, StopAtEnd: failed != nil && failed.stopped})
+	o.Abandoned = o.Abandoned || failed != nil && failed.Abandoned
 	switch {
 	case o.Begun:
 		r.commit(unit, program, o.Result)

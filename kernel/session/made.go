@@ -36,8 +36,8 @@ func (r *run) noteLocalCode(unit *scope.Unit, imports []string) {
 		code := reached(unit, step.Item.Node)
 		makers := r.makersIn(unit, code, holders)
 		for n := range nodes(code) {
-			for _, target := range mayChange(unit, n) {
-				made.add(unit.VariableOf(unit.Info.Uses[rootOf(target)]), makers)
+			for _, target := range unit.MayChange(n) {
+				made.add(unit.RootVariable(target), makers)
 			}
 		}
 	}
@@ -57,23 +57,6 @@ func (r *run) makersIn(unit *scope.Unit, code []ast.Node, holders []*scope.Varia
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(paths)))
-}
-
-// assignedIn returns the names of the variables that some steps declare or assign to, themselves or in functions.
-func assignedIn(unit *scope.Unit, steps []*scope.Member) (names []string) {
-	for _, m := range scope.Reach(steps, scope.Declarations) {
-		for _, b := range m.Bindings {
-			names = append(names, b.Name)
-		}
-		for n := range ast.Preorder(m.Item.Node) {
-			for _, target := range scope.Assigned(n) {
-				if v := unit.VariableOf(unit.Info.Uses[rootOf(target)]); v != nil {
-					names = append(names, v.Name)
-				}
-			}
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // localPaths returns the plain paths of those packages that are the user's.
@@ -105,47 +88,4 @@ func valueOf(b *scope.Binding) ast.Node {
 		return values[b.Index]
 	}
 	return b.Step.Item.Node
-}
-
-// mayChange returns the expressions that n assigns to, sends on or takes the address of. A method with a pointer
-// receiver may change that, and a call with no result but an error its slices, maps and pointers.
-func mayChange(unit *scope.Unit, n ast.Node) (targets []ast.Expr) {
-	switch n := n.(type) {
-	case *ast.SendStmt:
-		return []ast.Expr{n.Chan}
-	case *ast.SelectorExpr:
-		if f := unit.FuncAt(n); f != nil && f.Signature().Recv() != nil && isReference(f.Signature().Recv().Type()) {
-			return []ast.Expr{n.X}
-		}
-	case *ast.CallExpr:
-		if result := unit.Info.Types[n]; result.IsVoid() || scope.IsError(result.Type) {
-			return slices.DeleteFunc(slices.Clone(n.Args), func(e ast.Expr) bool { return !isReference(unit.Info.TypeOf(e)) })
-		}
-	}
-	return scope.Changed(n)
-}
-
-func isReference(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Slice, *types.Map:
-		return true
-	}
-	return false
-}
-
-// rootOf returns the x of x.f[i] and its likes, or nil.
-func rootOf(e ast.Expr) *ast.Ident {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return e
-	case *ast.SelectorExpr:
-		return rootOf(e.X)
-	case *ast.IndexExpr:
-		return rootOf(e.X)
-	case *ast.SliceExpr:
-		return rootOf(e.X)
-	case *ast.StarExpr:
-		return rootOf(e.X)
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"go/ast"
 	"slices"
 	"strings"
 	"time"
@@ -24,8 +25,10 @@ type record struct {
 	before *scope.Scope
 	// from and to are where it began and ended.
 	from, to place
-	// assigned holds the variables that it declared or assigned to.
-	assigned []string
+	// changed holds the variables that it declared or may have changed.
+	changed []string
+	// stopped says that its goroutines were stopped, as by an interrupt.
+	stopped bool
 }
 
 // An execution is a cell that the user ran, however it ended.
@@ -48,7 +51,7 @@ type replay struct {
 	*run
 	// replayed holds the names of the cells that have run again, and failedNow those that did not get as far as before.
 	replayed, failedNow map[string]bool
-	// last is the place that the latest record left at first or, after a failure, now.
+	// last is where the latest record ended: in its first run or, if either run failed, in this one.
 	// The way from there to the next record's place is what magics did in between.
 	last place
 }
@@ -65,7 +68,7 @@ func (r *run) replayAll() error {
 	present, here, worker := r.scope, r.place, r.worker
 	p := &replay{run: r, replayed: map[string]bool{}, failedNow: map[string]bool{}, last: here}
 	r.scope = present.WithNamesOf(r.ran[0].before, nil) // its variables stay whole, in case none replace them
-	err := p.records()
+	err := p.runRecords()
 	if worker.Death() != nil {
 		present = present.WithoutVariables()
 	}
@@ -80,16 +83,16 @@ func (r *run) replayAll() error {
 	return nil
 }
 
-// records goes on past a failure, which may be that of a cell that the user has since rewritten.
-func (p *replay) records() error {
+// runRecords goes on past a failure, which may be that of a cell that the user has since rewritten.
+func (p *replay) runRecords() error {
 	worker := p.worker
-	for _, earlier := range p.ran {
+	for i, earlier := range p.ran {
 		if earlier.Failed && len(earlier.Declared) == 0 {
 			p.last = p.place
 			continue
 		}
 		name := earlier.Start.Filename
-		err := p.record(earlier)
+		err := p.runRecord(earlier)
 		p.last = earlier.to
 		if err != nil || earlier.Failed {
 			p.last = p.place
@@ -99,6 +102,9 @@ func (p *replay) records() error {
 			p.replayed[name] = true
 		case p.ctx.Err() != nil || worker.Death() != nil:
 			p.front.warn("The replay stopped in " + name + ", and left out the cells after it.")
+			for _, leftOut := range p.ran[i+1:] {
+				p.scope = p.scope.Losing(leftOut.changed)
+			}
 			return err
 		default:
 			p.failedNow[name] = true
@@ -108,33 +114,50 @@ func (p *replay) records() error {
 	return nil
 }
 
-// record runs one again. If it fails, the variables that it has yet to
-// assign to are lost, so that no later cell acts on their earlier values.
-func (p *replay) record(earlier record) error {
+// runRecord runs one again. If that fails, the variables that it has yet to
+// change are lost, so that no later cell acts on their earlier values.
+func (p *replay) runRecord(earlier record) error {
 	p.restore(earlier.before, nil)
 	code, err := syntax.Parse(p.fset, earlier.Text, earlier.Start)
 	if err != nil {
 		return err
 	}
 	code.Quiet = true
-	var upTo []int
+	var failed *record
 	if earlier.Failed {
-		upTo = earlier.Declared
+		failed = &earlier
 	}
 	var o outcome
 	err = p.move(p.last, earlier.from)
 	if err == nil {
-		o, err = p.runCode(code, upTo)
+		o, err = p.runCode(code, failed)
 	}
-	if err == nil || p.ctx.Err() != nil {
-		return err
+	if err == nil {
+		return nil
 	}
-	unassigned := earlier.assigned
+	unfinished := earlier.changed
 	if u := o.unit; u != nil {
-		unassigned = assignedIn(u, slices.Concat(u.Steps[u.StepsUpTo(o.Declared):], u.Calls))
+		unfinished = changedIn(u, slices.Concat(u.Steps[u.StepsUpTo(o.Declared):], u.Calls))
 	}
-	p.scope = p.scope.Losing(unassigned)
+	p.scope = p.scope.Losing(unfinished)
 	return err
+}
+
+// changedIn returns the names of the variables that some steps declare or may change, themselves or in functions.
+func changedIn(unit *scope.Unit, steps []*scope.Member) (names []string) {
+	for _, m := range scope.Reach(steps, scope.Declarations) {
+		for _, b := range m.Bindings {
+			names = append(names, b.Name)
+		}
+		for n := range ast.Preorder(m.Item.Node) {
+			for _, target := range unit.MayChange(n) {
+				if v := unit.RootVariable(target); v != nil {
+					names = append(names, v.Name)
+				}
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // moveBack leads to the place where the replay was asked for, even after an interrupt.

@@ -15,7 +15,6 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/codegen"
 	"github.com/bvtlab/bvtlab/kernel/internal/supervisor"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
-	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 )
 
 // A worker is a worker process with what it has loaded.
@@ -180,11 +179,11 @@ func (r *run) task(task control.Task) (control.Result, error) {
 	return result, nil
 }
 
-// load has the worker load a library, and run it if it is a cell.
-func (r *run) load(library load.Library) (control.Result, error) {
-	result, err := r.task(control.Task{Library: &library})
+// load has the worker load a task's library, and run it if it is a cell.
+func (r *run) load(task control.Task) (control.Result, error) {
+	result, err := r.task(task)
 	if result.Loaded {
-		r.builder.Loaded(library)
+		r.builder.Loaded(*task.Library)
 	}
 	return result, err
 }
@@ -216,7 +215,7 @@ func (r *run) initialise(paths []string) error {
 		return err
 	}
 	for _, library := range libraries {
-		if _, err := r.load(library); err != nil {
+		if _, err := r.load(control.Task{Library: &library}); err != nil {
 			return err
 		}
 	}

@@ -48,7 +48,7 @@ func (v *view) watchAliases(node ast.Node) {
 		return
 	}
 	for i, target := range targets {
-		holder := v.rootVariable(target)
+		holder := v.RootVariable(target)
 		if holder == nil || !canShare(v.Info.TypeOf(target)) {
 			continue
 		}
@@ -74,12 +74,12 @@ func (v *view) sharedWith(value ast.Expr) (sources []*scope.Variable) {
 	switch e := ast.Unparen(value).(type) {
 	case *ast.SliceExpr:
 		if _, isArray := v.Info.TypeOf(e.X).Underlying().(*types.Array); isArray {
-			v.pointedTo[v.rootVariable(e)] = true
+			v.pointedTo[v.RootVariable(e)] = true
 		}
-		return []*scope.Variable{v.rootVariable(e)}
+		return []*scope.Variable{v.RootVariable(e)}
 	case *ast.UnaryExpr:
-		v.pointedTo[v.rootVariable(e)] = true
-		return append(v.sharedWith(e.X), v.rootVariable(e.X))
+		v.pointedTo[v.RootVariable(e)] = true
+		return append(v.sharedWith(e.X), v.RootVariable(e.X))
 	case *ast.CompositeLit:
 		parts = slices.Clone(e.Elts)
 		for i, part := range parts {
@@ -96,7 +96,7 @@ func (v *view) sharedWith(value ast.Expr) (sources []*scope.Variable) {
 			parts = slices.DeleteFunc(slices.Clone(parts), func(arg ast.Expr) bool { return !isAddress(arg) })
 		}
 	default:
-		return []*scope.Variable{v.rootVariable(e)}
+		return []*scope.Variable{v.RootVariable(e)}
 	}
 	for _, part := range parts {
 		sources = append(sources, v.sharedWith(part)...)

@@ -5,9 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
-	"github.com/bvtlab/bvtlab/kernel/internal/build/modules"
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
@@ -35,7 +33,7 @@ func (v *view) watchFailure(steps []*scope.Member) {
 
 func (v *view) spoil(targets []ast.Expr, at token.Position) {
 	for _, target := range targets {
-		if variable := v.rootVariable(target); variable != nil {
+		if variable := v.RootVariable(target); variable != nil {
 			for _, alias := range v.aliasesOf(variable) {
 				v.spoilt[alias] = at
 			}
@@ -51,7 +49,7 @@ func (v *view) handedOver(node ast.Node) (operands []ast.Expr) {
 		return nil
 	}
 	call, _ := ast.Unparen(statement.X).(*ast.CallExpr)
-	if call == nil || onlyShows(v.Callee(call)) {
+	if call == nil || scope.OnlyReads(v.Callee(call)) {
 		return nil
 	}
 	if method, ok := call.Fun.(*ast.SelectorExpr); ok {
@@ -63,30 +61,4 @@ func (v *view) handedOver(node ast.Node) (operands []ast.Expr) {
 		}
 	}
 	return operands
-}
-
-func onlyShows(f *types.Func) bool {
-	if f == nil || f.Pkg() == nil {
-		return false
-	}
-	return strings.HasPrefix(f.Name(), "Print") || f.Pkg().Path() == modules.OwnPath+"/kernel/display"
-}
-
-// rootVariable returns x for x, *x, &x, x.f, x[i] and x[i:j], if x is a variable of the notebook.
-func (v *view) rootVariable(e ast.Expr) *scope.Variable {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return v.VariableOf(v.Info.ObjectOf(e))
-	case *ast.StarExpr:
-		return v.rootVariable(e.X)
-	case *ast.UnaryExpr:
-		return v.rootVariable(e.X)
-	case *ast.SliceExpr:
-		return v.rootVariable(e.X)
-	case *ast.SelectorExpr:
-		return v.rootVariable(e.X)
-	case *ast.IndexExpr:
-		return v.rootVariable(e.X)
-	}
-	return nil
 }

@@ -30,7 +30,7 @@ func alarmedTask() *task {
 	if time.Since(started) < 0 {
 		return nil
 	}
-	if t := latest.Load(); t != nil && t.labelsCaller() {
+	if t := latest.Load(); t != nil && t.ownsCaller() {
 		return t
 	}
 	return owner()

@@ -37,6 +37,7 @@ func installHooks() {
 	hooks.TooLate = isTooLate
 	hooks.Input = interruptibleInput
 	hooks.Warn = warn
+	hooks.Started = startAfresh
 	hooks.Recover = recoverGoroutine
 	hooks.IteratorFailed = func() { failedIterator.Store(new(callers())) }
 	hooks.Timer = timer

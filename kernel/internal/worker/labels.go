@@ -96,8 +96,8 @@ func ownTaskLabel() string {
 	return ""
 }
 
-// labelsCaller is a quick test that the calling goroutine is the task's. It misses one that has set labels of its own.
-func (t *task) labelsCaller() bool {
+// ownsCaller is a quick test that the calling goroutine is the task's. It misses one that has set labels of its own.
+func (t *task) ownsCaller() bool {
 	labels := (*byte)(profilerLabels())
 	return labels != nil && labels == t.labels.Load()
 }

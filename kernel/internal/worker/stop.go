@@ -57,7 +57,7 @@ func goroutineID() uint64 {
 func stoppedOwner() (t *task, leaving bool) {
 	list := stoppedTasks()
 	// Stored code of earlier cells comes here at each test for as long as a stopped task lingers, so it must be quick.
-	if t := latest.Load(); len(list) == 0 || t != nil && t.labelsCaller() && t.phase.Load() == running {
+	if t := latest.Load(); len(list) == 0 || t != nil && t.ownsCaller() && t.phase.Load() == running {
 		return nil, false
 	}
 	label := ownTaskLabel()
@@ -117,11 +117,22 @@ func (s stopTest) obey() {
 }
 
 func quit() {
-	if t := owner(); t != nil {
+	if t := owner(); t != nil && !isEnded() {
 		t.lastEnded.Store(new(time.Now()))
 		pprof.SetGoroutineLabels(pprof.WithLabels(t.labelled, pprof.Labels(endedLabel, "true")))
 	}
 	runtime.Goexit()
+}
+
+// startAfresh makes a goroutine that a deferred call has started an ordinary one of its task, which tests
+// can end. After the task it ends at once, or a goroutine that starts itself again would never be gone.
+func startAfresh() {
+	t, leaving := stoppedOwner()
+	if leaving && t.hasEnded() {
+		runtime.Goexit()
+	} else if leaving {
+		pprof.SetGoroutineLabels(t.labelled)
+	}
 }
 
 // graceLeft is how much longer the deferred calls of the task's ended goroutines may loop.
@@ -166,7 +177,7 @@ func (t *task) abort(f *control.Failure) {
 	await(t.graceLeft())
 	close(t.over)
 	// A goroutine whose panic has brought us here is not counted, and has deferred calls to come.
-	t.update(func(r *control.Result) { r.Abandoned = true })
+	t.update(func(r *control.Result) { r.Abandoned, r.Stopped = true, true })
 	t.end()
 }
 

@@ -76,6 +76,9 @@ func start(request *control.Task) {
 			}
 		}()
 		t.run()
+		if t.StopAtEnd {
+			failFromAnywhere(nil)
+		}
 	}()
 }
 

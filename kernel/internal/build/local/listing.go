@@ -51,7 +51,7 @@ func (s *Source) Listing(withCode bool) []byte {
 		strings.Join(slices.Compact(code), ", "), strings.Join(addresses, ", "))
 }
 
-// CanHaveListing reports whether the go command would take ListingFile for no more than one of the package's Go files.
+// CanHaveListing reports whether the go command would just compile ListingFile, and not embed it too.
 func (s *Source) CanHaveListing() bool {
 	for pattern := range s.embedded {
 		if matches, _ := path.Match(strings.TrimPrefix(pattern, "all:"), ListingFile); matches {

@@ -19,7 +19,7 @@ type blocking struct {
 	// finishing holds what gets time to finish after an interrupt: the statements between a Lock
 	// and its Unlock, and those after a wait for a context. deferred holds what may be deferred.
 	finishing, deferred region
-	// follows writes the code that keeps a lock in order after some statements.
+	// follows writes the code that keeps a lock in order after a statement, or at the start of a function's body.
 	follows map[ast.Node]func() string
 	// costs remembers the cost of each function's body.
 	costs map[*scope.Member]int
@@ -136,9 +136,7 @@ func (g *generator) findRegions() {
 	for _, m := range g.members {
 		for n := range ast.Preorder(m.Item.Node) {
 			if is[*ast.BlockStmt](n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n) {
-				g.noteLocked(children(n))
-				g.noteUnlockedWaits(children(n))
-				g.noteCleanUp(children(n))
+				g.noteRegions(children(n))
 			} else if is[*ast.DeferStmt](n) {
 				g.extend(g.deferred, n)
 			} else if g.mayCleanUp(n) {
@@ -146,11 +144,17 @@ func (g *generator) findRegions() {
 			}
 		}
 	}
-	g.noteLocked(g.stepNodes())
+	g.noteRegions(g.stepNodes())
+}
+
+func (g *generator) noteRegions(statements []ast.Node) {
+	g.noteLocked(statements)
+	g.noteDeferredUnlocks(statements)
+	g.noteCleanUp(statements)
 }
 
 // mayCleanUp reports whether n is a function that a later cell may defer through a value, as it would a cancel or a
-// Close. That leaves out the ones in which a test at each assignment would show: loops, and small methods.
+// Close. Those with a loop and small methods are left out, since a test at each assignment would slow them.
 func (g *generator) mayCleanUp(n ast.Node) bool {
 	var signature *types.Signature
 	switch n := n.(type) {

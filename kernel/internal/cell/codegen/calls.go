@@ -39,10 +39,11 @@ func (g *generator) call(call *ast.CallExpr) {
 // profiler labels, readers and wrapped errors.
 func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 	f := g.Callee(call)
-	if f == nil || f.Pkg() == nil || f.Pkg() == g.Package || f.Signature().Params().Len() != len(call.Args) {
+	if _, several := g.Info.TypeOf(arg).(*types.Tuple); several || f == nil || f.Pkg() == nil || f.Pkg() == g.Package {
 		return ""
 	}
-	path, parameter := f.Pkg().Path(), f.Signature().Params().At(slices.Index(call.Args, arg))
+	i, parameters := slices.Index(call.Args, arg), f.Signature().Params()
+	path, parameter, wanted := f.Pkg().Path(), parameters.At(min(i, parameters.Len()-1)), g.parameterFor(call, i)
 	switch {
 	case path == "testing" && f.Name() == "Run" && parameter.Name() == "f":
 		return "GuardTest"
@@ -56,11 +57,12 @@ func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 		return "GuardFields"
 	case path == "errors" && parameter.Name() == "err" && f.Name() != "Unwrap":
 		return "Causes"
-	case parameter.Type().String() == "io.Reader" && g.mayBeFile(arg):
+	case wanted.String() == "io.Reader" && g.mayBeFile(arg):
 		return "Input"
 	}
-	switch sig, _ := g.Info.TypeOf(arg).Underlying().(*types.Signature); {
-	case sig == nil || sig.Params().Len() > 0 || !slices.Contains([]string{"Go", "TryGo", "AfterFunc"}, f.Name()):
+	startsGoroutine := slices.Contains([]string{"Go", "TryGo", "AfterFunc"}, f.Name())
+	switch sig, _ := wanted.Underlying().(*types.Signature); {
+	case !startsGoroutine || sig == nil || sig.Params().Len() > 0 || g.Info.Types[arg].IsNil():
 	case sig.Results().Len() == 0:
 		return "Guard"
 	case sig.Results().Len() == 1 && scope.IsError(sig.Results().At(0).Type()):

@@ -22,7 +22,8 @@ func needsHolding(v *types.Var) bool {
 	return !isChannel
 }
 
-// hold writes what the frame is to hold during a statement of a block, besides so many variables of the blocks around.
+// hold writes what the frame is to hold during a statement of a block.
+// The first outside variables that it holds belong to the blocks around, and stay.
 func (g *generator) hold(block ast.Node, stmt ast.Stmt, outside int) {
 	held, shown := slices.Clip(g.held[:outside]), []string{strconv.Itoa(outside)}
 	for _, v := range g.worthHolding(block, stmt) {
@@ -76,7 +77,7 @@ var (
 	// pauses are the calls by which libraries wait for time to pass or for others.
 	pauses = []string{"Sleep", "Wait", "Accept"}
 	// inputs are those that wait for a line or a message. They count in a loop only, since most have their data at hand.
-	inputs = []string{"Scan", "ReadString", "ReadBytes", "ReadLine", "ReadMessage", "Decode", "Recv"}
+	inputs = []string{"Scan", "Read", "ReadString", "ReadBytes", "ReadLine", "ReadMessage", "Decode", "Recv"}
 )
 
 // mayIdle reports whether code can wait for something other than the end of a computation.
@@ -99,14 +100,16 @@ func (g *generator) callsLibrary(n ast.Node, names []string) bool {
 	return ok && g.Callee(call) != nil && g.Owner(g.Callee(call)) == nil && slices.Contains(names, g.Callee(call).Name())
 }
 
+func (g *generator) readsInput(n ast.Node) bool { return g.callsLibrary(n, inputs) }
+
 func (g *generator) idles(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.CallExpr:
 		return g.idlers[g.Owner(g.Callee(n))] || g.callsLibrary(n, pauses)
 	case *ast.ForStmt:
-		return find(n, func(n ast.Node) bool { return g.callsLibrary(n, inputs) })
+		return find(n, g.readsInput)
 	case *ast.RangeStmt:
-		return g.isChannel(n.X)
+		return g.isChannel(n.X) || find(n, g.readsInput)
 	case *ast.UnaryExpr:
 		return n.Op == token.ARROW
 	}

@@ -3,7 +3,6 @@ package codegen
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -11,8 +10,8 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
-// An interrupt should leave no lock held, and unlock none twice, which would end the worker. So code
-// under a lock gets time to reach its Unlock, and a goroutine that gets a lock too late gives it back.
+// An interrupt should leave no lock held. So code under a lock gets time to
+// reach its Unlock, and a goroutine that gets a lock too late gives it back.
 
 // noteLocked finds what lies between a Lock and its Unlock in a list of statements. It goes by
 // names, the user's own helpers included, since a wrong guess only delays an interrupt a little.
@@ -33,62 +32,35 @@ func (g *generator) noteLocked(statements []ast.Node) {
 				g.extend(g.finishing, held)
 			}
 			if unlocks(stmt) {
-				g.noteConditions(statements, from, i)
+				g.noteConditions(statements[from-1], statements[from:i], statements)
 				from = len(statements)
 			}
 		}
 	}
 }
 
-// noteConditions has a goroutine that wakes too late from a Cond's Wait, between two
-// of some statements, give back the lock that the first of them took.
-func (g *generator) noteConditions(statements []ast.Node, from, to int) {
-	lock := g.syncMethod(statements[from-1], "Lock", "RLock")
+// noteConditions is given a Lock and the statements that run under it, out of all those in a list.
+// A goroutine that wakes too late from a Cond's Wait in them gives that lock back.
+func (g *generator) noteConditions(locking ast.Node, locked, all []ast.Node) {
+	lock := g.syncMethod(locking, "Lock", "RLock")
 	defers := func(n ast.Node) bool { return find(n, is[*ast.DeferStmt]) }
-	if lock == nil || !isPath(lock.X) || slices.ContainsFunc(statements, defers) {
+	if lock == nil || pathStart(lock.X) == nil || slices.ContainsFunc(all, defers) {
 		return
 	}
-	for _, held := range statements[from:to] {
-		for _, n := range findAll(held, func(n ast.Node) bool { return g.syncMethod(n, "Wait") != nil }) {
+	hidesLock := func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && id.Name == pathStart(lock.X).Name && g.Info.Uses[id] == nil
+	}
+	if slices.ContainsFunc(locked, func(n ast.Node) bool { return find(n, hidesLock) }) {
+		return
+	}
+	for _, stmt := range locked {
+		for _, n := range findAll(stmt, func(n ast.Node) bool { return g.syncMethod(n, "Wait") != nil }) {
 			if g.calledBy(n).FullName() == "(*sync.Cond).Wait" {
 				g.follows[n] = func() string { return givingBack(g.path(lock.X), lock) }
 			}
 		}
 	}
-}
-
-// noteUnlockedWaits finds each deferred Unlock after which a list of statements lets go of the lock
-// for a while. If the goroutine is stopped meanwhile, it takes the lock again for the deferred call.
-func (g *generator) noteUnlockedWaits(statements []ast.Node) {
-	for i, stmt := range statements {
-		unlock := g.syncMethod(stmt, "Unlock", "RUnlock")
-		if !is[*ast.DeferStmt](stmt) || unlock == nil || !isPath(unlock.X) || slices.ContainsFunc(statements, hasGoto) {
-			continue
-		}
-		lockName := strings.Replace(unlock.Sel.Name, "Unlock", "Lock", 1)
-		unlocked := fmt.Sprint(mark, "unlocked", g.Fset.Position(stmt.Pos()).Offset)
-		isChange := func(n ast.Node) bool {
-			method := g.syncMethod(n, unlock.Sel.Name, lockName)
-			return method != nil && is[*ast.ExprStmt](n) && types.ExprString(method.X) == types.ExprString(unlock.X)
-		}
-		for _, later := range statements[i+1:] {
-			for _, change := range findAll(later, isChange) {
-				g.follows[change] = func() string { return fmt.Sprint(unlocked, " = ", g.calledBy(change).Name() != lockName) }
-				g.follows[stmt] = func() string {
-					const format = "%[1]s := false; defer func() { if %[1]s && %[2]sLeaving() { %[3]s.%[4]s() } }()"
-					return fmt.Sprintf(format, unlocked, hook, g.path(unlock.X), lockName)
-				}
-			}
-		}
-	}
-}
-
-// hasGoto tells where no variable can be added, since a goto may not jump over one.
-func hasGoto(code ast.Node) bool {
-	return find(code, func(n ast.Node) bool {
-		branch, ok := n.(*ast.BranchStmt)
-		return ok && branch.Tok == token.GOTO
-	})
 }
 
 // callIn returns the call of a statement that only makes or defers one, or nil.
@@ -121,10 +93,13 @@ func (g *generator) syncMethod(stmt ast.Node, names ...string) *ast.SelectorExpr
 	return nil
 }
 
-// isPath reports whether e is like a.b.c.
-func isPath(e ast.Expr) bool {
-	sel, ok := e.(*ast.SelectorExpr)
-	return is[*ast.Ident](e) || ok && isPath(sel.X)
+// pathStart returns the a of an expression like a.b.c, or nil for any other.
+func pathStart(e ast.Expr) *ast.Ident {
+	if sel, ok := e.(*ast.SelectorExpr); ok {
+		return pathStart(sel.X)
+	}
+	id, _ := e.(*ast.Ident)
+	return id
 }
 
 // path returns the code for such an expression, which may be part of another step.

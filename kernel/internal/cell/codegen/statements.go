@@ -16,6 +16,9 @@ import (
 func (g *generator) block(n ast.Node, open token.Pos) {
 	g.spliceRange(n, n.Pos(), open, g.node)
 	g.print(g.opening(n))
+	if follows := g.follows[n]; follows != nil {
+		g.print(follows())
+	}
 	var waited ast.Stmt
 	heldOutside := len(g.held)
 	defer func(outer []*types.Var) { g.held = outer }(g.held)
@@ -50,7 +53,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 }
 
 // defers reports whether the function being written defers calls. It then needs a test between a wait and its
-// return: only the deferred calls of a goroutine that has been ended get past the tests at their own start.
+// return. Without one, the deferred calls would start as ordinary code, which a test ends before it releases anything.
 func (g *generator) defers() bool {
 	body := functionBody(g.inFunction()[0])
 	return body != nil && find(body, is[*ast.DeferStmt])
@@ -69,6 +72,8 @@ func (g *generator) actsBetweenRounds(n ast.Node) bool {
 
 func last[T any](list []T) T { return list[len(list)-1] }
 
+const goroutineOpening = "defer " + hook + "Recover(); if " + flag + " != 0 { " + hook + "Started() };"
+
 // opening returns the code that goes first in a block.
 func (g *generator) opening(block ast.Node) string {
 	owner := g.parent(1)
@@ -78,7 +83,7 @@ func (g *generator) opening(block ast.Node) string {
 	switch owner := owner.(type) {
 	case *ast.FuncLit:
 		if start, ok := g.parent(3).(*ast.GoStmt); ok && start.Call.Fun == owner {
-			return "defer " + hook + "Recover();" + g.entry
+			return goroutineOpening + g.entry
 		}
 		return g.entry
 	case *ast.FuncDecl:
@@ -111,11 +116,7 @@ func (g *generator) statement(stmt ast.Stmt) {
 	// The deferred calls of an abandoned goroutine must release what it holds, but come too late to assign.
 	if g.isIn(g.deferred, stmt) && slices.ContainsFunc(scope.Assigned(stmt), g.outlivesCall) {
 		g.print("if ", flag, " == 0 || !", hook, "TooLate() {")
-		defer g.print("}", g.insteadOfAssigning())
-	}
-	if is[*ast.GoStmt](stmt) && g.isIn(g.deferred, stmt) { // or a goroutine could start itself again for ever
-		g.print("if ", flag, " == 0 || !", hook, "Leaving() {")
-		defer g.print("}")
+		defer g.print("} else {", g.insteadOfAssigning(stmt), "}")
 	}
 	g.flushed(stmt, func() {
 		if !g.acquiring(stmt) {
@@ -130,14 +131,25 @@ func (g *generator) statement(stmt ast.Stmt) {
 	}
 }
 
-// insteadOfAssigning ends a loop that might go round for ever without its assignment.
-func (g *generator) insteadOfAssigning() string {
-	for _, n := range g.inFunction() {
-		if loop, ok := n.(*ast.ForStmt); ok && loop.Post == nil {
-			return " else { " + hook + "Quit() }"
+// insteadOfAssigning still makes a call such as the Close in err = f.Close(). It also
+// leaves a loop that might go round for ever without its assignment.
+func (g *generator) insteadOfAssigning(stmt ast.Stmt) (code string) {
+	if s, ok := stmt.(*ast.AssignStmt); ok && len(s.Rhs) == 1 && g.isCall(s.Rhs[0]) && !find(s, is[*ast.FuncLit]) {
+		code = g.childText(s, s.Rhs[0]) + ";"
+	}
+	canBreak := true
+	for _, n := range slices.Backward(g.inFunction()) {
+		loop, _ := n.(*ast.ForStmt)
+		switch {
+		case loop == nil || loop.Post != nil:
+			canBreak = canBreak && !isLoop(n) && !is[*ast.CaseClause](n) && !is[*ast.CommClause](n)
+		case canBreak && loop.Cond != nil:
+			return code + "break"
+		default:
+			return code + hook + "Quit()"
 		}
 	}
-	return ""
+	return code
 }
 
 // outlivesCall reports whether the target of an assignment may be anything but a local
@@ -243,7 +255,7 @@ func (g *generator) goStmt(s *ast.GoStmt) {
 		args[len(args)-1] += "..."
 	}
 	g.place(s.Pos())
-	g.print("go func() { defer ", hook, "Recover(); ", fun, "(", commas(args), ") }()}")
+	g.print("go func() {", goroutineOpening, fun, "(", commas(args), ") }()}")
 	g.place(s.End())
 }
 

@@ -36,32 +36,61 @@ func (c *checker) findEarlyCalls() (found bool) {
 }
 
 func (c *checker) noteEarlyCalls(step *Member, pending map[string]*Member) (found bool) {
-	ast.Inspect(step.Item.Node, func(n ast.Node) bool {
+	var visit func(n ast.Node) bool
+	visit = func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncLit, *ast.DeferStmt, *ast.GoStmt:
 			return false
 		case *ast.CallExpr:
-			name, _ := n.Fun.(*ast.Ident)
+			if literal, ok := n.Fun.(*ast.FuncLit); ok {
+				ast.Inspect(literal.Body, visit)
+			}
+			name := calledName(n.Fun)
 			callee := c.unit.Owner(c.unit.Info.Uses[name])
 			if callee != nil && callee.Item.Kind == syntax.Func && !callee.Frozen() && c.early[name] == nil {
-				c.early[name] = c.variablesReached(callee, pending)
+				c.early[name] = c.usedAtOnce(callee, pending, map[*Member]bool{})
 				found = found || c.early[name] != nil
 			}
 		}
 		return true
-	})
+	}
+	ast.Inspect(step.Item.Node, visit)
 	return found
 }
 
-// variablesReached returns those of some variables' names that a function uses, directly or not.
-func (c *checker) variablesReached(function *Member, among map[string]*Member) (names []string) {
-	for _, m := range Reach([]*Member{function}, Declarations) {
-		for name := range among {
-			if slices.Contains(m.refs, c.next.variables[name].checkName()) {
-				names = append(names, name)
+// calledName returns the f of f and f[T], or nil.
+func calledName(function ast.Expr) *ast.Ident {
+	switch e := ast.Unparen(function).(type) {
+	case *ast.Ident:
+		return e
+	case *ast.IndexExpr:
+		return calledName(e.X)
+	case *ast.IndexListExpr:
+		return calledName(e.X)
+	}
+	return nil
+}
+
+// usedAtOnce returns those of some variables' names that a function uses before it returns, directly or not.
+// The literals that it returns or starts as goroutines are meant for later, when the new variables exist.
+func (c *checker) usedAtOnce(function *Member, among map[string]*Member, seen map[*Member]bool) (names []string) {
+	seen[function] = true
+	ast.PreorderStack(function.Item.Node, nil, func(n ast.Node, stack []ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			_, isReturned := stack[len(stack)-1].(*ast.ReturnStmt)
+			_, isStarted := stack[len(stack)-2].(*ast.GoStmt)
+			return !isReturned && !isStarted
+		case *ast.Ident:
+			obj := c.unit.Info.Uses[n]
+			if among[n.Name] != nil && obj != nil && obj.Name() == c.next.variables[n.Name].checkName() {
+				names = append(names, n.Name)
+			} else if owner := c.unit.Owner(obj); owner != nil && c.unit.FuncAt(n) != nil && !seen[owner] {
+				names = append(names, c.usedAtOnce(owner, among, seen)...)
 			}
 		}
-	}
+		return true
+	})
 	return names
 }
 

@@ -3,7 +3,6 @@ package scope
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"math"
 	"regexp"
@@ -87,24 +86,3 @@ func (u *Unit) FuncAt(e ast.Expr) (f *types.Func) {
 
 // Callee returns the declared function or method that a call names, or nil.
 func (u *Unit) Callee(call *ast.CallExpr) *types.Func { return u.FuncAt(call.Fun) }
-
-// Assigned returns the expressions that a statement assigns to.
-func Assigned(n ast.Node) []ast.Expr {
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		return n.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{n.X}
-	case *ast.RangeStmt:
-		return []ast.Expr{n.Key, n.Value}
-	}
-	return nil
-}
-
-// Changed is Assigned, with the operand of & as well.
-func Changed(n ast.Node) []ast.Expr {
-	if e, ok := n.(*ast.UnaryExpr); ok && e.Op == token.AND {
-		return []ast.Expr{e.X}
-	}
-	return Assigned(n)
-}

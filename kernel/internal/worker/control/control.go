@@ -39,6 +39,8 @@ type Task struct {
 	AllowInput bool
 	// Profile asks for a CPU profile of a cell.
 	Profile bool `json:",omitempty"`
+	// StopAtEnd has a cell that succeeds stop its goroutines, as an interrupt would.
+	StopAtEnd bool `json:",omitempty"`
 
 	// Place, if set, is entered first.
 	Place *Place `json:",omitempty"`
@@ -82,6 +84,8 @@ type Result struct {
 	Loaded, Begun bool
 	// Abandoned says that the task has failed, and that its goroutines may still be at work.
 	Abandoned bool `json:",omitempty"`
+	// Stopped says that they were told to stop.
+	Stopped bool `json:",omitempty"`
 	// Declared lists the bindings that ran.
 	Declared []int    `json:",omitempty"`
 	Values   []string `json:",omitempty"`

@@ -71,6 +71,8 @@ var (
 	// Warn prints a line on standard error.
 	Warn func(string)
 
+	// Started is called by a new goroutine, in case the one that started it was Leaving.
+	Started func()
 	// Recover is deferred at the start of each goroutine.
 	Recover func()
 	// IteratorFailed notes where a pulled iterator has panicked, before its caller panics in turn.
@@ -100,6 +102,7 @@ var (
 func Guard(f func()) func() {
 	return func() {
 		defer Recover()
+		Started()
 		f()
 	}
 }
@@ -108,6 +111,7 @@ func Guard(f func()) func() {
 func GuardErr(f func() error) func() error {
 	return func() error {
 		defer Recover()
+		Started()
 		return f()
 	}
 }

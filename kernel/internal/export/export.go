@@ -96,7 +96,7 @@ func Export(ctx context.Context, cells []Cell, importer scope.Importer) (*Progra
 		if err != nil {
 			return nil, err
 		}
-		unit, err := notebook.Check(code, importer, scope.Options{ByText: true})
+		unit, err := notebook.Check(code, importer, scope.Options{OneProgram: true})
 		if problems, ok := errors.AsType[syntax.Problems](err); ok {
 			return nil, Refusal(c.Start.Filename + " no longer compiles: " + problems.Error())
 		} else if err != nil {

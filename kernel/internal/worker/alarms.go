@@ -4,14 +4,14 @@ import "time"
 
 // An alarm is a channel on which notebook code waits beside its own, and that is closed as its task stops.
 
-func interruptedAlarm() <-chan struct{} {
+func firstAlarm() <-chan struct{} {
 	if t := alarmedTask(); t != nil {
 		return t.ctx.Done()
 	}
 	return nil
 }
 
-func stoppingAlarm() <-chan struct{} {
+func lastAlarm() <-chan struct{} {
 	switch t := alarmedTask(); {
 	case t == nil:
 		return nil

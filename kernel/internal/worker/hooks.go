@@ -28,10 +28,10 @@ func installHooks() {
 	hooks.Context = func() context.Context { return current().ctx }
 	hooks.KeepingTask = func(ctx context.Context) context.Context { return keepingTask{ctx} }
 	hooks.Labels, hooks.SetLabels = profilerLabels, setProfilerLabels
-	hooks.Looped, hooks.LoopedLate = looped.obey, loopedLate.obey
-	hooks.Woke, hooks.Lingered = woke.obey, lingered.obey
-	hooks.Abandoned = lingered.applies
-	hooks.Interrupted, hooks.Stopping = interruptedAlarm, stoppingAlarm
+	hooks.StopInLoop, hooks.StopLateInLoop = loopStop.obey, lateLoopStop.obey
+	hooks.StopAfterWait, hooks.StopLate = waitStop.obey, lateStop.obey
+	hooks.MustStop = lateStop.applies
+	hooks.FirstAlarm, hooks.LastAlarm = firstAlarm, lastAlarm
 	hooks.Quit = quit
 	hooks.Leaving = isLeaving
 	hooks.TooLate = isTooLate
@@ -76,7 +76,7 @@ func declared(binding, variable int, pointer any) {
 
 func result(show, endsInError bool) func(...any) {
 	return func(values ...any) {
-		hooks.Woke()
+		hooks.StopAfterWait()
 		t := current()
 		if endsInError {
 			last := len(values) - 1
@@ -104,7 +104,7 @@ func (t *task) show(values []any) {
 		texts[i], _ = outputs[i].Data["text/plain"].(string)
 		rich = rich || len(outputs[i].Data) > 1
 	}
-	hooks.Woke()
+	hooks.StopAfterWait()
 	if !rich {
 		outputs = outputs[:1]
 		outputs[0].Data = map[string]any{"text/plain": strings.Join(texts, " ")}

@@ -38,7 +38,7 @@ type stoppingReader struct{ io.Reader }
 
 func (r stoppingReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	readInput.obey()
+	inputStop.obey()
 	return n, err
 }
 

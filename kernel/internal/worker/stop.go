@@ -87,11 +87,11 @@ type stopTest struct {
 }
 
 var (
-	looped     = stopTest{stoppingFirst, stoppingLoops, true}
-	loopedLate = stopTest{stoppingAll, stoppingAll, true}
-	woke       = stopTest{stoppingFirst, stoppingAll, false}
-	lingered   = stopTest{stoppingAll, stoppingAll, false}
-	readInput  = stopTest{stoppingFirst, stoppingFirst, false}
+	loopStop     = stopTest{stoppingFirst, stoppingLoops, true}
+	lateLoopStop = stopTest{stoppingAll, stoppingAll, true}
+	waitStop     = stopTest{stoppingFirst, stoppingAll, false}
+	lateStop     = stopTest{stoppingAll, stoppingAll, false}
+	inputStop    = stopTest{stoppingFirst, stoppingFirst, false}
 )
 
 // applies reports whether the test would end the calling goroutine.

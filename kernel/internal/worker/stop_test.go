@@ -38,10 +38,10 @@ func TestEachStopTestActsInItsPhase(t *testing.T) {
 		test          func()
 		first, others int32
 	}{
-		{"Looped", hooks.Looped, stoppingFirst, stoppingLoops},
-		{"Woke", hooks.Woke, stoppingFirst, stoppingAll},
-		{"LoopedLate", hooks.LoopedLate, stoppingAll, stoppingAll},
-		{"Lingered", hooks.Lingered, stoppingAll, stoppingAll},
+		{"StopInLoop", hooks.StopInLoop, stoppingFirst, stoppingLoops},
+		{"StopAfterWait", hooks.StopAfterWait, stoppingFirst, stoppingAll},
+		{"StopLateInLoop", hooks.StopLateInLoop, stoppingAll, stoppingAll},
+		{"StopLate", hooks.StopLate, stoppingAll, stoppingAll},
 	} {
 		for phase := stoppingFirst; phase <= stoppingAll; phase++ {
 			first, other := survives(phase, true, c.test), survives(phase, false, c.test)

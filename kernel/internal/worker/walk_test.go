@@ -110,7 +110,7 @@ func TestWalkAndListingSpareAMapInUse(t *testing.T) {
 	var writer sync.WaitGroup
 	writer.Go(func() {
 		for i := 0; !done.Load(); i++ {
-			looped.obey() // as a notebook's loop does
+			loopStop.obey() // as a notebook's loop does
 			busy[i%5000] = i
 		}
 	})

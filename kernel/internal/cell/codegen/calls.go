@@ -27,7 +27,7 @@ func (g *generator) call(call *ast.CallExpr) {
 			}
 		})
 	}
-	if g.waits(call) && g.Info.Types[call].Value == nil {
+	if g.blocks(call) && g.Info.Types[call].Value == nil {
 		g.awaited(call, write)
 	} else {
 		write()

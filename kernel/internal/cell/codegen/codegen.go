@@ -1,14 +1,17 @@
 // Package codegen turns a checked cell into the source of a package that the
 // worker can load beside those of all earlier cells.
 //
-// The source is the user's own text, with line directives, changed in four ways.
+// The source is the user's own text, with line directives. The writer copies it node by
+// node, and each group of files makes one kind of change on the way.
 //
-//   - Names are chosen so that the dynamic loader shares what cells must share: the
-//     storage of a variable, and a type whose layout and method signatures are unchanged.
-//   - Code that can be called after its cell has ended starts with a guard, which
+//   - names: the dynamic loader shares what has one name in all cells, which is the storage
+//     of a variable, and a type whose layout and method signatures are unchanged.
+//   - slot*: code that can be called after its cell has ended starts with a guard, which
 //     looks in a slot for a newer compilation of that code.
-//   - Stop tests let an interrupt end the code.
-//   - Whatever would end the process, a goroutine's panic or os.Exit, goes through package hooks.
+//   - retype*: values in interfaces follow their type when a method is added to it.
+//   - stop*: stop tests let an interrupt end the code, and leave its locks in order.
+//   - loop*: tight loops win back the time that stop tests and package variables cost.
+//   - calls, goroutines: whatever would end the process goes through package hooks.
 package codegen
 
 import (

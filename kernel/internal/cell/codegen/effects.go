@@ -73,11 +73,6 @@ func (g *generator) lasts(m *scope.Member) {
 	}
 }
 
-func is[T ast.Node](n ast.Node) bool {
-	_, ok := n.(T)
-	return ok
-}
-
 // noteEffects looks at one node of m.
 func (g *generator) noteEffects(m *scope.Member, n ast.Node, stack []ast.Node) {
 	inFunction := func() bool { return isFunction(m) || slices.ContainsFunc(stack, is[*ast.FuncLit]) }
@@ -136,33 +131,4 @@ func (g *generator) noteUse(id *ast.Ident, obj types.Object, stack []ast.Node) {
 	} else if owner := g.Owner(obj); owner != nil && (later || g.escapes[obj]) {
 		g.lasts(owner)
 	}
-}
-
-// namesFunction reports whether e is a function's name, with nothing to evaluate.
-func (g *generator) namesFunction(e ast.Expr) bool {
-	f := g.FuncAt(e)
-	return f != nil && f.Signature().Recv() == nil
-}
-
-// printsToStderr reports whether a simple statement uses os.Stderr or println.
-func (g *generator) printsToStderr(stmt ast.Node) (prints bool) {
-	switch stmt.(type) {
-	case *ast.ExprStmt, *ast.AssignStmt, *ast.ValueSpec:
-	default:
-		return false
-	}
-	panics := false
-	ast.Inspect(stmt, func(n ast.Node) bool {
-		id, _ := n.(*ast.Ident)
-		switch obj := g.Info.Uses[id].(type) {
-		case *types.Builtin:
-			prints = prints || obj.Name() == "print" || obj.Name() == "println"
-			panics = panics || obj.Name() == "panic"
-		case *types.Var:
-			prints = prints || obj.Name() == "Stderr" && obj.Pkg().Path() == "os" && !obj.IsField()
-		}
-		_, literal := n.(*ast.FuncLit)
-		return !literal
-	})
-	return prints && !panics // nothing may follow the panic that ends a function
 }

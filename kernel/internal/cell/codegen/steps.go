@@ -35,13 +35,13 @@ func (g *generator) steps(entry string) {
 	}
 	g.print(hidden) // deferred calls run from no line of the cell
 	for _, m := range g.Calls {
-		g.print(stopTest(wakeStop), g.objectName(g.Object(m)), "()\n")
+		g.print(stopTest(waitStop), g.objectName(g.Object(m)), "()\n")
 	}
 }
 
 // declaresForLater reports whether the code that follows a step declares a name that later steps use.
 func (g *generator) declaresForLater(step *scope.Member) bool {
-	return find(step.Item.Node, func(n ast.Node) bool { return is[*ast.DeferStmt](n) && g.follows[n] != nil })
+	return find(step.Item.Node, func(n ast.Node) bool { return is[*ast.DeferStmt](n) && g.lockUpkeep[n] != nil })
 }
 
 // needsCellFunction reports whether a step defers a call or returns.
@@ -58,7 +58,7 @@ func (g *generator) part(steps []*scope.Member, unread map[*scope.Member][]*scop
 		g.place(m.Item.Node.Pos())
 		stmt, _ := m.Item.Node.(ast.Stmt)
 		if !is[*ast.DeferStmt](stmt) {
-			g.print(g.stopTest(wakeStop, m.Item.Node))
+			g.print(g.stopTest(waitStop, m.Item.Node))
 		}
 		switch {
 		case m.Item.Kind != syntax.Statement:
@@ -84,7 +84,7 @@ func (g *generator) declaration(m *scope.Member) {
 	if len(m.Item.Values()) > 0 || g.jumps || reuses {
 		g.print("{")
 		g.temporaries(m)
-		g.print(";", g.stopTest(wakeStop, m.Item.Node))
+		g.print(";", g.stopTest(waitStop, m.Item.Node))
 		for _, b := range m.Bindings {
 			g.print(variableName(b.Variable), " = ", temporary(b.Index), ";")
 			if g.cached[b.Variable] {

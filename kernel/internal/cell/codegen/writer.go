@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
@@ -171,22 +172,6 @@ func (g *generator) spliceRange(n ast.Node, from, to token.Pos, write func(child
 	g.parents = g.parents[:len(g.parents)-1]
 }
 
-// children returns the nodes directly below n, in the order of the text.
-func children(n ast.Node) (all []ast.Node) {
-	ast.Inspect(n, func(child ast.Node) bool {
-		if child != nil && child != n {
-			all = append(all, child)
-		}
-		return child == n
-	})
-	// A function's type starts at its keyword, before the receiver and the name.
-	if f, ok := n.(*ast.FuncDecl); ok {
-		i := slices.Index(all, ast.Node(f.Type))
-		return slices.Concat(all[:i], children(f.Type), all[i+1:])
-	}
-	return all
-}
-
 // typeSpec blanks the name of a local type that typeName declares at package level.
 func (g *generator) typeSpec(spec *ast.TypeSpec) {
 	t := g.Info.Defs[spec.Name].(*types.TypeName)
@@ -229,4 +214,18 @@ func (g *generator) ident(id *ast.Ident) {
 	default:
 		g.print(g.objectName(obj))
 	}
+}
+
+func temporary(i int) string { return mark + "t" + strconv.Itoa(i) }
+
+func commas(list []string) string { return strings.Join(list, ", ") }
+
+// inFunction returns the parents that are part of the innermost function.
+func (g *generator) inFunction() []ast.Node {
+	for i, n := range slices.Backward(g.parents) {
+		if functionBody(n) != nil {
+			return g.parents[i:]
+		}
+	}
+	return g.parents
 }

@@ -19,8 +19,8 @@ type Options struct {
 	Stored func(rebound []string) []*Stored
 	// Everything adds all live declarations to the extras.
 	Everything bool
-	// ByText retires a type at any edit to what it mentions, as one program must, and fills Unit.Stranded.
-	ByText bool
+	// OneProgram retires a type at any edit to what it mentions, as an exported program must, and fills Unit.Stranded.
+	OneProgram bool
 }
 
 type checker struct {
@@ -30,7 +30,7 @@ type checker struct {
 	before, next *Scope
 	unit         *Unit
 
-	byText        bool
+	oneProgram    bool
 	fresh, extras []*decl
 	stored        map[*decl]*Stored
 	cellImports   map[string]*types.Package
@@ -54,7 +54,7 @@ func (s *Scope) Check(code *syntax.Code, importer Importer, options Options) (*U
 	redeclaring, early := map[*syntax.Item]bool{}, map[*ast.Ident][]string{}
 	for {
 		c := newChecker(s, code, importer)
-		c.redeclaring, c.early, c.byText = redeclaring, early, options.ByText
+		c.redeclaring, c.early, c.oneProgram = redeclaring, early, options.OneProgram
 		if unit, err := c.check(options); err != errStartAgain {
 			return unit, err
 		}

@@ -32,7 +32,7 @@ func (c *checker) keepIdentities() {
 	for name, digest := range edited {
 		identity, isSame := c.before.identities[name].name, after[name] != "" && after[name] == before[name]
 		switch {
-		case isSame && c.byText:
+		case isSame && c.oneProgram:
 			c.unit.Stranded = append(c.unit.Stranded, c.variablesMentioning(c.before, []string{name})...)
 		case isSame:
 			c.next.typeNames[digest] = identity

@@ -32,7 +32,7 @@ type Unit struct {
 	Rebound []string
 	// Dropped says why earlier methods are left out.
 	Dropped []DroppedMethod
-	// Stranded are the variables that would have followed an edit to their type, but for Options.ByText.
+	// Stranded are the variables that would have followed an edit to their type, but for Options.OneProgram.
 	Stranded []*Variable
 
 	owners       map[types.Object]*Member

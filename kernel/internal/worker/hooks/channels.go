@@ -19,12 +19,12 @@ func ReceiveOK[B ~bool, T any](c <-chan T, stopTest func()) (v T, ok B) {
 	select {
 	case v, ok = <-c:
 		return v, ok
-	case <-Interrupted():
+	case <-FirstAlarm():
 		stopTest()
 	}
 	select {
 	case v, ok = <-c:
-	case <-Stopping():
+	case <-LastAlarm():
 		Quit()
 	}
 	return v, ok
@@ -46,12 +46,12 @@ func (c Sender[T]) Send(v T, stopTest func()) {
 	select {
 	case c <- v:
 		return
-	case <-Interrupted():
+	case <-FirstAlarm():
 		stopTest()
 	}
 	select {
 	case c <- v:
-	case <-Stopping():
+	case <-LastAlarm():
 		Quit()
 	}
 }

@@ -3,7 +3,26 @@ package hooks
 import (
 	"errors"
 	"reflect"
+	"sync/atomic"
 	"unsafe"
+)
+
+// These keep track of the runtime types that one of the user's types has had.
+var (
+	// Type announces the newest runtime type with some spelling, by a nil pointer to it.
+	Type func(spelling string, pointer any)
+	// Reloaded announces the newest version of a package, by its path.
+	Reloaded func(path string)
+	// HasVersions says that some type has had several runtime types.
+	HasVersions atomic.Bool
+	// Version returns the nth of those that a type has, newest first, or nil past the last.
+	Version func(t reflect.Type, n int) reflect.Type
+	// Package is called as one of the user's packages is initialised, with a value of a
+	// type that it declares and the addresses of its variables.
+	Package func(marker any, addresses ...any)
+	// Retype moves the values that variables hold to the runtime types that have been announced.
+	// In the same moment, as other goroutines see it, it calls the function that fills slots, if there is one.
+	Retype func(fill func())
 )
 
 // typeWord returns the first word of an interface, which says what type it holds.

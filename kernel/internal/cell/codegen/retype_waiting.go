@@ -55,16 +55,6 @@ func (g *generator) waitsLong(n ast.Node, parents []ast.Node) bool {
 	return body != nil && (g.startsGoroutine(n, parents) && g.mayBlock(body) || g.mayIdle(body))
 }
 
-func functionBody(n ast.Node) *ast.BlockStmt {
-	switch n := n.(type) {
-	case *ast.FuncLit:
-		return n.Body
-	case *ast.FuncDecl:
-		return n.Body
-	}
-	return nil
-}
-
 // findDirectlyCalled finds the functions of which waiting code goes on calling its own copy: those that
 // it defers, and those in its inner loops and literals. They must agree with it about types.
 func (g *generator) findDirectlyCalled() {

@@ -57,21 +57,17 @@ func (g *generator) noteConditions(locking ast.Node, locked, all []ast.Node) {
 	for _, stmt := range locked {
 		for _, n := range findAll(stmt, func(n ast.Node) bool { return g.syncMethod(n, "Wait") != nil }) {
 			if g.calledBy(n).FullName() == "(*sync.Cond).Wait" {
-				g.follows[n] = func() string { return givingBack(g.path(lock.X), lock) }
+				g.lockUpkeep[n] = func() string { return givingBack(g.path(lock.X), lock) }
 			}
 		}
 	}
 }
 
-// callIn returns the call of a statement that only makes or defers one, or nil.
-func callIn(stmt ast.Node) (call *ast.CallExpr) {
-	switch s := stmt.(type) {
-	case *ast.ExprStmt:
-		call, _ = s.X.(*ast.CallExpr)
-	case *ast.DeferStmt:
-		call = s.Call
+// keepLocksInOrder follows a statement, or the opening of a block.
+func (g *generator) keepLocksInOrder(n ast.Node) {
+	if upkeep := g.lockUpkeep[n]; upkeep != nil {
+		g.print(";", upkeep())
 	}
-	return call
 }
 
 func (g *generator) calledBy(stmt ast.Node) *types.Func {
@@ -117,7 +113,7 @@ func (g *generator) path(e ast.Expr) string {
 // givingBack returns the stop test that follows a wait for a lock.
 func givingBack(lock string, method *ast.SelectorExpr) string {
 	unlock := strings.Replace(method.Sel.Name, "Lock", "Unlock", 1)
-	return fmt.Sprintf("if %s != 0 && %sAbandoned() { %s.%s(); %[2]sLingered() }", flag, hook, lock, unlock)
+	return fmt.Sprintf("if %s != 0 && %sMustStop() { %s.%s(); %[2]sStopLate() }", flag, hook, lock, unlock)
 }
 
 // acquiring writes a statement if it takes a lock, and reports whether it does.

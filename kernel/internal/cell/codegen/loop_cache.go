@@ -56,16 +56,6 @@ func (g *generator) canCache(id *ast.Ident) bool {
 	return true
 }
 
-func standsInList(n, parent ast.Node) bool {
-	switch parent := parent.(type) {
-	case *ast.BlockStmt, *ast.CaseClause, *ast.LabeledStmt:
-		return true
-	case *ast.CommClause:
-		return parent.Comm != n
-	}
-	return false
-}
-
 // writeThrough follows a statement at top level.
 func (g *generator) writeThrough(stmt ast.Node) {
 	for _, target := range scope.Assigned(stmt) {

@@ -67,10 +67,10 @@ func (g *generator) selectOpening(s *ast.SelectStmt, block ast.Node) string {
 		return ""
 	}
 	// A select cannot wait again, so only one that is sure to stop may hear of the interrupt at once.
-	alarm := "Stopping"
+	alarm := "LastAlarm"
 	getsTime := func(comm ast.Node) bool { return g.stopAt(g.stopAfter(comm), s) == lateStop }
 	if g.topLevel && !slices.ContainsFunc(communications(s), getsTime) {
-		alarm = "Interrupted"
+		alarm = "FirstAlarm"
 	}
 	return "case <-" + hook + alarm + "(): " + hook + "Quit(); select {};" // which Go knows not to return
 }

@@ -6,47 +6,13 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
-	"github.com/bvtlab/bvtlab/kernel/internal/cell/syntax"
 )
 
 // Three things must reach the newest function of a name, and do so through a slot with
 // a forwarder: a method table, a value taken from a package that can be reloaded, and
 // a call in code that may wait while another cell runs. All other calls are direct.
-
-const receiver = mark + "r"
-
-// passingOn spells a signature, with a receiver, if there is one, as its first parameter.
-func passingOn(receiverType types.Type, sig *types.Signature, speller scope.Speller) (c callText, ok bool) {
-	ok = true
-	spell := func(t types.Type) string {
-		text, spellable := speller.Spell(t)
-		ok = ok && spellable
-		return text
-	}
-	if receiverType != nil {
-		c.parameters, c.arguments = []string{receiver + " " + spell(receiverType)}, []string{receiver}
-	}
-	for i := range sig.Params().Len() {
-		name, t := fmt.Sprint(mark, "a", i), sig.Params().At(i).Type()
-		parameter, argument := name+" "+spell(t), name
-		if sig.Variadic() && i == sig.Params().Len()-1 {
-			parameter, argument = name+" ..."+spell(t.(*types.Slice).Elem()), name+"..."
-		}
-		c.parameters, c.arguments = append(c.parameters, parameter), append(c.arguments, argument)
-	}
-	for result := range sig.Results().Variables() {
-		c.results = append(c.results, spell(result.Type()))
-	}
-	return c, ok
-}
-
-// withoutReceiver returns the method's own part of a call.
-func (c callText) withoutReceiver() callText {
-	return callText{parameters: c.parameters[1:], arguments: c.arguments[1:], results: c.results}
-}
 
 // methodSlot returns the slot that calls the newest method of a name.
 func (g *generator) methodSlot(receiverType types.Type, f *types.Func, at ast.Node) string {
@@ -56,65 +22,6 @@ func (g *generator) methodSlot(receiverType types.Type, f *types.Func, at ast.No
 		call := receiver + "." + f.Name() + "(" + commas(c.arguments[1:]) + ")"
 		return "func _" + c.signature() + " {" + c.returning(call) + "}"
 	})
-}
-
-// bodyName is that of the method that holds a method's code. The user's name goes to a stub.
-func bodyName(method string) string { return mark + method }
-
-// hasStub reports whether a member is a method that can be redefined within its runtime type.
-func (g *generator) hasStub(m *scope.Member) bool {
-	if m == nil || m.Item.Kind != syntax.Method || m.Item.Names[0].Name == "_" {
-		return false
-	}
-	has, known := g.stubs[m]
-	if !known {
-		sig, speller := g.Object(m).Type().(*types.Signature), g.PermanentSpeller(false)
-		speller.Arguments = stubParameters(g.typeParameters(m))
-		_, spellable := passingOn(sig.Recv().Type(), sig, speller)
-		has = spellable && !g.needsDirectCall(m)
-		g.stubs[m] = has
-	}
-	return has
-}
-
-func (g *generator) needsDirectCall(m *scope.Member) bool {
-	return g.recovers(m.Item.Node.(*ast.FuncDecl).Body) != nil || strings.Contains(m.Item.Doc, "//go:uintptrescapes")
-}
-
-// recovers returns where code calls recover, which works only in the function that was deferred.
-func (g *generator) recovers(code ast.Node) []ast.Node {
-	return findAll(code, func(n ast.Node) bool {
-		id, ok := n.(*ast.Ident)
-		return ok && g.Info.Uses[id] == types.Universe.Lookup("recover")
-	})
-}
-
-func stubParameters(parameters []*types.TypeParam) map[*types.TypeParam]string {
-	names := map[*types.TypeParam]string{}
-	for i, p := range parameters {
-		names[p] = fmt.Sprint(mark, "P", i)
-	}
-	return names
-}
-
-// stub writes the method that stands in the type's method table.
-func (g *generator) stub(m *scope.Member) {
-	f := g.Object(m).(*types.Func)
-	g.parameterNames = stubParameters(g.typeParameters(m))
-	c, _ := passingOn(f.Signature().Recv().Type(), f.Signature(), g.speller())
-	own := c.withoutReceiver()
-	g.print(hidden, "func (", c.parameters[0], ") ", f.Name(), own.signature(), " {", stopTest(lateStop))
-	g.print(guard(g.methodSlot(f.Signature().Recv().Type(), f, m.Item.Node), c))
-	g.print(c.returning(receiver+"."+bodyName(f.Name())+"("+commas(own.arguments)+")"), "}\n")
-}
-
-// callsBody reports whether a selector's call can go straight to a method's body.
-func (g *generator) callsBody(sel *ast.SelectorExpr) bool {
-	method := g.Owner(g.FuncAt(sel))
-	if g.calls[sel] == nil || !g.hasStub(method) {
-		return false
-	}
-	return g.inForwarder() || method.Outdated == nil && !g.callsByName(method)
 }
 
 func (g *generator) inForwarder() bool {
@@ -168,17 +75,6 @@ func (g *generator) functionSlot(e ast.Expr) (pointer, present string, ok bool) 
 	})
 	g.calls[name] = g.calls[e]
 	return pointer, instantiated(g.capture(func() { g.plainNode(name) }), g.speller()), true
-}
-
-func withoutTypeArguments(e ast.Expr) ast.Expr {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.IndexExpr:
-		return ast.Unparen(e.X)
-	case *ast.IndexListExpr:
-		return ast.Unparen(e.X)
-	default:
-		return e
-	}
 }
 
 // lateBound writes e if it names a function that needs a forwarder, and reports whether it does.

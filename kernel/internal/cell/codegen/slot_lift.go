@@ -72,17 +72,6 @@ func (g *generator) function(n ast.Node, f function, kept bool) {
 	g.writer = outer
 }
 
-// testsOnEntry reports whether a library's loop, or recursion through values, could
-// otherwise call a function for ever without passing a stop test.
-func (g *generator) testsOnEntry(function ast.Node) bool {
-	lit, ok := function.(*ast.FuncLit)
-	if !ok {
-		return g.member.Item.Kind == syntax.Method && !g.hasStub(g.member)
-	}
-	call, _ := g.parent(1).(*ast.CallExpr)
-	return call != nil && call.Fun != lit || find(lit.Body, g.callsThroughValue)
-}
-
 func (g *generator) guardOf(f function) string {
 	s := g.surroundings(f)
 	o := origin{lifted, f.name, g.Fset.Position(f.header.Pos())}
@@ -100,8 +89,6 @@ func (g *generator) guardOf(f function) string {
 	text := "func _() { _ = []any{" + commas(s.notebook) + "} }"
 	return markedf("if §s := &%s; §s.Filled() { §s.Code() };", g.store(o, text))
 }
-
-func within(obj types.Object, n ast.Node) bool { return n.Pos() <= obj.Pos() && obj.Pos() < n.End() }
 
 func (g *generator) isLocalName(obj types.Object) bool {
 	_, isPackage := obj.(*types.PkgName)
@@ -159,13 +146,6 @@ func (g *generator) noteLocal(s *surroundings, obj types.Object, inConstant bool
 		}
 	}
 	return nil
-}
-
-func appendNew[T comparable](list []T, v T) []T {
-	if slices.Contains(list, v) {
-		return list
-	}
-	return append(list, v)
 }
 
 // liftedRecover is the parameter that stands for recover.
@@ -284,7 +264,7 @@ func (g *generator) waitsBetweenCalls(holder types.Object) bool {
 		return nil
 	}
 	callsHolder := func(n ast.Node) bool { return called(n) == holder }
-	waitsElsewhere := func(n ast.Node) bool { return g.waits(n) && !g.isLocalName(called(n)) }
+	waitsElsewhere := func(n ast.Node) bool { return g.blocks(n) && !g.isLocalName(called(n)) }
 	for n := range ast.Preorder(g.member.Item.Node) {
 		if isLoop(n) && find(n, callsHolder) && find(n, waitsElsewhere) {
 			return true

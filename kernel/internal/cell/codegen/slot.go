@@ -221,21 +221,3 @@ func guard(pointer string, c callText) string {
 	const format = "if §s := %s; §s.Filled() { if §f := (*func%s)(§s.Code()); §f != nil { %s } };"
 	return markedf(format, pointer, c.signature(), c.first+c.returning(call))
 }
-
-// A callText holds the parts of a function's header, and of a call that passes on its parameters.
-type callText struct {
-	parameters, arguments, results []string
-	// first holds any statements that the arguments need.
-	first string
-}
-
-func (c callText) signature() string {
-	return "(" + commas(c.parameters) + ") (" + commas(c.results) + ")"
-}
-
-func (c callText) returning(call string) string {
-	if len(c.results) == 0 {
-		return call + "; return"
-	}
-	return "return " + call
-}

@@ -3,7 +3,6 @@ package codegen
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -56,7 +55,7 @@ func (g *generator) noteRelocking(start ast.Node, statements []ast.Node) {
 	uses := map[string][]ast.Node{}
 	for _, stmt := range statements {
 		for _, n := range findAll(stmt, is[*ast.ExprStmt]) {
-			if method := g.syncMethod(n, "Lock", "RLock", "Unlock", "RUnlock"); method != nil && !find(method.X, g.waits) {
+			if method := g.syncMethod(n, "Lock", "RLock", "Unlock", "RUnlock"); method != nil && !find(method.X, g.blocks) {
 				lock := types.ExprString(method.X)
 				uses[lock] = append(uses[lock], n)
 			}
@@ -72,11 +71,11 @@ func (g *generator) noteRelocking(start ast.Node, statements []ast.Node) {
 		const format = "var %[1]s func(); defer func() { if %[1]s != nil && %[2]sLeaving() { %[1]s() } }();"
 		opening += fmt.Sprintf(format, relock, hook)
 		for _, n := range uses[lock] {
-			g.follows[n] = func() string { return relock + " = " + g.undoing(n) }
+			g.lockUpkeep[n] = func() string { return relock + " = " + g.undoing(n) }
 		}
 	}
 	if opening != "" {
-		g.follows[start] = func() string { return opening }
+		g.lockUpkeep[start] = func() string { return opening }
 	}
 }
 
@@ -87,12 +86,4 @@ func (g *generator) undoing(stmt ast.Node) string {
 		return "nil"
 	}
 	return g.childText(unlock, unlock.X) + "." + strings.Replace(unlock.Sel.Name, "Unlock", "Lock", 1)
-}
-
-// hasGoto tells where no variable can be added, since a goto may not jump over one.
-func hasGoto(code ast.Node) bool {
-	return find(code, func(n ast.Node) bool {
-		branch, ok := n.(*ast.BranchStmt)
-		return ok && branch.Tok == token.GOTO
-	})
 }

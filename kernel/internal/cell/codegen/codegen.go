@@ -55,6 +55,8 @@ type generator struct {
 	// instances lists the type arguments that each member has in the program. One that is not generic has one instance.
 	instances          map[*scope.Member][]instance
 	hasUnnamedInstance map[*scope.Member]bool
+	// mayPrecede lists the bindings whose variables a function uses, and that may not have run when it does.
+	mayPrecede map[*scope.Member][]*scope.Binding
 
 	changes
 	names
@@ -76,6 +78,7 @@ func (h *History) Generate(u *scope.Unit, entry string) *Program {
 	g.findBlocking()
 	g.findDirectlyCalled()
 	g.findInstances()
+	g.findPremature()
 
 	body := g.capture(func() {
 		g.variables()

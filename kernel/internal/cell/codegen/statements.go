@@ -16,7 +16,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 	recurs := is[*ast.FuncDecl](g.parent(1)) && g.recursive[g.member]
 	g.spliceRange(n, open, n.End(), func(child ast.Node) {
 		stmt := child.(ast.Stmt)
-		if is[*ast.CaseClause](stmt) || is[*ast.CommClause](stmt) {
+		if isClause(stmt) {
 			g.node(stmt)
 			return
 		}
@@ -28,6 +28,7 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 			g.print(g.stopTest(loopStop, stmt))
 			recurs = false
 		}
+		g.refusePrematureUse(stmt)
 		g.hold(n, stmt, len(heldOutside))
 		g.statement(stmt)
 		if g.mayBlock(stmt) {

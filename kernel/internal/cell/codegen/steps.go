@@ -95,6 +95,9 @@ func (g *generator) declaration(m *scope.Member) {
 	}
 	for _, b := range m.Bindings {
 		g.print(hook, fmt.Sprintf("Declared(%d, %d, &%s);", b.Number, b.Variable.ID, variableName(b.Variable)))
+		if g.helpers[hasRun(b)] != "" {
+			g.print(hasRun(b), " = true;")
+		}
 	}
 }
 

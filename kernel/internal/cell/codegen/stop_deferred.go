@@ -44,7 +44,7 @@ func (g *generator) insteadOfAssigning(stmt ast.Stmt) (code string) {
 		loop, _ := n.(*ast.ForStmt)
 		switch {
 		case loop == nil || loop.Post != nil:
-			canBreak = canBreak && !isLoop(n) && !is[*ast.CaseClause](n) && !is[*ast.CommClause](n)
+			canBreak = canBreak && !isLoop(n) && !isClause(n)
 		case canBreak && loop.Cond != nil:
 			return code + "break"
 		default:

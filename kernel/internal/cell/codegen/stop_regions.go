@@ -35,7 +35,7 @@ func (g *generator) isIn(r region, n ast.Node) bool {
 func (g *generator) findRegions() {
 	for _, m := range g.members {
 		for n := range ast.Preorder(m.Item.Node) {
-			if is[*ast.BlockStmt](n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n) {
+			if is[*ast.BlockStmt](n) || isClause(n) {
 				g.noteRegions(children(n))
 			} else if is[*ast.DeferStmt](n) {
 				g.extend(g.deferred, n)

@@ -75,7 +75,8 @@ func (u *Unit) settleVariables() {
 		if previous == nil {
 			previous = u.before.variables[b.Name]
 		}
-		b.New = previous == nil || u.replaces(b, previous)
+		b.Replaces = previous != nil && u.replaces(b, previous)
+		b.New = previous == nil || b.Replaces
 		if b.New {
 			key, spellable := u.Permanent(obj.Type())
 			b.Variable.key, b.Variable.Unspellable = key, !spellable

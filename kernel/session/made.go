@@ -35,10 +35,8 @@ func (r *run) noteLocalCode(unit *scope.Unit, imports []string) {
 		}
 		code := reached(unit, step.Item.Node)
 		makers := r.makersIn(unit, code, holders)
-		for n := range nodes(code) {
-			for _, target := range unit.MayChange(n) {
-				made.add(unit.RootVariable(target), makers)
-			}
+		for _, v := range unit.MayChange(nodes(code)) {
+			made.add(v, makers)
 		}
 	}
 	for _, v := range holders {

@@ -145,17 +145,15 @@ func (p *replay) runRecord(earlier record) error {
 
 // changedIn returns the names of the variables that some steps declare or may change, themselves or in functions.
 func changedIn(unit *scope.Unit, steps []*scope.Member) (names []string) {
+	var code []ast.Node
 	for _, m := range scope.Reach(steps, scope.Declarations) {
 		for _, b := range m.Bindings {
 			names = append(names, b.Name)
 		}
-		for n := range ast.Preorder(m.Item.Node) {
-			for _, target := range unit.MayChange(n) {
-				if v := unit.RootVariable(target); v != nil {
-					names = append(names, v.Name)
-				}
-			}
-		}
+		code = append(code, m.Item.Node)
+	}
+	for _, v := range unit.MayChange(nodes(code)) {
+		names = append(names, v.Name)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

@@ -49,7 +49,7 @@ func (v *view) watchAliases(node ast.Node) {
 	}
 	for i, target := range targets {
 		holder := v.RootVariable(target)
-		if holder == nil || !canShare(v.Info.TypeOf(target)) {
+		if holder == nil || !scope.CanShare(v.Info.TypeOf(target)) {
 			continue
 		}
 		for _, source := range v.sharedWith(values[min(i, len(values)-1)]) {
@@ -67,7 +67,7 @@ func (v *view) watchAliases(node ast.Node) {
 // sharedWith returns the variables whose memory a value may lead to. A function's
 // result is taken to be its own, but for the addresses that it was given.
 func (v *view) sharedWith(value ast.Expr) (sources []*scope.Variable) {
-	if !canShare(v.Info.TypeOf(value)) {
+	if !scope.CanShare(v.Info.TypeOf(value)) {
 		return nil
 	}
 	var parts []ast.Expr
@@ -89,7 +89,7 @@ func (v *view) sharedWith(value ast.Expr) (sources []*scope.Variable) {
 		}
 	case *ast.CallExpr:
 		parts = e.Args
-		if e.Ellipsis.IsValid() && !canShare(elementOf(v.Info.TypeOf(e))) { // append copies the elements
+		if e.Ellipsis.IsValid() && !scope.CanShare(elementOf(v.Info.TypeOf(e))) { // append copies the elements
 			parts = parts[:len(parts)-1]
 		}
 		if function := v.Info.Types[e.Fun]; !function.IsBuiltin() && !function.IsType() {
@@ -114,19 +114,4 @@ func elementOf(t types.Type) types.Type {
 		return slice.Elem()
 	}
 	return t
-}
-
-// canShare reports whether a copy of a value leads to some of the same memory. Nobody changes an error.
-func canShare(t types.Type) bool {
-	return t != nil && !scope.IsError(t) && scope.Holds(t, isReference)
-}
-
-func isReference(t types.Type) bool {
-	switch t := t.(type) {
-	case *types.Pointer, *types.Slice, *types.Map, *types.Chan, *types.Interface:
-		return true
-	case *types.Tuple:
-		return t.Len() > 0
-	}
-	return false
 }

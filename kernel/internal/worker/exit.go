@@ -53,7 +53,9 @@ func freeFlag(name string) string {
 
 // recoverGoroutine is deferred in the goroutines that notebook code starts.
 func recoverGoroutine() {
-	if value := recover(); value != nil {
+	value := recover()
+	hooks.EndLocks(value != nil)
+	if value != nil {
 		f := panicFailure(value)
 		f.Message += " (in a goroutine)"
 		failFromAnywhere(f)
@@ -83,6 +85,7 @@ func exit(status int, message string) {
 	if status != 0 {
 		f = &control.Failure{Kind: control.Exit, Message: message, Stack: callers()}
 	}
+	hooks.EndLocks(true)
 	failFromAnywhere(f)
 	select {}
 }

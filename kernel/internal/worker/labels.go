@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 )
 
 // A goroutine inherits the profiler labels of the one that starts it, so a label tells
@@ -60,14 +61,14 @@ func (c keepingTask) Value(key any) any {
 func (t *task) adopt() {
 	tasksByLabel.Store(t.label, t)
 	pprof.SetGoroutineLabels(t.labelled)
-	t.first.Store(goroutineID())
+	t.first.Store(hooks.Goroutine())
 	t.labels.Store((*byte)(profilerLabels()))
 }
 
 // disown takes the calling goroutine from its task.
 func disown() {
 	if t := owner(); t != nil {
-		t.first.CompareAndSwap(goroutineID(), 0)
+		t.first.CompareAndSwap(hooks.Goroutine(), 0)
 	}
 	pprof.SetGoroutineLabels(context.Background())
 }
@@ -86,7 +87,7 @@ func ownTaskLabel() string {
 	if ok {
 		return label
 	}
-	id := goroutineID()
+	id := hooks.Goroutine()
 	for _, t := range append(stoppedTasks(), latest.Load()) {
 		if t != nil && t.first.Load() == id {
 			pprof.SetGoroutineLabels(t.labelled)

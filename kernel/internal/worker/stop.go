@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"bytes"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 )
 
 // Go cannot stop a goroutine from outside, so notebook code tests a flag and
@@ -21,15 +21,15 @@ const (
 	running int32 = iota
 	// stoppingFirst ends the first goroutine, and gives the others time to act on the context.
 	stoppingFirst
-	// stoppingLoops ends the others between two rounds of a loop, where they hold no lock.
-	stoppingLoops
+	// stoppingOthers ends the others too, where they hold no lock.
+	stoppingOthers
 	// stoppingAll ends any goroutine at any test.
 	stoppingAll
 )
 
 // graces holds how long each phase waits for the goroutines to end.
 var graces = [...]time.Duration{
-	stoppingFirst: 120 * time.Millisecond, stoppingLoops: 80 * time.Millisecond, stoppingAll: 80 * time.Millisecond,
+	stoppingFirst: 120 * time.Millisecond, stoppingOthers: 80 * time.Millisecond, stoppingAll: 80 * time.Millisecond,
 }
 
 // deferredGrace is how long the deferred calls of an ended goroutine may loop.
@@ -44,12 +44,6 @@ func stoppedTasks() []*task {
 		return slices.Clip(*list)
 	}
 	return nil
-}
-
-func goroutineID() uint64 {
-	var header [40]byte // "goroutine 7 [running]:"
-	id, _ := strconv.ParseUint(string(bytes.Fields(header[:runtime.Stack(header[:], false)])[1]), 10, 64)
-	return id
 }
 
 // stoppedOwner returns the calling goroutine's task if that has stopped, and
@@ -87,9 +81,9 @@ type stopTest struct {
 }
 
 var (
-	loopStop     = stopTest{stoppingFirst, stoppingLoops, true}
+	loopStop     = stopTest{stoppingFirst, stoppingOthers, true}
 	lateLoopStop = stopTest{stoppingAll, stoppingAll, true}
-	waitStop     = stopTest{stoppingFirst, stoppingAll, false}
+	waitStop     = stopTest{stoppingFirst, stoppingOthers, false}
 	lateStop     = stopTest{stoppingAll, stoppingAll, false}
 	inputStop    = stopTest{stoppingFirst, stoppingFirst, false}
 )
@@ -104,7 +98,10 @@ func (s stopTest) applies() bool {
 		return s.inLoop && t.graceLeft() < 0
 	}
 	phase := t.phase.Load()
-	return phase >= s.others || phase >= s.first && goroutineID() == t.first.Load()
+	if hooks.Goroutine() == t.first.Load() {
+		return phase >= s.first
+	}
+	return phase >= s.others && (phase != stoppingOthers || !hooks.HoldsLock())
 }
 
 func (s stopTest) obey() {

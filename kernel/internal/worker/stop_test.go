@@ -38,8 +38,8 @@ func TestEachStopTestActsInItsPhase(t *testing.T) {
 		test          func()
 		first, others int32
 	}{
-		{"StopInLoop", hooks.StopInLoop, stoppingFirst, stoppingLoops},
-		{"StopAfterWait", hooks.StopAfterWait, stoppingFirst, stoppingAll},
+		{"StopInLoop", hooks.StopInLoop, stoppingFirst, stoppingOthers},
+		{"StopAfterWait", hooks.StopAfterWait, stoppingFirst, stoppingOthers},
 		{"StopLateInLoop", hooks.StopLateInLoop, stoppingAll, stoppingAll},
 		{"StopLate", hooks.StopLate, stoppingAll, stoppingAll},
 	} {

@@ -12,6 +12,7 @@ import (
 	"github.com/bvtlab/bvtlab/internal/progress"
 	"github.com/bvtlab/bvtlab/kernel/display"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/hooks"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/load"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
@@ -24,8 +25,8 @@ type task struct {
 	cancel context.CancelFunc
 	// stopping is closed at the phase stoppingAll, and over when deferred calls have had their time.
 	stopping, over chan struct{}
-	// first is the ID of the goroutine that the task starts on, from when that is adopted until it leaves.
-	first atomic.Uint64
+	// first is the goroutine that the task starts on, from when that is adopted until it leaves.
+	first atomic.Uintptr
 	// label is the value of the profiler label that marks the task's goroutines, and labelled carries it.
 	label    string
 	labelled context.Context
@@ -65,7 +66,9 @@ func start(request *control.Task) {
 		t.adopt()
 		defer t.first.Store(0)
 		defer func() {
-			if value := recover(); value != nil {
+			value := recover()
+			hooks.EndLocks(value != nil)
+			if value != nil {
 				t.fail(panicFailure(value))
 				disown()
 				abandoned := t.hasGoroutines()

@@ -42,7 +42,9 @@ func (g *generator) wrapperFor(call *ast.CallExpr, arg ast.Expr) string {
 	if _, several := g.Info.TypeOf(arg).(*types.Tuple); several || f == nil || f.Pkg() == nil || f.Pkg() == g.Package {
 		return ""
 	}
-	i, parameters := slices.Index(call.Args, arg), f.Signature().Params()
+	i := slices.Index(call.Args, arg)
+	// Unlike f's own parameters, these start with the receiver in a method expression.
+	parameters := g.Info.TypeOf(call.Fun).(*types.Signature).Params()
 	path, parameter, wanted := f.Pkg().Path(), parameters.At(min(i, parameters.Len()-1)), g.parameterFor(call, i)
 	switch {
 	case path == "testing" && f.Name() == "Run" && parameter.Name() == "f":
@@ -105,6 +107,8 @@ func (g *generator) selector(sel *ast.SelectorExpr) {
 		g.node(sel.X)
 		g.print(".Output)")
 	default:
-		g.selection(sel)
+		if !g.lockMethod(sel, f) {
+			g.selection(sel)
+		}
 	}
 }

@@ -15,7 +15,7 @@ const frame = mark + "frame"
 // frameOpening goes first in a function that has a frame.
 const frameOpening = "var " + frame + " " + hook + "Frame; defer " + frame + ".Release();"
 
-// needsHolding leaves out a channel, whose other end leads to it.
+// needsHolding is false for a channel: the walk reaches that through whoever has its other end.
 func needsHolding(v *types.Var) bool {
 	_, isChannel := v.Type().Underlying().(*types.Chan)
 	return !isChannel

@@ -9,7 +9,6 @@ import (
 func (g *generator) block(n ast.Node, open token.Pos) {
 	g.spliceRange(n, n.Pos(), open, g.node)
 	g.print(g.opening(n))
-	g.keepLocksInOrder(n)
 	heldOutside := g.held
 	// waited is the statement, if any, that has yet to be followed by a stop test.
 	var waited ast.Stmt
@@ -84,12 +83,7 @@ func (g *generator) statement(stmt ast.Stmt) {
 		g.print("if ", flag, " == 0 || !", hook, "TooLate() {")
 		defer g.print("} else {", g.insteadOfAssigning(stmt), "}")
 	}
-	g.flushed(stmt, func() {
-		if !g.acquiring(stmt) {
-			g.node(stmt)
-		}
-	})
-	g.keepLocksInOrder(stmt)
+	g.flushed(stmt, func() { g.node(stmt) })
 	if g.topLevel {
 		g.writeThrough(stmt)
 	}

@@ -19,7 +19,7 @@ func (g *generator) steps(entry string) {
 	unread := g.unreadErrors()
 	for rest := g.Steps; len(rest) > 0; {
 		size := min(partSize, len(rest))
-		if g.jumps || slices.ContainsFunc(rest[:size], g.declaresForLater) {
+		if g.jumps {
 			size = len(rest)
 		}
 		part := rest[:size]
@@ -37,11 +37,6 @@ func (g *generator) steps(entry string) {
 	for _, m := range g.Calls {
 		g.print(stopTest(waitStop), g.objectName(g.Object(m)), "()\n")
 	}
-}
-
-// declaresForLater reports whether the code that follows a step declares a name that later steps use.
-func (g *generator) declaresForLater(step *scope.Member) bool {
-	return find(step.Item.Node, func(n ast.Node) bool { return is[*ast.DeferStmt](n) && g.lockUpkeep[n] != nil })
 }
 
 // needsCellFunction reports whether a step defers a call or returns.

@@ -19,8 +19,6 @@ type blocking struct {
 	// finishing holds what gets time to finish after an interrupt: the statements between a Lock
 	// and its Unlock, and those after a wait for a context. deferred holds what may be deferred.
 	finishing, deferred region
-	// lockUpkeep writes the code that keeps a lock in order after a statement, or at the start of a function's body.
-	lockUpkeep map[ast.Node]func() string
 	// costs remembers the cost of each function's body.
 	costs map[*scope.Member]int
 }
@@ -30,7 +28,7 @@ var promptPackages = []string{
 	"cmp", "math", "math/bits", "math/cmplx", "math/rand", "math/rand/v2", "sync/atomic", "unicode", "unicode/utf8",
 }
 
-// promptMethods holds small methods by package. A Lock has a test of its own, which releases it.
+// promptMethods holds small methods by package. A Lock that has to wait tests for itself.
 var promptMethods = map[string][]string{
 	"sync":                   {"Lock", "RLock", "Unlock", "RUnlock"},
 	"gonum.org/v1/gonum/mat": {"At", "AtVec", "Set", "SetVec", "Len", "Dims"},
@@ -41,7 +39,7 @@ func (g *generator) findBlocking() {
 	graph := newCallGraph(functions)
 	g.blocking = blocking{
 		recursive: graph.oneOfEachCycle(), finishing: region{}, deferred: region{},
-		lockUpkeep: map[ast.Node]func() string{}, costs: map[*scope.Member]int{},
+		costs: map[*scope.Member]int{},
 	}
 	g.blockers, g.idlers = graph.withCallers(g.mayBlock), graph.withCallers(g.mayIdle)
 	g.findRegions()

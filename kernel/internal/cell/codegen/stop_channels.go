@@ -72,7 +72,8 @@ func (g *generator) selectOpening(s *ast.SelectStmt, block ast.Node) string {
 	if g.topLevel && !slices.ContainsFunc(communications(s), getsTime) {
 		alarm = "FirstAlarm"
 	}
-	return "case <-" + hook + alarm + "(): " + hook + "Quit(); select {};" // which Go knows not to return
+	// The empty select tells the compiler that a function which ends in this one needs no return.
+	return "case <-" + hook + alarm + "(): " + hook + "Quit(); select {};"
 }
 
 // communications returns the operations of a select's cases.

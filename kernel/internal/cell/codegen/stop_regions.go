@@ -49,7 +49,6 @@ func (g *generator) findRegions() {
 
 func (g *generator) noteRegions(statements []ast.Node) {
 	g.noteLocked(statements)
-	g.noteDeferredUnlocks(statements)
 	g.noteCleanUp(statements)
 }
 

@@ -77,14 +77,6 @@ func isBreak(n ast.Node) bool {
 	return ok && branch.Tok == token.BREAK
 }
 
-// hasGoto tells where no variable can be added, since a goto may not jump over one.
-func hasGoto(code ast.Node) bool {
-	return find(code, func(n ast.Node) bool {
-		branch, ok := n.(*ast.BranchStmt)
-		return ok && branch.Tok == token.GOTO
-	})
-}
-
 // statementsOf returns the statements of a block or a clause. Those of a switch or a select belong to its clauses.
 func statementsOf(n ast.Node) []ast.Stmt {
 	switch n := n.(type) {
@@ -130,15 +122,4 @@ func withoutTypeArguments(e ast.Expr) ast.Expr {
 	default:
 		return e
 	}
-}
-
-// callIn returns the call of a statement that only makes or defers one, or nil.
-func callIn(stmt ast.Node) (call *ast.CallExpr) {
-	switch s := stmt.(type) {
-	case *ast.ExprStmt:
-		call, _ = s.X.(*ast.CallExpr)
-	case *ast.DeferStmt:
-		call = s.Call
-	}
-	return call
 }

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -29,60 +31,120 @@ func Changed(n ast.Node) []ast.Expr {
 	return Assigned(n)
 }
 
-// MayChange is Changed without the names that n declares. It adds the channel of a send, and what a call may
-// change: a receiver that is a pointer, slice or map, and such arguments if the call has no result but an error.
-func (u *Unit) MayChange(n ast.Node) []ast.Expr {
+// MayChange returns the variables of the notebook that some code assigns to, or writes through.
+// It follows a pointer, slice or map into local variables and the parameters of the notebook's functions.
+func (u *Unit) MayChange(code iter.Seq[ast.Node]) []*Variable {
+	changed, sources := map[*Variable]bool{}, map[types.Object][]ast.Expr{}
+	var writtenThrough []ast.Expr
+	for n := range code {
+		writtenThrough = append(writtenThrough, u.handedOver(n)...)
+		for _, target := range Changed(n) {
+			if holder := u.Holder(target); holder != nil {
+				changed[u.VariableOf(holder)] = true
+			} else if _, declares := target.(*ast.Ident); !declares {
+				writtenThrough = append(writtenThrough, target)
+			}
+		}
+		u.eachCopy(n, func(to types.Object, from ast.Expr) {
+			if to != nil && CanShare(to.Type()) {
+				sources[to] = append(sources[to], from)
+			}
+		})
+	}
+	for todo := writtenThrough; len(todo) > 0; todo = todo[1:] {
+		root := u.root(todo[0])
+		changed[u.VariableOf(root)], todo = true, append(todo, sources[root]...)
+		delete(sources, root)
+	}
+	delete(changed, nil)
+	return slices.Collect(maps.Keys(changed))
+}
+
+// handedOver returns the channel of a send, and what a call whose code is out of sight may change:
+// its receiver, and its arguments if it is made for its effects.
+func (u *Unit) handedOver(n ast.Node) (operands []ast.Expr) {
 	switch n := n.(type) {
 	case *ast.SendStmt:
 		return []ast.Expr{n.Chan}
 	case *ast.SelectorExpr:
 		f := u.FuncAt(n)
-		if f != nil && !OnlyReads(f) && f.Signature().Recv() != nil && isReference(f.Signature().Recv().Type()) {
+		if f != nil && u.mayWrite(f) && f.Signature().Recv() != nil && isReference(f.Signature().Recv().Type()) {
 			return []ast.Expr{n.X}
 		}
 	case *ast.CallExpr:
-		if result := u.Info.Types[n]; (result.IsVoid() || IsError(result.Type)) && !OnlyReads(u.Callee(n)) {
-			return slices.DeleteFunc(slices.Clone(n.Args), func(e ast.Expr) bool { return !isReference(u.Info.TypeOf(e)) })
+		result := u.Info.Types[n]
+		if u.Info.Uses[calledName(n.Fun)] == types.Universe.Lookup("copy") {
+			return n.Args[:1]
+		}
+		if (result.IsVoid() || IsError(result.Type)) && u.mayWrite(u.Callee(n)) {
+			return slices.DeleteFunc(slices.Clone(n.Args), func(e ast.Expr) bool { return !CanShare(u.Info.TypeOf(e)) })
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(Changed(n)), func(e ast.Expr) bool {
-		id, _ := e.(*ast.Ident)
-		return u.Info.Defs[id] != nil
-	})
+	return nil
 }
 
-// OnlyReads reports whether f prints, or is part of bvt or display, which leave the data that they are given alone.
+func (u *Unit) mayWrite(f *types.Func) bool { return u.Owner(f) == nil && !OnlyReads(f) }
+
+// eachCopy visits the variables and parameters to which n gives a value, or an element of one.
+func (u *Unit) eachCopy(n ast.Node, visit func(to types.Object, from ast.Expr)) {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		for i, target := range n.Lhs {
+			visit(u.root(target), n.Rhs[min(i, len(n.Rhs)-1)])
+		}
+	case *ast.RangeStmt:
+		visit(u.root(n.Value), n.X)
+	case *ast.SelectorExpr:
+		if f := u.FuncAt(n); u.Owner(f) != nil {
+			visit(f.Origin().Signature().Recv(), n.X)
+		}
+	case *ast.CallExpr:
+		if f := u.Callee(n); u.Owner(f) != nil {
+			parameters := f.Origin().Signature().Params()
+			for i := 0; i < len(n.Args) && parameters.Len() > 0; i++ {
+				visit(parameters.At(min(i, parameters.Len()-1)), n.Args[i])
+			}
+		}
+	}
+}
+
+// OnlyReads reports whether f prints, or is part of a package that leaves the data that it is given alone.
 func OnlyReads(f *types.Func) bool {
 	if f == nil || f.Pkg() == nil {
 		return false
 	}
-	path := f.Pkg().Path()
-	return strings.HasPrefix(f.Name(), "Print") || path == AutoImports["bvt"] || path == AutoImports["display"]
+	readers := []string{AutoImports["bvt"], AutoImports["display"], "context"}
+	return f.Pkg().Name() != "main" && strings.HasPrefix(f.Name(), "Print") || slices.Contains(readers, f.Pkg().Path())
 }
+
+// CanShare reports whether a copy of a value leads to some of the same memory. Nobody changes an error.
+func CanShare(t types.Type) bool { return t != nil && !IsError(t) && Holds(t, isReference) }
 
 func isReference(t types.Type) bool {
 	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Slice, *types.Map:
+	case *types.Pointer, *types.Slice, *types.Map, *types.Chan, *types.Interface, *types.Tuple:
 		return true
 	}
 	return false
 }
 
 // RootVariable returns x for x, *x, &x, x.f, x[i] and x[i:j], if x is a variable of the notebook.
-func (u *Unit) RootVariable(e ast.Expr) *Variable {
+func (u *Unit) RootVariable(e ast.Expr) *Variable { return u.VariableOf(u.root(e)) }
+
+func (u *Unit) root(e ast.Expr) types.Object {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
-		return u.VariableOf(u.Info.ObjectOf(e))
+		return u.Info.ObjectOf(e)
 	case *ast.StarExpr:
-		return u.RootVariable(e.X)
+		return u.root(e.X)
 	case *ast.UnaryExpr:
-		return u.RootVariable(e.X)
+		return u.root(e.X)
 	case *ast.SliceExpr:
-		return u.RootVariable(e.X)
+		return u.root(e.X)
 	case *ast.SelectorExpr:
-		return u.RootVariable(e.X)
+		return u.root(e.X)
 	case *ast.IndexExpr:
-		return u.RootVariable(e.X)
+		return u.root(e.X)
 	}
 	return nil
 }

@@ -72,15 +72,15 @@ func calledName(function ast.Expr) *ast.Ident {
 }
 
 // usedAtOnce returns those of some variables' names that a function uses before it returns, directly or not.
-// The literals that it returns or starts as goroutines are meant for later, when the new variables exist.
+// A literal counts if it is called or passed to a call. Any other may be meant for later, when the new variables exist.
 func (c *checker) usedAtOnce(function *Member, among map[string]*Member, seen map[*Member]bool) (names []string) {
 	seen[function] = true
 	ast.PreorderStack(function.Item.Node, nil, func(n ast.Node, stack []ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncLit:
-			_, isReturned := stack[len(stack)-1].(*ast.ReturnStmt)
+			_, isInCall := stack[len(stack)-1].(*ast.CallExpr)
 			_, isStarted := stack[len(stack)-2].(*ast.GoStmt)
-			return !isReturned && !isStarted
+			return isInCall && !isStarted
 		case *ast.Ident:
 			obj := c.unit.Info.Uses[n]
 			if among[n.Name] != nil && obj != nil && obj.Name() == c.next.variables[n.Name].checkName() {

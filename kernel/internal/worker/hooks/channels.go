@@ -10,7 +10,16 @@ func Receive[T any](c <-chan T, stopTest func()) T {
 }
 
 // ReceiveOK is <-c with its second result.
-func ReceiveOK[B ~bool, T any](c <-chan T, stopTest func()) (v T, ok B) {
+func ReceiveOK[B ~bool, T any](c <-chan T, stopTest func()) (T, B) {
+	refuseLateExchange(cap(c))
+	v, ok := receive(c, stopTest)
+	if !ok {
+		stopTest() // a stopped sender's deferred call may have closed it
+	}
+	return v, B(ok)
+}
+
+func receive[T any](c <-chan T, stopTest func()) (v T, ok bool) {
 	select {
 	case v, ok = <-c:
 		return v, ok
@@ -30,6 +39,14 @@ func ReceiveOK[B ~bool, T any](c <-chan T, stopTest func()) (v T, ok B) {
 	return v, ok
 }
 
+// refuseLateExchange keeps a deferred call of a cell that has ended from meeting the goroutines
+// of a later one. A channel with a buffer may be a semaphore or a pool, which the call must release.
+func refuseLateExchange(buffer int) {
+	if buffer == 0 && TooLate() {
+		Quit()
+	}
+}
+
 // A Sender is the sending end of a channel.
 type Sender[T any] chan<- T
 
@@ -38,6 +55,7 @@ func To[T any](c chan<- T) Sender[T] { return c }
 
 // Send is c <- v.
 func (c Sender[T]) Send(v T, stopTest func()) {
+	refuseLateExchange(cap(c))
 	select {
 	case c <- v:
 		return

@@ -210,6 +210,20 @@ def completion(notebook: Path, _: Path) -> None:
     report("completion, the slowest of three kinds", max(times), 30, "limit", 1)
 
 
+def interrupt(notebook: Path, _: Path) -> None:
+    def stop() -> float:
+        request = kernel.begin(fresh("for range 300 { go func() { for n := FRESH; ; n++ {} }() }\nselect {}"))
+        time.sleep(0.3)
+        start = time.perf_counter()
+        kernel.manager.interrupt_kernel()
+        if "nterrupt" not in (text := kernel.finish(request).text):
+            raise RuntimeError(f"not interrupted: {text}")
+        return since(start)
+
+    with Kernel(notebook) as kernel:
+        report("interrupt 300 busy goroutines", medians(stop, rounds=7)[0], 1000, "limit", 1)
+
+
 def floods(notebook: Path, _: Path) -> None:
     def compare(work: str, go: str, python: str, expect: str) -> None:
         ours, theirs = medians(
@@ -236,7 +250,7 @@ def floods(notebook: Path, _: Path) -> None:
 
 
 def main(names: list[str]) -> None:
-    measurements = {m.__name__: m for m in (cells, loops, launch, long_notebook, completion, floods)}
+    measurements = {m.__name__: m for m in (cells, loops, launch, long_notebook, completion, interrupt, floods)}
     if unknown := set(names) - set(measurements):
         sys.exit(f"unknown measurement {', '.join(unknown)}; there are {', '.join(measurements)}")
     with tempfile.TemporaryDirectory() as temporary:

@@ -13,6 +13,9 @@ from cells import report, run_cell, write_program
 from driver import Kernel, install
 
 HELPERS = """
+type tally struct{ sync.RWMutex; counts map[int]int }
+func (t *tally) add(key int) { t.Lock(); defer t.Unlock(); t.counts[key]++ }
+func (t *tally) get(key int) int { t.RLock(); defer t.RUnlock(); return t.counts[key] }
 func grid(n int) [][]float64 {
     rows := make([][]float64, n)
     for i := range rows { rows[i] = slices.Repeat([]float64{float64(i)}, n) }
@@ -82,6 +85,14 @@ LOOPS = {
         "out, r := doubled(count(50_000, 0), 4), 0",
         "for range 50_000 { r += <-out }",
     ),
+    "a counter under a mutex": (
+        "mu, r := new(sync.Mutex), 0",
+        "for range 2_000_000 { mu.Lock(); r++; mu.Unlock() }",
+    ),
+    "a map behind locking methods": (
+        "t, r := &tally{counts: map[int]int{}}, 0",
+        "for i := range 500_000 { t.add(i & 1023); r += t.get(i & 511) }",
+    ),
     "x² through a function value": ("f, r := square, 0.0", "r = total(f, 5_000_000)"),
 }
 
@@ -99,7 +110,7 @@ def least(printed: list[str]) -> float:
 
 def compare(name: str, kernel: Kernel, folder: Path) -> None:
     function = f"//go:noinline\nfunc loop() {{\n{timed(name)}}}\n"
-    write_program(folder, ["fmt", "slices", "time"], "loop()", HELPERS + function)
+    write_program(folder, ["fmt", "slices", "sync", "time"], "loop()", HELPERS + function)
     subprocess.run(["go", "build", "-o", "program", "main.go"], cwd=folder, check=True)
     peer = least([subprocess.check_output(folder / "program", text=True) for _ in range(RUNS)])
     in_function = least([run_cell(kernel, function + "loop()")[1] for _ in range(RUNS)])

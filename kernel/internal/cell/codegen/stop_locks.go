@@ -40,8 +40,8 @@ func (g *generator) lockMethod(sel *ast.SelectorExpr, f *types.Func) bool {
 	return true
 }
 
-// noteLocked gives what lies between a Lock and its Unlock in a list of statements time to finish, so that it leaves its
-// data whole. It goes by names, the user's own helpers included, since a wrong guess only delays an interrupt a little.
+// noteLocked gives the statements between a Lock and its Unlock time to finish, so that they leave their data
+// whole. It goes by names, the user's own helpers included, since a wrong guess only delays an interrupt a little.
 func (g *generator) noteLocked(statements []ast.Node) {
 	calls := func(names ...string) func(ast.Node) bool {
 		return func(n ast.Node) bool {

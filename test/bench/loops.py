@@ -89,6 +89,10 @@ LOOPS = {
         "mu, r := new(sync.Mutex), 0",
         "for range 2_000_000 { mu.Lock(); r++; mu.Unlock() }",
     ),
+    "eight goroutines on one mutex": (
+        "mu, wg, r := new(sync.Mutex), new(sync.WaitGroup), 0",
+        "for range 8 { wg.Go(func() { for range 100_000 { mu.Lock(); r++; mu.Unlock() } }) }; wg.Wait()",
+    ),
     "a map behind locking methods": (
         "t, r := &tally{counts: map[int]int{}}, 0",
         "for i := range 500_000 { t.add(i & 1023); r += t.get(i & 511) }",

@@ -10,7 +10,7 @@ import (
 
 // A function sees the variables that its names have at the end of the cell. One that replaces an
 // older variable is zero until its declaration runs, where the user expects the old value. Package
-// scope mends the calls that name a function. Any other code that gets there so soon fails.
+// scope mends the calls that name a function. Other code that the cell compiles fails if it gets there so soon.
 
 // findPremature notes the replacing declarations before whose end each member may run.
 func (g *generator) findPremature() {
@@ -21,7 +21,8 @@ func (g *generator) findPremature() {
 		}
 		upToIt := g.Steps[:1+slices.Index(g.Steps, b.Step)]
 		for _, m := range scope.Reach(upToIt, scope.Variables|scope.Methods) {
-			if isFunction(m) && slices.Contains(m.Uses, b.Step) {
+			asInFirstRun := m.Fresh && !b.Retypes // of a cell that is run again after an interrupt
+			if isFunction(m) && slices.Contains(m.Uses, b.Step) && !asInFirstRun {
 				g.mayPrecede[m] = append(g.mayPrecede[m], b)
 				g.helpers[hasRun(b)] = "var " + hasRun(b) + " bool"
 			}
@@ -32,28 +33,18 @@ func (g *generator) findPremature() {
 // hasRun names the variable that says whether a binding has run.
 func hasRun(b *scope.Binding) string { return fmt.Sprint(mark, "hasRun", b.Number) }
 
-// refusePrematureUse goes before a statement.
-func (g *generator) refusePrematureUse(stmt ast.Stmt) {
-	for _, b := range g.mayPrecede[g.member] {
-		if g.usesItself(stmt, b.Variable) {
-			g.print(fmt.Sprintf("if !%s { %sTooEarly(%q, %q) };", hasRun(b), hook, b.Name, b.Step.Item.Start))
-		}
+// variableUse writes the use of a variable, through a check if that may come too early.
+func (g *generator) variableUse(v *scope.Variable) {
+	i := slices.IndexFunc(g.mayPrecede[g.member], func(b *scope.Binding) bool { return b.Variable == v })
+	if i < 0 || slices.ContainsFunc(g.parents, g.isConstant) {
+		g.print(variableName(v))
+		return
 	}
+	b := g.mayPrecede[g.member][i]
+	g.print(fmt.Sprintf("(*%sIfDeclared(&%s, %s, %q, %q))", hook, variableName(v), hasRun(b), b.Name, b.Step.Item.Start))
 }
 
-// usesItself reports whether a statement uses a variable outside the statements of its blocks.
-func (g *generator) usesItself(stmt ast.Stmt, v *scope.Variable) (uses bool) {
-	inner := map[ast.Node]bool{}
-	ast.Inspect(stmt, func(n ast.Node) bool {
-		if inner[n] {
-			return false
-		}
-		for _, listed := range statementsOf(n) {
-			inner[listed] = true
-		}
-		id, ok := n.(*ast.Ident)
-		uses = uses || ok && g.variableAt(id) == v
-		return true
-	})
-	return uses
+func (g *generator) isConstant(n ast.Node) bool {
+	e, _ := n.(ast.Expr)
+	return g.Info.Types[e].Value != nil
 }

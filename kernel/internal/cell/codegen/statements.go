@@ -27,7 +27,6 @@ func (g *generator) block(n ast.Node, open token.Pos) {
 			g.print(g.stopTest(loopStop, stmt))
 			recurs = false
 		}
-		g.refusePrematureUse(stmt)
 		g.hold(n, stmt, len(heldOutside))
 		g.statement(stmt)
 		if g.mayBlock(stmt) {

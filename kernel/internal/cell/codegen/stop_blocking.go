@@ -28,7 +28,7 @@ var promptPackages = []string{
 	"cmp", "math", "math/bits", "math/cmplx", "math/rand", "math/rand/v2", "sync/atomic", "unicode", "unicode/utf8",
 }
 
-// promptMethods holds small methods by package. A Lock that has to wait tests for itself.
+// promptMethods holds small methods by package. The hook for a Lock that has to wait tests for itself.
 var promptMethods = map[string][]string{
 	"sync":                   {"Lock", "RLock", "Unlock", "RUnlock"},
 	"gonum.org/v1/gonum/mat": {"At", "AtVec", "Set", "SetVec", "Len", "Dims"},

@@ -9,15 +9,32 @@ import (
 	"github.com/bvtlab/bvtlab/kernel/internal/cell/scope"
 )
 
-// lockHooks holds the hook that stands for each receiver of package sync's methods for locking.
-var lockHooks = map[string]string{
-	"*sync.Mutex": "(*" + hook + "Mutex)", "*sync.RWMutex": "(*" + hook + "RWMutex)", "sync.Locker": hook + "Locker",
+// lockHook returns the hook that stands for the receiver of a method for locking, or "".
+func lockHook(f *types.Func) string {
+	switch receiver := f.Signature().Recv().Type(); {
+	case f.Name() == "RLocker":
+	case receiver.String() == "*sync.Mutex":
+		return "(*" + hook + "Mutex)"
+	case receiver.String() == "*sync.RWMutex":
+		return "(*" + hook + "RWMutex)"
+	case (f.Name() == "Lock" || f.Name() == "Unlock") && types.IsInterface(receiver) && isLocker(receiver):
+		return hook + "Locker"
+	}
+	return ""
+}
+
+func isLocker(t types.Type) bool {
+	has := func(name string) bool {
+		method, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
+		return method != nil && method.Type().String() == "func()"
+	}
+	return has("Lock") && has("Unlock")
 }
 
 // lockMethod writes a selector if it is a method of a lock, and reports whether it is.
 func (g *generator) lockMethod(sel *ast.SelectorExpr, f *types.Func) bool {
 	selection := g.Info.Selections[sel]
-	if selection == nil || f.Name() == "RLocker" || lockHooks[f.Signature().Recv().Type().String()] == "" {
+	if selection == nil || lockHook(f) == "" {
 		return false
 	}
 	t, path, embedded := selection.Recv(), "", selection.Index()
@@ -26,7 +43,7 @@ func (g *generator) lockMethod(sel *ast.SelectorExpr, f *types.Func) bool {
 			t = pointer.Elem()
 		}
 		field := t.Underlying().(*types.Struct).Field(i)
-		if !field.Exported() && field.Pkg() != g.Package {
+		if !field.Exported() && field.Pkg() != g.Package { // the notebook cannot name it
 			return false
 		}
 		t, path = field.Type(), path+"."+g.objectName(field)
@@ -35,7 +52,7 @@ func (g *generator) lockMethod(sel *ast.SelectorExpr, f *types.Func) bool {
 	if scope.IsPointer(t) || types.IsInterface(t) {
 		operator = ""
 	}
-	g.print(lockHooks[f.Signature().Recv().Type().String()], "(", operator, g.childText(sel, sel.X), path, ").", f.Name())
+	g.print(lockHook(f), "(", operator, g.childText(sel, sel.X), path, ").", f.Name())
 	g.place(sel.End())
 	return true
 }

@@ -204,7 +204,7 @@ func (g *generator) ident(id *ast.Ident) {
 	case v != nil && g.topLevel && g.cached[v]:
 		g.print(cacheName(v))
 	case v != nil:
-		g.print(variableName(v))
+		g.variableUse(v)
 	case obj.Pkg() != g.Package && obj.Parent() == obj.Pkg().Scope() && (sel == nil || sel.Sel != id):
 		g.print(g.packageName(obj.Pkg()), ".", id.Name) // from a dot import
 	case g.readsCapturedInterface(id):

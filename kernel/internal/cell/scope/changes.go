@@ -32,10 +32,18 @@ func Changed(n ast.Node) []ast.Expr {
 }
 
 // MayChange returns the variables of the notebook that some code assigns to, or writes through.
-// It follows a pointer, slice or map into local variables and the parameters of the notebook's functions.
+// It follows a pointer, slice or map through local variables, and in and out of the notebook's functions.
 func (u *Unit) MayChange(code iter.Seq[ast.Node]) []*Variable {
 	changed, sources := map[*Variable]bool{}, map[types.Object][]ast.Expr{}
 	var writtenThrough []ast.Expr
+	noteCopy := func(to types.Object, from ast.Expr) {
+		if _, returns := to.(*types.Func); returns || to != nil && CanShare(to.Type()) {
+			sources[to] = append(sources[to], from)
+		}
+	}
+	for _, b := range u.Bindings { // the code may write through a variable that another step has declared
+		u.eachCopy(b.Step.Item.Node, noteCopy)
+	}
 	for n := range code {
 		writtenThrough = append(writtenThrough, u.handedOver(n)...)
 		for _, target := range Changed(n) {
@@ -45,16 +53,13 @@ func (u *Unit) MayChange(code iter.Seq[ast.Node]) []*Variable {
 				writtenThrough = append(writtenThrough, target)
 			}
 		}
-		u.eachCopy(n, func(to types.Object, from ast.Expr) {
-			if to != nil && CanShare(to.Type()) {
-				sources[to] = append(sources[to], from)
-			}
-		})
+		u.eachCopy(n, noteCopy)
 	}
 	for todo := writtenThrough; len(todo) > 0; todo = todo[1:] {
-		root := u.root(todo[0])
-		changed[u.VariableOf(root)], todo = true, append(todo, sources[root]...)
-		delete(sources, root)
+		for _, origin := range u.origins(todo[0]) {
+			changed[u.VariableOf(origin)], todo = true, append(todo, sources[origin]...)
+			delete(sources, origin)
+		}
 	}
 	delete(changed, nil)
 	return slices.Collect(maps.Keys(changed))
@@ -85,15 +90,50 @@ func (u *Unit) handedOver(n ast.Node) (operands []ast.Expr) {
 
 func (u *Unit) mayWrite(f *types.Func) bool { return u.Owner(f) == nil && !OnlyReads(f) }
 
-// eachCopy visits the variables and parameters to which n gives a value, or an element of one.
+// origins returns the variables to whose memory a value may lead, and the functions whose results it may.
+func (u *Unit) origins(value ast.Expr) (found []types.Object) {
+	var parts []ast.Expr
+	switch e := base(value).(type) {
+	case *ast.Ident:
+		return []types.Object{u.Info.ObjectOf(e)}
+	case *ast.KeyValueExpr:
+		parts = []ast.Expr{e.Value}
+	case *ast.CompositeLit:
+		parts = e.Elts
+	case *ast.CallExpr:
+		if f := u.Callee(e); u.Owner(f) != nil {
+			return []types.Object{f.Origin()}
+		} else if !OnlyReads(f) {
+			found, parts = u.origins(e.Fun), e.Args
+		}
+	}
+	for _, part := range parts {
+		if t := u.Info.TypeOf(part); t == nil || CanShare(t) {
+			found = append(found, u.origins(part)...)
+		}
+	}
+	return found
+}
+
+// eachCopy visits the variables and parameters to which n gives a value, or an element of one,
+// and the function whose results it gives.
 func (u *Unit) eachCopy(n ast.Node, visit func(to types.Object, from ast.Expr)) {
 	switch n := n.(type) {
 	case *ast.AssignStmt:
 		for i, target := range n.Lhs {
 			visit(u.root(target), n.Rhs[min(i, len(n.Rhs)-1)])
 		}
+	case *ast.ValueSpec:
+		for i := 0; i < len(n.Names) && len(n.Values) > 0; i++ {
+			visit(u.root(n.Names[i]), n.Values[min(i, len(n.Values)-1)])
+		}
 	case *ast.RangeStmt:
+		visit(u.root(n.Key), n.X)
 		visit(u.root(n.Value), n.X)
+	case *ast.FuncDecl:
+		for _, result := range u.sharedResults(n) {
+			visit(u.Info.Defs[n.Name], result)
+		}
 	case *ast.SelectorExpr:
 		if f := u.FuncAt(n); u.Owner(f) != nil {
 			visit(f.Origin().Signature().Recv(), n.X)
@@ -106,6 +146,21 @@ func (u *Unit) eachCopy(n ast.Node, visit func(to types.Object, from ast.Expr)) 
 			}
 		}
 	}
+}
+
+// sharedResults returns the named results of a function, and what it returns, if they can share memory.
+func (u *Unit) sharedResults(f *ast.FuncDecl) (results []ast.Expr) {
+	for i := 0; f.Type.Results != nil && i < len(f.Type.Results.List); i++ {
+		for _, name := range f.Type.Results.List[i].Names {
+			results = append(results, name)
+		}
+	}
+	for n := range ast.Preorder(f) {
+		if s, ok := n.(*ast.ReturnStmt); ok {
+			results = append(results, s.Results...)
+		}
+	}
+	return slices.DeleteFunc(results, func(e ast.Expr) bool { return !CanShare(u.Info.TypeOf(e)) })
 }
 
 // OnlyReads reports whether f prints, or is part of a package that leaves the data that it is given alone.
@@ -128,23 +183,31 @@ func isReference(t types.Type) bool {
 	return false
 }
 
-// RootVariable returns x for x, *x, &x, x.f, x[i] and x[i:j], if x is a variable of the notebook.
+// RootVariable returns the variable of the notebook that is e's base, or nil.
 func (u *Unit) RootVariable(e ast.Expr) *Variable { return u.VariableOf(u.root(e)) }
 
 func (u *Unit) root(e ast.Expr) types.Object {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return u.Info.ObjectOf(e)
+	id, _ := base(e).(*ast.Ident)
+	return u.Info.ObjectOf(id)
+}
+
+// base returns x for x, *x, &x, x.f, x.(T), x[i] and x[i:j].
+func base(e ast.Expr) ast.Expr {
+	switch e := e.(type) {
+	case *ast.ParenExpr:
+		return base(e.X)
 	case *ast.StarExpr:
-		return u.root(e.X)
+		return base(e.X)
 	case *ast.UnaryExpr:
-		return u.root(e.X)
+		return base(e.X)
 	case *ast.SliceExpr:
-		return u.root(e.X)
+		return base(e.X)
 	case *ast.SelectorExpr:
-		return u.root(e.X)
+		return base(e.X)
+	case *ast.TypeAssertExpr:
+		return base(e.X)
 	case *ast.IndexExpr:
-		return u.root(e.X)
+		return base(e.X)
 	}
-	return nil
+	return e
 }

@@ -71,8 +71,9 @@ type Binding struct {
 	Number, Index int
 	Step          *Member
 	Variable      *Variable
-	// New says that the variable has no storage yet, and Replaces that another has its name until then.
-	New, Replaces bool
+	// New says that the variable has no storage yet, Replaces that another has its name until
+	// then, and Retypes that the other has another type.
+	New, Replaces, Retypes bool
 	// Assigns is set where := assigns to a variable of the same cell, as it does within a function.
 	Assigns *Binding
 }

@@ -79,6 +79,7 @@ func (u *Unit) settleVariables() {
 		b.New = previous == nil || b.Replaces
 		if b.New {
 			key, spellable := u.Permanent(obj.Type())
+			b.Retypes = b.Replaces && previous.key != key
 			b.Variable.key, b.Variable.Unspellable = key, !spellable
 			b.Variable.synchronises = Holds(obj.Type(), synchronises)
 			b.Variable.Type = syntax.Unmark(types.TypeString(obj.Type(), u.qualifier))

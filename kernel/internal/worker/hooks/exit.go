@@ -86,7 +86,9 @@ func GuardTest[T Test](f func(T)) func(T) {
 	return func(t T) {
 		returned := false
 		defer func() {
-			if value := recover(); value != nil {
+			value := recover()
+			EndLocks(value != nil)
+			if value != nil {
 				_, _ = fmt.Fprintf(t.Output(), "panic: %v%s\n", value, panicked.At())
 				t.Fail()
 			}

@@ -2,8 +2,8 @@ package hooks
 
 import (
 	"reflect"
+	"runtime"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 )
 
@@ -30,18 +30,52 @@ func (m *RWMutex) RLock()         { lock{unsafe.Pointer(m), reading}.take() }
 func (m *RWMutex) TryRLock() bool { return lock{unsafe.Pointer(m), reading}.try() }
 func (m *RWMutex) RUnlock()       { lock{unsafe.Pointer(m), reading}.give() }
 
-// Locker returns what stands for l.
-func Locker(l sync.Locker) sync.Locker {
-	switch l := l.(type) {
-	case *sync.Mutex:
-		return (*Mutex)(l)
-	case *sync.RWMutex:
-		return (*RWMutex)(l)
+// Locker returns what stands for an interface's Lock and Unlock.
+func Locker(l sync.Locker) AnyLocker { return AnyLocker{l} }
+
+// An AnyLocker cannot tell whether a type from outside package sync is locked, so it never releases one.
+type AnyLocker struct{ plain sync.Locker }
+
+var readLocker = reflect.TypeOf(new(sync.RWMutex).RLocker())
+
+func (a AnyLocker) lock() lock {
+	l := lock{(*[2]unsafe.Pointer)(unsafe.Pointer(&a.plain))[1], foreign}
+	switch reflect.TypeOf(a.plain) {
+	case reflect.TypeFor[*sync.Mutex]():
+		l.kind = mutex
+	case reflect.TypeFor[*sync.RWMutex]():
+		l.kind = writing
+	case readLocker:
+		l.kind = reading
 	}
 	return l
 }
 
-// A lock is a Mutex, or one side of a RWMutex.
+func (a AnyLocker) Lock() {
+	l := a.lock()
+	if l.kind != foreign {
+		l.take()
+		return
+	}
+	a.plain.Lock()
+	if MustStop() {
+		a.plain.Unlock()
+		Quit()
+	}
+	*ownLocks().letGoSlot(l) = 0
+}
+
+func (a AnyLocker) Unlock() {
+	switch l, own := a.lock(), ownLocks(); {
+	case l.kind != foreign:
+		l.give()
+	case !own.wasStoppedWithout(l):
+		*own.letGoSlot(l) = l.id()
+		a.plain.Unlock()
+	}
+}
+
+// A lock is a Mutex, one side of a RWMutex, or a foreign sync.Locker.
 type lock struct {
 	at   unsafe.Pointer
 	kind lockKind
@@ -53,23 +87,11 @@ const (
 	mutex lockKind = iota
 	writing
 	reading
-	free
+	foreign
 )
 
-func (l lock) try() (got bool) {
-	switch l.kind {
-	case mutex:
-		got = (*sync.Mutex)(l.at).TryLock()
-	case writing:
-		got = (*sync.RWMutex)(l.at).TryLock()
-	case reading:
-		got = (*sync.RWMutex)(l.at).TryRLock()
-	}
-	if got {
-		ownLocks().add(l)
-	}
-	return got
-}
+// id tells locks apart without keeping them alive. The lowest two bits of a mutex's address are zero.
+func (l lock) id() uintptr { return uintptr(l.at) + uintptr(l.kind) }
 
 func (l lock) plain() sync.Locker {
 	switch l.kind {
@@ -81,11 +103,37 @@ func (l lock) plain() sync.Locker {
 	return (*sync.RWMutex)(l.at).RLocker()
 }
 
-func (l lock) take() {
-	if l.try() || ownLocks().has(l) && Leaving() { // a deferred call would wait for its own goroutine
-		return
+func (l lock) try() (got bool) {
+	switch l.kind {
+	case mutex:
+		got = (*sync.Mutex)(l.at).TryLock()
+	case writing:
+		got = (*sync.RWMutex)(l.at).TryLock()
+	default:
+		got = (*sync.RWMutex)(l.at).TryRLock()
 	}
-	l.plain().Lock()
+	if got {
+		ownLocks().add(l)
+	}
+	return got
+}
+
+// patience is how often take tries before it waits, which costs a goroutine.
+const patience = 16
+
+func (l lock) take() {
+	for range patience {
+		if l.try() {
+			return
+		}
+		runtime.Gosched()
+	}
+	if Leaving() {
+		ownLocks().release(func(held lock) bool { return held.at == l.at }) // or a deferred call would wait for itself
+		l.plain().Lock()
+	} else {
+		l.await()
+	}
 	if MustStop() {
 		l.plain().Unlock()
 		Quit()
@@ -93,41 +141,34 @@ func (l lock) take() {
 	ownLocks().add(l)
 }
 
+// await has another goroutine wait for the lock, so that an interrupt can end a deadlock.
+func (l lock) await() {
+	taken, unwanted := make(chan struct{}), make(chan struct{})
+	defer close(unwanted)
+	go func() {
+		l.plain().Lock()
+		select {
+		case taken <- struct{}{}:
+		case <-unwanted:
+			l.plain().Unlock()
+		}
+	}()
+	receive(taken, StopLate)
+}
+
 func (l lock) give() {
-	switch own := ownLocks(); {
-	case own.remove(l):
+	own := ownLocks()
+	listed, isCurrent := own.remove(l)
+	switch {
+	case isCurrent:
 		l.plain().Unlock()
-	case own.hasLetGo(l) && Leaving(): // it was stopped before it could take the lock again
-	case hasForced.Load() || Leaving():
+	case !listed && own.wasStoppedWithout(l):
+	case Leaving() || l.wasForced():
 		l.force()
-	default:
-		l.plain().Unlock() // Go lets one goroutine unlock for another
+	default: // Go lets one goroutine unlock for another
+		if !listed {
+			l.handovers().Add(1)
+		}
+		l.plain().Unlock()
 	}
-}
-
-// id tells locks apart without keeping them alive. The lowest two bits of their addresses are zero.
-func (l lock) id() uintptr { return uintptr(l.at) + uintptr(l.kind) }
-
-// force unlocks a lock, unless it is free.
-func (l lock) force() {
-	if l.kind == mutex {
-		(*sync.Mutex)(l.at).TryLock()
-	} else if l.kind != heldFor((*sync.RWMutex)(l.at)) {
-		return
-	}
-	l.plain().Unlock()
-}
-
-// heldFor returns reading, writing or free. A RWMutex's methods cannot tell a writer that holds it from one that waits.
-func heldFor(m *sync.RWMutex) lockKind {
-	counter := func(name string) int32 {
-		return (*atomic.Int32)(reflect.ValueOf(m).Elem().FieldByName(name).Addr().UnsafePointer()).Load()
-	}
-	switch readers := counter("readerCount"); {
-	case readers == 0:
-		return free
-	case readers > 0 || counter("readerWait") > 0: // a writer makes the first negative, and waits for the second
-		return reading
-	}
-	return writing
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"unsafe"
 )
 
 func TestGoroutineTellsGoroutinesApart(t *testing.T) {
@@ -74,15 +75,17 @@ func TestAStoppedGoroutineReleasesJustWhatItHolds(t *testing.T) {
 	}
 }
 
-func TestHeldForTellsAWaitingWriterFromOneThatHolds(t *testing.T) {
+func TestHeldSideTellsAWaitingWriterFromOneThatHolds(t *testing.T) {
 	var m sync.RWMutex
 	expect := func(want lockKind, when string) {
 		t.Helper()
-		if got := heldFor(&m); got != want {
-			t.Errorf("%s: held for %d, want %d", when, got, want)
+		if got, held := (lock{unsafe.Pointer(&m), reading}).settledSide(); got != want || !held {
+			t.Errorf("%s: held %t, for %d, want %d", when, held, got, want)
 		}
 	}
-	expect(free, "at first")
+	if _, held := heldSide(&m); held {
+		t.Error("a new lock is held")
+	}
 	m.RLock()
 	expect(reading, "with a reader")
 	var writer sync.WaitGroup
@@ -90,7 +93,10 @@ func TestHeldForTellsAWaitingWriterFromOneThatHolds(t *testing.T) {
 	for m.TryRLock() {
 		m.RUnlock()
 	}
-	for tries := 0; heldFor(&m) != reading && tries < 10_000; tries++ {
+	for range 10_000 {
+		if side, _ := heldSide(&m); side == reading {
+			break
+		}
 		time.Sleep(time.Millisecond) // the writer counts the readers a moment after it has shut out new ones
 	}
 	expect(reading, "while a writer waits")

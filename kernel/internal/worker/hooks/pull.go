@@ -24,6 +24,7 @@ func Pull2[K, V any](seq iter.Seq2[K, V]) (func() (K, V, bool), func()) {
 	next, stop := iter.Pull2(func(yield func(K, V) bool) {
 		returned := false
 		defer func() {
+			EndLocks(!returned)
 			if !returned {
 				IteratorFailed()
 			}

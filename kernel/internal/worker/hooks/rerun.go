@@ -14,8 +14,15 @@ func Renewed(earlier context.Context) context.Context {
 	return earlier
 }
 
-// TooEarly fails code that uses a variable before the declaration that replaces it has run.
-func TooEarly(name, declaration string) {
+// IfDeclared returns a variable that replaces another, and fails if its declaration has yet to run.
+func IfDeclared[T any](variable *T, hasRun bool, name, declaration string) *T {
+	if !hasRun {
+		panic(tooEarly(name, declaration))
+	}
+	return variable
+}
+
+func tooEarly(name, declaration string) string {
 	const advice = "Give the new variable another name, or declare it in a later cell."
-	panic(fmt.Sprintf("%s is used before %s has declared it again. %s", name, declaration, advice))
+	return fmt.Sprintf("%s is used before %s has declared it again. %s", name, declaration, advice)
 }

@@ -93,6 +93,11 @@ LOOPS = {
         "mu, wg, r := new(sync.Mutex), new(sync.WaitGroup), 0",
         "for range 8 { wg.Go(func() { for range 100_000 { mu.Lock(); r++; mu.Unlock() } }) }; wg.Wait()",
     ),
+    "writers among readers": (
+        "t, wg, r := &tally{counts: map[int]int{}}, new(sync.WaitGroup), 0",
+        """for range 8 { wg.Go(func() { for i := range 100_000 { if t.get(i & 63); i%100 == 0 { t.add(i & 63) } } }) }
+        wg.Wait(); r = t.get(0)""",
+    ),
     "a map behind locking methods": (
         "t, r := &tally{counts: map[int]int{}}, 0",
         "for i := range 500_000 { t.add(i & 1023); r += t.get(i & 511) }",

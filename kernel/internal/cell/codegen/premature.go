@@ -21,8 +21,9 @@ func (g *generator) findPremature() {
 		}
 		upToIt := g.Steps[:1+slices.Index(g.Steps, b.Step)]
 		for _, m := range scope.Reach(upToIt, scope.Variables|scope.Methods) {
-			asInFirstRun := m.Fresh && !b.Retypes // of a cell that is run again after an interrupt
-			if isFunction(m) && slices.Contains(m.Uses, b.Step) && !asInFirstRun {
+			// A cell that is run again after an interrupt may see its variable's zero, as its first run did.
+			expectsZero := m.Fresh && !b.Retypes
+			if isFunction(m) && slices.Contains(m.Uses, b.Step) && !expectsZero {
 				g.mayPrecede[m] = append(g.mayPrecede[m], b)
 				g.helpers[hasRun(b)] = "var " + hasRun(b) + " bool"
 			}

@@ -17,18 +17,22 @@ func lockHook(f *types.Func) string {
 		return "(*" + hook + "Mutex)"
 	case receiver.String() == "*sync.RWMutex":
 		return "(*" + hook + "RWMutex)"
-	case (f.Name() == "Lock" || f.Name() == "Unlock") && types.IsInterface(receiver) && isLocker(receiver):
+	case inInterfaceWith(f, "Lock", "Unlock"):
 		return hook + "Locker"
+	case inInterfaceWith(f, "RLock", "RUnlock"):
+		return hook + "ReadLocker"
 	}
 	return ""
 }
 
-func isLocker(t types.Type) bool {
-	has := func(name string) bool {
-		method, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
-		return method != nil && method.Type().String() == "func()"
+// inInterfaceWith reports whether f is one of some methods, all of which its interface has, with the type func().
+func inInterfaceWith(f *types.Func, names ...string) bool {
+	receiver := f.Signature().Recv().Type()
+	lacks := func(name string) bool {
+		method, _, _ := types.LookupFieldOrMethod(receiver, false, nil, name)
+		return method == nil || method.Type().String() != "func()"
 	}
-	return has("Lock") && has("Unlock")
+	return types.IsInterface(receiver) && slices.Contains(names, f.Name()) && !slices.ContainsFunc(names, lacks)
 }
 
 // lockMethod writes a selector if it is a method of a lock, and reports whether it is.

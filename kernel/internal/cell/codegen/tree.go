@@ -77,21 +77,6 @@ func isBreak(n ast.Node) bool {
 	return ok && branch.Tok == token.BREAK
 }
 
-// statementsOf returns the statements of a block or a clause. Those of a switch or a select belong to its clauses.
-func statementsOf(n ast.Node) []ast.Stmt {
-	switch n := n.(type) {
-	case *ast.CaseClause:
-		return n.Body
-	case *ast.CommClause:
-		return n.Body
-	case *ast.BlockStmt:
-		if len(n.List) > 0 && !isClause(n.List[0]) {
-			return n.List
-		}
-	}
-	return nil
-}
-
 func isClause(n ast.Node) bool { return is[*ast.CaseClause](n) || is[*ast.CommClause](n) }
 
 func standsInList(n, parent ast.Node) bool {

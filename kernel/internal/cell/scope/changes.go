@@ -34,10 +34,11 @@ func Changed(n ast.Node) []ast.Expr {
 // MayChange returns the variables of the notebook that some code assigns to, or writes through.
 // It follows a pointer, slice or map through local variables, and in and out of the notebook's functions.
 func (u *Unit) MayChange(code iter.Seq[ast.Node]) []*Variable {
-	changed, sources := map[*Variable]bool{}, map[types.Object][]ast.Expr{}
+	changed := map[*Variable]bool{}
+	sources := map[types.Object][]ast.Expr{} // what each variable is given, and what each function returns
 	var writtenThrough []ast.Expr
 	noteCopy := func(to types.Object, from ast.Expr) {
-		if _, returns := to.(*types.Func); returns || to != nil && CanShare(to.Type()) {
+		if _, isFunc := to.(*types.Func); isFunc || to != nil && CanShare(to.Type()) {
 			sources[to] = append(sources[to], from)
 		}
 	}

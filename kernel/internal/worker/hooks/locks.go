@@ -1,8 +1,6 @@
 package hooks
 
 import (
-	"reflect"
-	"runtime"
 	"sync"
 	"unsafe"
 )
@@ -29,51 +27,6 @@ func (m *RWMutex) Unlock()       { lock{unsafe.Pointer(m), writing}.give() }
 func (m *RWMutex) RLock()         { lock{unsafe.Pointer(m), reading}.take() }
 func (m *RWMutex) TryRLock() bool { return lock{unsafe.Pointer(m), reading}.try() }
 func (m *RWMutex) RUnlock()       { lock{unsafe.Pointer(m), reading}.give() }
-
-// Locker returns what stands for an interface's Lock and Unlock.
-func Locker(l sync.Locker) AnyLocker { return AnyLocker{l} }
-
-// An AnyLocker cannot tell whether a type from outside package sync is locked, so it never releases one.
-type AnyLocker struct{ plain sync.Locker }
-
-var readLocker = reflect.TypeOf(new(sync.RWMutex).RLocker())
-
-func (a AnyLocker) lock() lock {
-	l := lock{(*[2]unsafe.Pointer)(unsafe.Pointer(&a.plain))[1], foreign}
-	switch reflect.TypeOf(a.plain) {
-	case reflect.TypeFor[*sync.Mutex]():
-		l.kind = mutex
-	case reflect.TypeFor[*sync.RWMutex]():
-		l.kind = writing
-	case readLocker:
-		l.kind = reading
-	}
-	return l
-}
-
-func (a AnyLocker) Lock() {
-	l := a.lock()
-	if l.kind != foreign {
-		l.take()
-		return
-	}
-	a.plain.Lock()
-	if MustStop() {
-		a.plain.Unlock()
-		Quit()
-	}
-	*ownLocks().letGoSlot(l) = 0
-}
-
-func (a AnyLocker) Unlock() {
-	switch l, own := a.lock(), ownLocks(); {
-	case l.kind != foreign:
-		l.give()
-	case !own.wasStoppedWithout(l):
-		*own.letGoSlot(l) = l.id()
-		a.plain.Unlock()
-	}
-}
 
 // A lock is a Mutex, one side of a RWMutex, or a foreign sync.Locker.
 type lock struct {
@@ -118,27 +71,18 @@ func (l lock) try() (got bool) {
 	return got
 }
 
-// patience is how often take tries before it waits, which costs a goroutine.
-const patience = 16
-
 func (l lock) take() {
-	for range patience {
-		if l.try() {
-			return
-		}
-		runtime.Gosched()
+	if l.try() {
+		return
 	}
+	own := ownLocks()
 	if Leaving() {
-		ownLocks().release(func(held lock) bool { return held.at == l.at }) // or a deferred call would wait for itself
+		own.release(func(held lock) bool { return held.at == l.at }) // or a deferred call would wait for itself
 		l.plain().Lock()
 	} else {
 		l.await()
 	}
-	if MustStop() {
-		l.plain().Unlock()
-		Quit()
-	}
-	ownLocks().add(l)
+	own.addUnlessStopped(l, l.plain())
 }
 
 // await has another goroutine wait for the lock, so that an interrupt can end a deadlock.
@@ -162,7 +106,7 @@ func (l lock) give() {
 	switch {
 	case isCurrent:
 		l.plain().Unlock()
-	case !listed && own.wasStoppedWithout(l):
+	case !listed && own.wasStoppedWithout(l): // there is nothing to unlock
 	case Leaving() || l.wasForced():
 		l.force()
 	default: // Go lets one goroutine unlock for another

@@ -28,17 +28,18 @@ func (l lock) force() {
 		l.handovers().Add(1)
 	}
 	if l.kind == mutex {
-		(*sync.Mutex)(l.at).TryLock()
-	} else if kind, held := l.settledSide(); !held || kind != l.kind {
-		return
+		(*sync.Mutex)(l.at).TryLock() // whatever the answer, it is locked now
+		l.plain().Unlock()
+	} else if side, held := l.settledSide(); held && side == l.kind {
+		l.plain().Unlock()
 	}
-	l.plain().Unlock()
 }
 
 // settledSide is heldSide, with time for a writer that has shut out new readers to count the old ones.
 func (l lock) settledSide() (kind lockKind, held bool) {
 	for range 20 {
-		if kind, held = heldSide((*sync.RWMutex)(l.at)); kind != writing || l.kind != reading {
+		kind, held = heldSide((*sync.RWMutex)(l.at))
+		if kind != writing || l.kind != reading {
 			break
 		}
 		time.Sleep(time.Millisecond)

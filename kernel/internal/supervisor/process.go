@@ -143,7 +143,7 @@ func (p *Process) Run(ctx context.Context, task control.Task, prompt Prompter) (
 				prompts.Go(func() { p.answer(promptCtx, prompt) })
 			}
 		case <-interrupted:
-			_ = binary.Write(p.interrupts, binary.LittleEndian, uint64(task.ID)) // a death is seen below
+			_ = binary.Write(p.interrupts, binary.NativeEndian, uint64(task.ID)) // a death is seen below
 			interrupted, overdue = nil, time.After(answerTime)
 		case <-overdue:
 			if p.silent {

@@ -3,6 +3,8 @@ package worker
 import (
 	"sync"
 	"sync/atomic"
+
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/interrupts"
 )
 
 // Each loaded cell has a flag, which its stop tests read. Code runs at full speed while its flag is down.
@@ -17,21 +19,25 @@ var (
 
 // addFlag registers the flag of a cell that begins.
 func addFlag(flag *uint32, t *task) {
-	flagsMu.Lock()
-	flags = append(flags, flag)
-	flagsMu.Unlock()
+	changeFlags(func() {
+		flags = append(flags, flag)
+		interrupts.Watch(flag)
+	})
 	if t.phase.Load() != running {
 		t.setStopped(true)
 	}
 }
 
-// updateFlags raises the flags that are needed, and lowers the rest. The caller holds flagsMu.
-func updateFlags() {
+// changeFlags makes a change under flagsMu. It then raises the flags that are needed, and lowers the rest.
+func changeFlags(change func()) {
+	flagsMu.Lock()
+	defer flagsMu.Unlock()
+	change()
 	needed := 0
 	for _, t := range stoppedTasks() {
 		needed = max(needed, t.cellsLoaded)
 	}
-	if pause.Load() != nil {
+	if t := latest.Load(); pause.Load() != nil || t != nil && t.isOverdue() {
 		needed = len(flags)
 	}
 	for i, flag := range flags {
@@ -44,12 +50,7 @@ func updateFlags() {
 }
 
 func pauseNotebookCode() (resume func()) {
-	set := func(gate *chan struct{}) {
-		flagsMu.Lock()
-		defer flagsMu.Unlock()
-		pause.Store(gate)
-		updateFlags()
-	}
+	set := func(gate *chan struct{}) { changeFlags(func() { pause.Store(gate) }) }
 	gate := make(chan struct{})
 	set(&gate)
 	return func() {

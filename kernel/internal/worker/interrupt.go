@@ -1,40 +1,34 @@
 package worker
 
 import (
-	"encoding/binary"
-	"sync"
-	"syscall"
 	"time"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/interrupts"
 )
 
-// A task polls for its interrupt. A goroutine that input wakes queues behind all
-// the busy ones, for 10 ms each, while one that a timer wakes runs next.
-const interruptPoll = 5 * time.Millisecond
+// An interrupt raises the flags at once, but a goroutine has to see the task through its
+// phases. Notebook code gives way whenever that one is late, however many are busy.
 
-var interrupts struct {
-	sync.Mutex
-	// latest is the ID of the last task that the kernel has interrupted.
-	latest int
-}
+// A task polls for its interrupt. A goroutine that a timer wakes tends to run next, even among those that never give way.
+const interruptPoll = 5 * time.Millisecond
 
 func (t *task) awaitInterrupt() {
 	for ; !t.hasEnded(); time.Sleep(interruptPoll) {
-		if lastInterrupted() == t.ID {
+		if t.isInterrupted() {
 			t.abort(&control.Failure{Kind: control.Interrupted})
 			return
 		}
 	}
 }
 
-// lastInterrupted remembers what it reads, since another task may be the one to ask next.
-func lastInterrupted() (task int) {
-	interrupts.Lock()
-	defer interrupts.Unlock()
-	var id [8]byte
-	if n, _ := syscall.Read(control.InterruptFD, id[:]); n == len(id) {
-		interrupts.latest = int(binary.LittleEndian.Uint64(id[:]))
+func (t *task) isInterrupted() bool { return interrupts.Last() == t.ID }
+
+// isOverdue reports whether the task is to stop, and its next phase should have begun.
+func (t *task) isOverdue() bool {
+	if !t.isInterrupted() && t.phase.Load() == running {
+		return false
 	}
-	return interrupts.latest
+	due := t.phaseEnds.Load()
+	return (due == nil || time.Now().After(*due)) && !t.hasEnded()
 }

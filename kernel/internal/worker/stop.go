@@ -111,6 +111,9 @@ func (s stopTest) obey() {
 	if s.applies() {
 		quit()
 	}
+	if t := latest.Load(); t != nil && t.isOverdue() {
+		runtime.Gosched()
+	}
 }
 
 func quit() {
@@ -159,6 +162,7 @@ func (t *task) abort(f *control.Failure) {
 		close(gone)
 	}()
 	await := func(limit time.Duration) {
+		t.phaseEnds.Store(new(time.Now().Add(limit)))
 		select {
 		case <-gone:
 		case <-time.After(limit):
@@ -179,14 +183,13 @@ func (t *task) abort(f *control.Failure) {
 }
 
 func (t *task) setStopped(is bool) {
-	flagsMu.Lock()
-	defer flagsMu.Unlock()
-	list := slices.DeleteFunc(slices.Clone(stoppedTasks()), func(other *task) bool { return other == t })
-	if is {
-		list, t.cellsLoaded = append(list, t), len(flags)
-	}
-	stopped.Store(&list)
-	updateFlags()
+	changeFlags(func() {
+		list := slices.DeleteFunc(slices.Clone(stoppedTasks()), func(other *task) bool { return other == t })
+		if is {
+			list, t.cellsLoaded = append(list, t), len(flags)
+		}
+		stopped.Store(&list)
+	})
 }
 
 func (t *task) hasGoroutines() bool {

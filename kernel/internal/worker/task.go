@@ -35,6 +35,7 @@ type task struct {
 	// lastEnded is when a stop test last ended a goroutine.
 	lastEnded atomic.Pointer[time.Time]
 	phase     atomic.Int32
+	phaseEnds atomic.Pointer[time.Time]
 	profile   cpuProfile
 	// cellsLoaded counts the cells that had begun when it stopped. flagsMu guards it.
 	cellsLoaded int
@@ -59,6 +60,7 @@ func newTask(request *control.Task) *task {
 func start(request *control.Task) {
 	t := newTask(request)
 	latest.Store(t)
+	changeFlags(func() {}) // an interrupt that came too late has left them up
 	reopenStandardFiles()
 	stdin.open(t)
 	go t.awaitInterrupt()

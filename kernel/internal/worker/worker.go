@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/control"
+	"github.com/bvtlab/bvtlab/kernel/internal/worker/interrupts"
 	"github.com/bvtlab/bvtlab/kernel/internal/worker/relay"
 )
 
@@ -28,7 +29,7 @@ func Serve() {
 	syscall.CloseOnExec(control.RequestFD)
 	syscall.CloseOnExec(control.EventFD)
 	syscall.CloseOnExec(control.InterruptFD)
-	_ = syscall.SetNonblock(control.InterruptFD, true) // it cannot fail for a pipe
+	go interrupts.Receive(control.InterruptFD)
 	events = json.NewEncoder(os.NewFile(control.EventFD, "events"))
 	events.SetEscapeHTML(false)
 	requests := json.NewDecoder(os.NewFile(control.RequestFD, "requests"))

@@ -10,7 +10,7 @@ import (
 )
 
 // The worker's descriptors for requests, events and interrupts. An
-// interrupt is the ID of the task to stop, in eight bytes, lowest first.
+// interrupt is the ID of the task to stop, as a uint64 in the machine's byte order.
 const (
 	RequestFD   = 3
 	EventFD     = 4

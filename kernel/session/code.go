@@ -34,7 +34,8 @@ func (r *run) goCode(text string, offset int) (outcome, error) {
 			Text: text, Start: start, Magics: r.magics, Declared: o.Declared, Failed: err != nil, Abandoned: o.Abandoned,
 		}
 		changed := changedIn(o.unit, slices.Concat(o.unit.Steps, o.unit.Calls))
-		r.ran, r.magics = append(r.ran, record{cell, before, from, r.place, changed, o.Stopped}), nil
+		r.ran, r.magics = append(r.ran, record{cell, from, r.place, changed, o.Stopped}), nil
+		r.beforeEach.Add(before)
 	}
 	return o, err
 }

@@ -90,7 +90,7 @@ func (r *run) reset(celltext.Segment) error {
 		return err
 	}
 	r.stopWorker()
-	r.scope, r.ran, r.magics = scope.New(r.fset), nil, nil
+	r.scope, r.ran, r.beforeEach, r.magics = scope.New(r.fset), nil, scope.Timeline{}, nil
 	r.start()
 	return nil
 }

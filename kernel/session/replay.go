@@ -21,8 +21,6 @@ const moveBackTime = 5 * time.Second
 // A record is Go code that has run.
 type record struct {
 	export.Cell
-	// before gives its names their meaning.
-	before *scope.Scope
 	// from and to are where it began and ended.
 	from, to place
 	// changed holds the variables that it declared or may have changed.
@@ -67,7 +65,6 @@ func (r *run) replayAll() error {
 	}
 	present, here, worker := r.scope, r.place, r.worker
 	p := &replay{run: r, replayed: map[string]bool{}, failedNow: map[string]bool{}, last: here}
-	r.scope = present.WithNamesOf(r.ran[0].before, nil) // its variables stay whole, in case none replace them
 	err := p.runRecords()
 	if worker.Death() != nil {
 		present = present.WithoutVariables()
@@ -86,12 +83,17 @@ func (r *run) replayAll() error {
 // runRecords goes on past a failure, which may be that of a cell that the user has since rewritten.
 func (p *replay) runRecords() error {
 	worker := p.worker
-	for i, earlier := range p.ran {
+	for i, before := range p.beforeEach.All() {
+		if i == 0 {
+			p.scope = p.scope.WithNamesOf(before, nil) // the present variables stay whole, in case none replace them
+		}
+		earlier := p.ran[i]
 		if earlier.Failed && len(earlier.Declared) == 0 {
 			p.last = p.place
 			continue
 		}
 		name := earlier.Start.Filename
+		p.restore(before, nil)
 		err := p.runRecord(earlier)
 		p.last = earlier.to
 		if err != nil || earlier.Failed {
@@ -117,7 +119,6 @@ func (p *replay) runRecords() error {
 // runRecord runs one again. If that fails, the variables that it has yet to
 // change are lost, so that no later cell acts on their earlier values.
 func (p *replay) runRecord(earlier record) error {
-	p.restore(earlier.before, nil)
 	code, err := syntax.Parse(p.fset, earlier.Text, earlier.Start)
 	if err != nil {
 		return err

@@ -39,6 +39,8 @@ type Session struct {
 	place
 	// ran is what %replay runs again and %export writes.
 	ran []record
+	// beforeEach has the scope in which each record began.
+	beforeEach scope.Timeline
 	// executed lists the cells that %replay accounts for.
 	executed []execution
 	// magics holds those with an effect that have run since the last record.

@@ -28,7 +28,10 @@ func addFlag(flag *uint32, t *task) {
 	}
 }
 
-// changeFlags makes a change under flagsMu. It then raises the flags that are needed, and lowers the rest.
+// updateFlags raises the flags that are needed, and lowers the rest.
+func updateFlags() { changeFlags(func() {}) }
+
+// changeFlags makes a change under flagsMu, and updates the flags.
 func changeFlags(change func()) {
 	flagsMu.Lock()
 	defer flagsMu.Unlock()

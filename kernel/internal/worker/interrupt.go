@@ -10,7 +10,7 @@ import (
 // An interrupt raises the flags at once, but a goroutine has to see the task through its
 // phases. Notebook code gives way whenever that one is late, however many are busy.
 
-// A task polls for its interrupt. A goroutine that a timer wakes tends to run next, even among those that never give way.
+// A task polls for its interrupt: a goroutine that a timer wakes tends to run next, even among busy library calls.
 const interruptPoll = 5 * time.Millisecond
 
 func (t *task) awaitInterrupt() {

@@ -180,6 +180,7 @@ func (t *task) abort(f *control.Failure) {
 	// A goroutine whose panic has brought us here is not counted, and has deferred calls to come.
 	t.update(func(r *control.Result) { r.Abandoned, r.Stopped = true, true })
 	t.end()
+	updateFlags() // which were all up while the task was overdue
 }
 
 func (t *task) setStopped(is bool) {

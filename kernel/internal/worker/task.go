@@ -60,7 +60,7 @@ func newTask(request *control.Task) *task {
 func start(request *control.Task) {
 	t := newTask(request)
 	latest.Store(t)
-	changeFlags(func() {}) // an interrupt that came too late has left them up
+	updateFlags() // an interrupt that came too late has left them up
 	reopenStandardFiles()
 	stdin.open(t)
 	go t.awaitInterrupt()

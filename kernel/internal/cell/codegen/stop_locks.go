@@ -17,22 +17,29 @@ func lockHook(f *types.Func) string {
 		return "(*" + hook + "Mutex)"
 	case receiver.String() == "*sync.RWMutex":
 		return "(*" + hook + "RWMutex)"
-	case inInterfaceWith(f, "Lock", "Unlock"):
+	case !types.IsInterface(receiver) || !isLockMethod(f):
+	case (f.Name() == "Lock" || f.Name() == "Unlock") && isLocker(receiver):
 		return hook + "Locker"
-	case inInterfaceWith(f, "RLock", "RUnlock"):
-		return hook + "ReadLocker"
+	default:
+		return hook + "Tracked[interface{ " + f.Name() + lockSignatures[f.Name()] + " }]"
 	}
 	return ""
 }
 
-// inInterfaceWith reports whether f is one of some methods, all of which its interface has, with the type func().
-func inInterfaceWith(f *types.Func, names ...string) bool {
-	receiver := f.Signature().Recv().Type()
-	lacks := func(name string) bool {
-		method, _, _ := types.LookupFieldOrMethod(receiver, false, nil, name)
-		return method == nil || method.Type().String() != "func()"
+var lockSignatures = map[string]string{
+	"Lock": "()", "Unlock": "()", "TryLock": "() bool", "RLock": "()", "RUnlock": "()", "TryRLock": "() bool",
+}
+
+func isLockMethod(method types.Object) bool {
+	return method != nil && method.Type().String() == "func"+lockSignatures[method.Name()]
+}
+
+func isLocker(t types.Type) bool {
+	has := func(name string) bool {
+		method, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
+		return isLockMethod(method)
 	}
-	return types.IsInterface(receiver) && slices.Contains(names, f.Name()) && !slices.ContainsFunc(names, lacks)
+	return has("Lock") && has("Unlock")
 }
 
 // lockMethod writes a selector if it is a method of a lock, and reports whether it is.

@@ -35,7 +35,7 @@ func (t *Timeline) Add(s *Scope) {
 	})
 }
 
-// All returns the scopes, oldest first, with their places in the series.
+// All returns the scopes, oldest first, with their places in the series. They hold only what WithNamesOf reads.
 func (t *Timeline) All() iter.Seq2[int, *Scope] {
 	return func(yield func(int, *Scope) bool) {
 		var s Scope

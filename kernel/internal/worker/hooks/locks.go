@@ -82,7 +82,16 @@ func (l lock) take() {
 	} else {
 		l.await()
 	}
-	own.addUnlessStopped(l, l.plain())
+	quitIfStopped(l.plain())
+	own.add(l)
+}
+
+// quitIfStopped follows a wait for a lock, during which the cell may have been interrupted.
+func quitIfStopped(taken sync.Locker) {
+	if MustStop() {
+		taken.Unlock()
+		Quit()
+	}
 }
 
 // await has another goroutine wait for the lock, so that an interrupt can end a deadlock.

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"slices"
-	"sync"
 	"sync/atomic"
 )
 
@@ -64,15 +63,6 @@ func (h *heldLocks) add(l lock) {
 	h.holds = append(h.holds, hold{l, l.handovers().Load()})
 }
 
-// addUnlessStopped follows a wait for a lock, during which the cell may have been interrupted.
-func (h *heldLocks) addUnlessStopped(l lock, taken sync.Locker) {
-	if MustStop() {
-		taken.Unlock()
-		Quit()
-	}
-	h.add(l)
-}
-
 func (h *heldLocks) remove(l lock) (listed, isCurrent bool) {
 	last := len(h.holds) - 1
 	for i := last; i >= 0; i-- {
@@ -92,7 +82,7 @@ func (h *heldLocks) wasStoppedWithout(l lock) bool { return *h.letGoSlot(l) == l
 
 func (h *heldLocks) release(chosen func(lock) bool) {
 	for _, held := range slices.Clone(h.holds) {
-		if held.kind == foreign || !chosen(held.lock) {
+		if !chosen(held.lock) {
 			continue
 		}
 		if _, isCurrent := h.remove(held.lock); isCurrent {

@@ -8,20 +8,18 @@ import (
 
 // A lock in an interface is told by its type as the code runs.
 
-type readLocker interface {
-	RLock()
-	RUnlock()
-}
-
-// ReadLocker returns the value on which to call an interface's RLock and RUnlock.
-func ReadLocker(l readLocker) readLocker {
-	if m, ok := l.(*sync.RWMutex); ok {
-		return (*RWMutex)(m)
+// Tracked returns the value on which to call a method for locking. I is an interface with just that method.
+func Tracked[I any](l I) I {
+	switch m := any(l).(type) {
+	case *sync.Mutex:
+		return any((*Mutex)(m)).(I)
+	case *sync.RWMutex:
+		return any((*RWMutex)(m)).(I)
 	}
 	return l
 }
 
-// Locker returns the value on which to call an interface's Lock and Unlock.
+// Locker is Tracked for an interface with both Lock and Unlock, which may hold a type that embeds a mutex.
 func Locker(l sync.Locker) AnyLocker { return AnyLocker{l} }
 
 // An AnyLocker cannot tell whether a type from outside package sync is locked, so it never releases one.
@@ -49,17 +47,15 @@ func (a AnyLocker) Lock() {
 		return
 	}
 	a.plain.Lock()
-	ownLocks().addUnlessStopped(l, a.plain)
+	quitIfStopped(a.plain)
+	*ownLocks().letGoSlot(l) = 0
 }
 
 func (a AnyLocker) Unlock() {
-	l := a.lock()
-	if l.kind != foreign {
+	switch l, own := a.lock(), ownLocks(); {
+	case l.kind != foreign:
 		l.give()
-		return
-	}
-	own := ownLocks()
-	if listed, _ := own.remove(l); listed || !own.wasStoppedWithout(l) {
+	case !own.wasStoppedWithout(l):
 		*own.letGoSlot(l) = l.id()
 		a.plain.Unlock()
 	}

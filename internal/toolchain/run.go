@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -59,21 +60,42 @@ func (e *RunError) Error() string {
 // goes to consume, if not nil, which returns false to have it kept for the
 // error. The error is that of ctx or a *RunError.
 func Output(ctx context.Context, cmd *exec.Cmd, consume func(line string) bool) ([]byte, error) {
+	return output(ctx, cmd, consume, cmd.Run)
+}
+
+// WatchedOutput is Output for a program that starts others, as the go command
+// does. At the cost of a shell, those too end if this process is killed.
+func WatchedOutput(ctx context.Context, cmd *exec.Cmd, consume func(line string) bool) ([]byte, error) {
+	return output(ctx, cmd, consume, func() error {
+		if err := cmd.Start(); err != nil {
+			return err
+		}
+		watchdog := exec.Command("/bin/sh", "-c", `read _; kill -9 -"$0"`, strconv.Itoa(cmd.Process.Pid))
+		watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		// Nothing is written to the pipe, so the read ends only with this process.
+		if _, err := watchdog.StdinPipe(); err == nil && watchdog.Start() == nil {
+			defer func() { _, _ = watchdog.Process.Kill(), watchdog.Wait() }()
+		}
+		return cmd.Wait()
+	})
+}
+
+func output(ctx context.Context, cmd *exec.Cmd, consume func(line string) bool, run func() error) ([]byte, error) {
 	var stdout bytes.Buffer
 	stderr := lineFilter{consume: consume}
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	err := cmd.Run()
+	err := run()
 	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay): // ssh may leave a helper holding the pipes
 		return stdout.Bytes(), nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	}
-	output := stderr.kept.String() + string(stderr.partial)
-	if output == "" {
-		output = stdout.String() // where the compiler writes its errors
+	printed := stderr.kept.String() + string(stderr.partial)
+	if printed == "" {
+		printed = stdout.String() // where the compiler writes its errors
 	}
-	return nil, &RunError{Program: filepath.Base(cmd.Path), Output: strings.TrimSpace(output), Err: err}
+	return nil, &RunError{Program: filepath.Base(cmd.Path), Output: strings.TrimSpace(printed), Err: err}
 }
 
 type lineFilter struct {

@@ -91,7 +91,9 @@ def test_lab(student, bvtlab, closed_port):
             assert trusted(edited.name) == {False}
             assert trusted("01-three-samples.ipynb") == {True}
             assert api("kernels", data=b"{}")["name"] == "bvtlab"
-            (kernel,) = [child for child in server.children() if "kernel" in child.cmdline()]
+            # The server has other children, which may end meanwhile. Only process_iter allows for that.
+            commands = psutil.process_iter(["ppid", "cmdline"], ad_value=[])
+            (kernel,) = [p for p in commands if p.info["ppid"] == server.pid and "kernel" in p.info["cmdline"]]
             wait_until(lambda: kernel.net_connections("unix"))
             assert kernel.net_connections("tcp") == []
             assert kernel.cwd() == str(folder)

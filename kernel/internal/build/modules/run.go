@@ -116,7 +116,7 @@ func (s *Set) run(ctx context.Context, goMod []byte, required map[string]string,
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Env, s.environment(c.Reach)...)
 	r := &Result{}
-	r.Output, err = toolchain.Output(ctx, cmd, c.Consume)
+	r.Output, err = toolchain.WatchedOutput(ctx, cmd, c.Consume)
 	if err != nil {
 		return nil, err
 	}

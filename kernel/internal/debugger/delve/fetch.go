@@ -26,7 +26,7 @@ func fetch(
 		cmd := tools.Command(ctx, tools.Go, "install", command)
 		cmd.Dir = dir
 		cmd.Env = append(cmd.Environ(), "GOBIN="+dir)
-		_, err := toolchain.Output(ctx, cmd, nil)
+		_, err := toolchain.WatchedOutput(ctx, cmd, nil)
 		return err
 	})
 	if err != nil {

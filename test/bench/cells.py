@@ -216,8 +216,8 @@ def interrupt(notebook: Path, _: Path) -> None:
         time.sleep(0.3)
         start = time.perf_counter()
         kernel.manager.interrupt_kernel()
-        if "nterrupt" not in (text := kernel.finish(request).text):
-            raise RuntimeError(f"not interrupted: {text}")
+        if "the cell was stopped" not in (text := kernel.finish(request).text):
+            raise RuntimeError(f"not stopped: {text}")
         return since(start)
 
     with Kernel(notebook) as kernel:
